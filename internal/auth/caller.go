@@ -1,0 +1,44 @@
+package auth
+
+import (
+	"context"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Caller is who stands behind a call. The zero Caller may do nothing.
+type Caller struct {
+	Actor execution.Actor
+	Role  Role
+	// TaskID is the task that the call is made for.
+	TaskID string
+	// ParentID is the execution whose process is calling.
+	ParentID string
+}
+
+// Require refuses a caller whose role is below least. action completes the
+// sentence "… needs the role".
+func (c Caller) Require(least Role, action string) error {
+	if c.Role.Covers(least) {
+		return nil
+	}
+	refusal := fault.New(fault.Forbidden, "%s needs the role %s, and this call has the role %s", action, least, c.Role)
+	if c.ParentID != "" {
+		return refusal.Suggest("A running command acts as an operator at most. Start it from outside that command.")
+	}
+	return refusal.Suggest("Ask an admin for a token with the role %s.", least)
+}
+
+type callerKey struct{}
+
+// WithCaller returns a context that carries the caller.
+func WithCaller(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// CallerFrom returns the caller that ctx carries.
+func CallerFrom(ctx context.Context) Caller {
+	caller, _ := ctx.Value(callerKey{}).(Caller)
+	return caller
+}

@@ -1,0 +1,122 @@
+// Package capability is the registry of everything that Majordomus can do.
+// Each surface (HTTP, MCP, the CLI, the Cockpit, the manual) is derived from it.
+package capability
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Descriptor is what callers are told about a capability.
+type Descriptor struct {
+	ID          string           `json:"id" example:"command.test"`
+	Title       string           `json:"title"`
+	Description string           `json:"description"`
+	Effect      execution.Effect `json:"effect"`
+	// The least role that may call it.
+	Role auth.Role `json:"role"`
+	Kind Kind      `json:"kind"`
+	// A JSON Schema. A property that is writeOnly is a secret.
+	InputSchema json.RawMessage `json:"input_schema"`
+	// A JSON Schema.
+	OutputSchema json.RawMessage `json:"output_schema"`
+} // @name Capability
+
+// List is every capability that can be started, sorted by id.
+type List struct {
+	Items []Descriptor `json:"items"`
+	// Why some are missing, such as a mistake in majordomus.yaml.
+	Problems []fault.Error `json:"problems"`
+} // @name CapabilityList
+
+// Kind says how a call to a capability is carried out.
+type Kind string // @name CapabilityKind
+
+const (
+	// Direct capabilities answer at once and record nothing, unless they are started as an execution.
+	Direct Kind = "direct"
+	// Builtin capabilities are always executions, and need no slot.
+	Builtin Kind = "builtin"
+	// Process capabilities are executions that run a program, and wait for a slot or a turn.
+	Process Kind = "process"
+)
+
+// Capability is a typed function with its descriptor.
+type Capability struct {
+	Descriptor
+	// Timeout ends a run that takes longer. Zero is no limit.
+	Timeout time.Duration
+
+	input *inputSchema
+	run   func(context.Context, Call, json.RawMessage) (any, error)
+}
+
+// New makes a capability that runs as an execution. Its schemas come from In
+// and Out, unless the descriptor has its own. A handler may return an output
+// beside an error, and both are recorded.
+//
+// A schema that does not compile is a programming error, so New panics.
+func New[In, Out any](d Descriptor, handler func(context.Context, Call, In) (*Out, error)) *Capability {
+	if d.InputSchema == nil {
+		d.InputSchema = SchemaOf[In]()
+	}
+	if d.OutputSchema == nil {
+		d.OutputSchema = SchemaOf[Out]()
+	}
+	return &Capability{
+		Descriptor: d,
+		input:      newInputSchema(d.ID, d.InputSchema),
+		run: func(ctx context.Context, call Call, raw json.RawMessage) (any, error) {
+			var input In
+			decoder := json.NewDecoder(bytes.NewReader(raw))
+			decoder.UseNumber()
+			if err := decoder.Decode(&input); err != nil {
+				return nil, fault.New(fault.InvalidInput, "the input of %s cannot be read: %v", d.ID, err)
+			}
+			output, err := handler(ctx, call, input)
+			if output == nil {
+				return nil, err
+			}
+			return output, err
+		},
+	}
+}
+
+// NewDirect makes a capability of the kind Direct.
+func NewDirect[In, Out any](d Descriptor, handler func(context.Context, In) (*Out, error)) *Capability {
+	d.Kind = Direct
+	return New(d, func(ctx context.Context, _ Call, input In) (*Out, error) { return handler(ctx, input) })
+}
+
+// Admit checks the caller's role and the input, and returns the input in
+// compact form. No input is the empty object.
+func (c *Capability) Admit(caller auth.Caller, input json.RawMessage) (json.RawMessage, error) {
+	if err := caller.Require(c.Role, c.ID); err != nil {
+		return nil, err
+	}
+	return c.input.check(input)
+}
+
+// Run calls the handler with input that Admit returned.
+func (c *Capability) Run(ctx context.Context, call Call, input json.RawMessage) (any, error) {
+	return c.run(ctx, call, input)
+}
+
+// SecretInputs names the input's properties that must never be stored.
+func (c *Capability) SecretInputs() []string { return c.input.secrets }
+
+// Fingerprint changes when the terms on which a call was admitted change: the
+// effect, the role or the parameters.
+func (c *Capability) Fingerprint() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%s", c.Effect, c.Role, c.InputSchema))
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,119 @@
+package capability
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Source gives the capabilities of one module as they are now, such as the
+// commands in majordomus.yaml. It is asked on every use, so it should cache.
+type Source func() ([]*Capability, error)
+
+// Registry holds every capability. Fill it before it is shared.
+type Registry struct {
+	fixed   map[string]*Capability
+	sources map[string]Source
+}
+
+// NewRegistry returns an empty registry.
+func NewRegistry() *Registry {
+	return &Registry{fixed: map[string]*Capability{}, sources: map[string]Source{}}
+}
+
+// Register adds capabilities that never change.
+func (r *Registry) Register(capabilities ...*Capability) {
+	for _, c := range capabilities {
+		if r.fixed[c.ID] != nil {
+			panic("capability " + c.ID + " is registered twice")
+		}
+		r.fixed[c.ID] = c
+	}
+}
+
+// RegisterSource lets source supply every id that starts with module and a dot.
+func (r *Registry) RegisterSource(module string, source Source) { r.sources[module] = source }
+
+// Module returns the part of an id before its first dot.
+func Module(id string) string {
+	module, _, _ := strings.Cut(id, ".")
+	return module
+}
+
+// Get returns the capability with the id.
+func (r *Registry) Get(id string) (*Capability, error) {
+	if c := r.fixed[id]; c != nil {
+		return c, nil
+	}
+	if source := r.sources[Module(id)]; source != nil {
+		supplied, err := source()
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(supplied, func(c *Capability) bool { return c.ID == id }); i >= 0 {
+			return supplied[i], nil
+		}
+	}
+	return nil, r.unknown(id)
+}
+
+// unknown names the ids that the caller may have meant: those of the same
+// module, or with the same name in another.
+func (r *Registry) unknown(id string) error {
+	var near []string
+	for _, d := range r.List().Items {
+		if Module(d.ID) == Module(id) || strings.HasSuffix(d.ID, "."+id) {
+			near = append(near, d.ID)
+		}
+	}
+	missing := fault.New(fault.NotFound, "there is no capability %.80q", id)
+	switch {
+	case len(near) > 0:
+		return missing.Suggest("Try one of: %s.", strings.Join(near[:min(len(near), 20)], ", "))
+	case r.sources[Module(id)] != nil:
+		return missing.Suggest("No %s is declared in majordomus.yaml. `majordomus init` writes a first one.", Module(id))
+	default:
+		return missing.Suggest("`majordomus capabilities` and GET /capabilities list what there is.")
+	}
+}
+
+// List returns the capabilities as they are now. A source that fails hides
+// only its own.
+func (r *Registry) List() List {
+	list := List{Items: make([]Descriptor, 0, len(r.fixed)), Problems: []fault.Error{}}
+	for _, c := range r.fixed {
+		list.Items = append(list.Items, c.Descriptor)
+	}
+	for _, source := range r.sources {
+		supplied, err := source()
+		if err != nil && !slices.Contains(list.Problems, *fault.From(err)) {
+			list.Problems = append(list.Problems, *fault.From(err))
+		}
+		for _, c := range supplied {
+			list.Items = append(list.Items, c.Descriptor)
+		}
+	}
+	slices.SortFunc(list.Items, func(a, b Descriptor) int { return cmp.Compare(a.ID, b.ID) })
+	return list
+}
+
+// Invoke calls a Direct capability as the caller in ctx, and records nothing.
+func (r *Registry) Invoke(ctx context.Context, id string, input json.RawMessage) (any, error) {
+	c, err := r.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	if c.Kind != Direct {
+		return nil, fault.New(fault.Internal, "%s runs only as an execution", id)
+	}
+	input, err = c.Admit(auth.CallerFrom(ctx), input)
+	if err != nil {
+		return nil, err
+	}
+	return c.Run(ctx, nil, input)
+}

@@ -1,0 +1,142 @@
+package execution
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Event is one thing that happened to an execution.
+type Event struct {
+	ExecutionID string `json:"execution_id"`
+	// Counts from 1, with no gaps.
+	Sequence  int64     `json:"sequence"`
+	Timestamp Time      `json:"timestamp"`
+	Type      EventType `json:"type"`
+	Data      EventData `json:"data"`
+} // @name Event
+
+// EventList is a page of events, oldest first.
+type EventList struct {
+	Items []Event `json:"items"`
+	// The last item's sequence. Absent when there is no more for now.
+	NextCursor string `json:"next_cursor,omitempty"`
+} // @name EventList
+
+// EventData holds the fields of every type of event; each type sets its own.
+type EventData struct {
+	// log: where the text was written.
+	Stream Stream `json:"stream,omitempty"`
+	// log: a piece of output that splits no character. Bytes that are not UTF-8 read as U+FFFD.
+	Text string `json:"text,omitempty"`
+	// step.started, step.completed
+	Step *Step `json:"step,omitempty"`
+	// progress
+	Progress *Progress `json:"progress,omitempty"`
+	// diagnostic
+	Diagnostic *Diagnostic `json:"diagnostic,omitempty"`
+	// started, and the last event: the stamp, without its changed paths.
+	Repository *Repository `json:"repository,omitempty"`
+	// completed, failed, cancelled
+	Output json.RawMessage `json:"output,omitempty"`
+	// failed
+	Error *fault.Error `json:"error,omitempty"`
+	// cancelling: who asked.
+	Actor *Actor `json:"actor,omitempty"`
+} // @name EventData
+
+// EventType names an event.
+type EventType string // @name EventType
+
+// The types of event. Each stream ends with one of the last three.
+const (
+	EventQueued        EventType = "execution.queued"
+	EventStarted       EventType = "execution.started"
+	EventProgress      EventType = "execution.progress"
+	EventStepStarted   EventType = "execution.step.started"
+	EventStepCompleted EventType = "execution.step.completed"
+	EventLog           EventType = "execution.log"
+	EventDiagnostic    EventType = "execution.diagnostic"
+	EventCancelling    EventType = "execution.cancelling"
+	EventCancelled     EventType = "execution.cancelled"
+	EventCompleted     EventType = "execution.completed"
+	EventFailed        EventType = "execution.failed"
+)
+
+// Final reports whether an event of this type is the last of its stream.
+func (t EventType) Final() bool {
+	return t == EventCancelled || t == EventCompleted || t == EventFailed
+}
+
+// Stream is one of a process's two outputs.
+type Stream string // @name Stream
+
+// The streams.
+const (
+	Stdout Stream = "stdout"
+	Stderr Stream = "stderr"
+)
+
+// Apply returns the execution as it stands after an event. It is the only way
+// in which an execution changes, and it leaves x as it was, so that a copy can
+// be shared without a lock.
+func (x Execution) Apply(e Event) Execution {
+	switch e.Type {
+	case EventQueued:
+		x.State = Queued
+	case EventStarted:
+		x.State, x.StartedAt, x.Repository = Running, &e.Timestamp, e.Data.Repository
+	case EventProgress:
+		x.Progress = e.Data.Progress
+	case EventStepStarted:
+		x.Steps = append(slices.Clip(x.Steps), *e.Data.Step)
+	case EventStepCompleted:
+		x.Steps = completeStep(x.Steps, *e.Data.Step)
+	case EventLog:
+		x.LogBytes += int64(len(e.Data.Text))
+	case EventDiagnostic:
+		x.Diagnostics = append(slices.Clip(x.Diagnostics), *e.Data.Diagnostic)
+	case EventCancelling:
+		x.State = Cancelling
+	case EventCancelled:
+		return x.end(Cancelled, e)
+	case EventCompleted:
+		return x.end(Succeeded, e)
+	case EventFailed:
+		return x.end(Failed, e)
+	}
+	return x
+}
+
+func completeStep(steps []Step, completed Step) []Step {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		if step.Name == completed.Name && !step.State.Final() {
+			steps[i] = completed
+			break
+		}
+	}
+	return steps
+}
+
+func (x Execution) end(state State, e Event) Execution {
+	x.State, x.FinishedAt, x.Output, x.Error = state, &e.Timestamp, e.Data.Output, e.Data.Error
+	if e.Data.Repository != nil {
+		x.Repository = e.Data.Repository
+	}
+
+	// A step that is still open was cut off with its execution.
+	x.Steps = slices.Clone(x.Steps)
+	for i := range x.Steps {
+		if !x.Steps[i].State.Final() {
+			x.Steps[i].State = state
+		}
+	}
+
+	// A run that nobody saw end has no end stamp, and no known duration.
+	if x.StartedAt != nil && e.Data.Repository != nil {
+		x.DurationMS = new(max(0, e.Timestamp.Sub(x.StartedAt.Time).Milliseconds()))
+	}
+	return x
+}

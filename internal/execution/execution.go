@@ -1,0 +1,172 @@
+// Package execution is the model of one run: its record, its stamp and its
+// stream of events.
+package execution
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Execution is the record of one run of a capability.
+type Execution struct {
+	ID         string `json:"id" example:"x-20260903T193012Z-8c1d0e4a"`
+	Capability string `json:"capability" example:"command.test"`
+	Title      string `json:"title"`
+	Effect     Effect `json:"effect"`
+	State      State  `json:"state"`
+	Source     Source `json:"source"`
+	Actor      Actor  `json:"actor"`
+	// The machine that it ran on.
+	Host string `json:"host,omitempty"`
+	// The folder that it ran in, on that machine.
+	Checkout string `json:"checkout,omitempty"`
+	// The input as it was given, with secrets masked.
+	Input json.RawMessage `json:"input"`
+	// What the capability returned. A failed execution may have one too.
+	Output   json.RawMessage `json:"output,omitempty"`
+	Error    *fault.Error    `json:"error,omitempty"`
+	Progress *Progress       `json:"progress,omitempty"`
+	// Absent until it starts to run.
+	Repository  *Repository  `json:"repository,omitempty"`
+	Steps       []Step       `json:"steps"`
+	Diagnostics []Diagnostic `json:"diagnostics"`
+	// The size of the log so far.
+	LogBytes int64  `json:"log_bytes"`
+	TaskID   string `json:"task_id,omitempty"`
+	// The execution whose process started this one.
+	ParentID   string `json:"parent_id,omitempty"`
+	CreatedAt  Time   `json:"created_at"`
+	StartedAt  *Time  `json:"started_at,omitempty"`
+	FinishedAt *Time  `json:"finished_at,omitempty"`
+	// From start to finish. Absent when either is unknown.
+	DurationMS *int64 `json:"duration_ms,omitempty"`
+} // @name Execution
+
+// List is a page of executions, newest first, without their changed paths.
+type List struct {
+	Items []Execution `json:"items"`
+	// Absent on the last page.
+	NextCursor string `json:"next_cursor,omitempty"`
+} // @name ExecutionList
+
+// Request asks for an execution.
+type Request struct {
+	Capability string `json:"capability" example:"command.test"`
+	// Must fit the capability's input schema. The default is {}.
+	Input json.RawMessage `json:"input,omitempty"`
+} // @name ExecutionRequest
+
+// NewID returns an id that tells its time to a reader.
+func NewID(now time.Time) string {
+	var random [4]byte
+	_, _ = rand.Read(random[:]) // never fails
+	return "x-" + now.UTC().Format("20060102T150405Z") + "-" + hex.EncodeToString(random[:])
+}
+
+// ExitCode returns the exit code in a command's output.
+func (x Execution) ExitCode() (code int, ok bool) {
+	var output struct {
+		ExitCode *int `json:"exit_code"`
+	}
+	if json.Unmarshal(x.Output, &output) != nil || output.ExitCode == nil {
+		return 0, false
+	}
+	return *output.ExitCode, true
+}
+
+// Effect says what a capability may change.
+type Effect string // @name Effect
+
+// The effects, from least to most.
+const (
+	Read               Effect = "read"
+	StateMutation      Effect = "state_mutation"
+	RepositoryMutation Effect = "repository_mutation"
+)
+
+// State is where an execution, or a step of it, stands.
+type State string // @name State
+
+// The states. The last three are final.
+const (
+	Queued     State = "queued"
+	Running    State = "running"
+	Cancelling State = "cancelling"
+	Succeeded  State = "succeeded"
+	Failed     State = "failed"
+	Cancelled  State = "cancelled"
+)
+
+// States lists every state.
+var States = []State{Queued, Running, Cancelling, Succeeded, Failed, Cancelled}
+
+// Final reports whether the state can no longer change.
+func (s State) Final() bool { return s == Succeeded || s == Failed || s == Cancelled }
+
+// Source says who watched the run and so vouches for its record.
+type Source string // @name Source
+
+// The sources.
+const (
+	SourceServer   Source = "server"
+	SourceReported Source = "reported"
+	SourceWorker   Source = "worker"
+)
+
+// Actor is who started an execution.
+type Actor struct {
+	Kind ActorKind `json:"kind"`
+	// The token's name, or the local user's.
+	Name string `json:"name"`
+	// The coding agent that acted for them.
+	Agent string `json:"agent,omitempty"`
+} // @name Actor
+
+// ActorKind is the surface that a call came through.
+type ActorKind string // @name ActorKind
+
+// The surfaces.
+const (
+	ViaHTTP    ActorKind = "http"
+	ViaCLI     ActorKind = "cli"
+	ViaMCP     ActorKind = "mcp"
+	ViaCockpit ActorKind = "cockpit"
+)
+
+// Step is one named part of a run.
+type Step struct {
+	Name       string `json:"name"`
+	State      State  `json:"state"`
+	StartedAt  Time   `json:"started_at"`
+	FinishedAt *Time  `json:"finished_at,omitempty"`
+} // @name Step
+
+// Progress is how far long work has come.
+type Progress struct {
+	Current int64 `json:"current"`
+	// Absent when unknown.
+	Total   int64  `json:"total,omitempty"`
+	Message string `json:"message,omitempty"`
+} // @name Progress
+
+// Diagnostic is something worth knowing that did not decide the result.
+type Diagnostic struct {
+	Severity   Severity `json:"severity"`
+	Code       string   `json:"code"`
+	Summary    string   `json:"summary"`
+	Suggestion string   `json:"suggestion,omitempty"`
+} // @name Diagnostic
+
+// Severity ranks a diagnostic.
+type Severity string // @name Severity
+
+// The severities.
+const (
+	SeverityInfo    Severity = "info"
+	SeverityWarning Severity = "warning"
+	SeverityError   Severity = "error"
+)

@@ -1,0 +1,47 @@
+package execution
+
+// Repository is an execution's stamp: what git said when it started and when
+// it ended. A field is absent where git could not answer.
+type Repository struct {
+	// The name of the repository's folder.
+	Name string `json:"name,omitempty"`
+	// The root commit. Absent in a shallow clone.
+	ID string `json:"id,omitempty"`
+	// Absent on a detached HEAD.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// The first line of the commit's message.
+	Subject string `json:"subject,omitempty"`
+	// False when anything was uncommitted, untracked files included.
+	Clean *bool `json:"clean,omitempty"`
+	// The id that git would give the work tree after `git add -A`.
+	Tree string `json:"tree,omitempty"`
+	// The tree without the top-level .ai folder. Proof is matched on it.
+	Content string `json:"content,omitempty"`
+	// True when no file of the start content was changed or removed by the end.
+	Undisturbed *bool `json:"undisturbed,omitempty"`
+
+	// Only a repository_mutation has the end and the changes.
+	EndCommit    string `json:"end_commit,omitempty"`
+	EndTree      string `json:"end_tree,omitempty"`
+	ChangedCount *int   `json:"changed_count,omitempty"`
+	// Sorted. Empty when nothing changed; absent when unknown, and in lists.
+	ChangedPaths []ChangedPath `json:"changed_paths,omitzero" binding:"optional"`
+} // @name Repository
+
+// ChangedPath is one difference between the start tree and the end tree.
+type ChangedPath struct {
+	// Relative to the root. A name that is not UTF-8 is quoted as git quotes it.
+	Path   string `json:"path"`
+	Change Change `json:"change"`
+} // @name ChangedPath
+
+// Change is what happened to a path.
+type Change string // @name Change
+
+// The changes. A rename is a deletion and an addition.
+const (
+	Added    Change = "added"
+	Modified Change = "modified"
+	Deleted  Change = "deleted"
+)

@@ -1,0 +1,75 @@
+// Package fault is the one error model. Every surface maps its codes: to an
+// HTTP status, an exit code or a tool error.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code says what kind of thing went wrong. Programs branch on it.
+type Code string
+
+// A request can be refused with these.
+const (
+	InvalidInput Code = "invalid_input"
+	TooLarge     Code = "too_large"
+	Unauthorized Code = "unauthorized"
+	Forbidden    Code = "forbidden"
+	NotFound     Code = "not_found"
+	Unmet        Code = "unmet"
+	Refused      Code = "refused"
+	Busy         Code = "busy"
+	Unavailable  Code = "unavailable"
+	Internal     Code = "internal"
+)
+
+// Only an execution can fail with these.
+const (
+	CommandFailed Code = "command_failed"
+	Timeout       Code = "timeout"
+	Interrupted   Code = "interrupted"
+	Lost          Code = "lost"
+)
+
+// Error names a cause and, where there is one, a remedy.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// What to do about it.
+	Suggestion string `json:"suggestion,omitempty"`
+	// The execution that failed, where there is one.
+	ExecutionID string `json:"execution_id,omitempty"`
+} // @name Error
+
+// Response is the body of every HTTP error.
+type Response struct {
+	Error *Error `json:"error"`
+} // @name ErrorResponse
+
+// New returns an error with a formatted message.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Suggest returns a copy of e that names a remedy.
+func (e *Error) Suggest(format string, args ...any) *Error {
+	suggested := *e
+	suggested.Suggestion = fmt.Sprintf(format, args...)
+	return &suggested
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// From returns the Error in err's chain. Anything else is an internal error.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return &Error{Code: Internal, Message: err.Error()}
+}
+
+// Is reports whether err has the code.
+func Is(err error, code Code) bool {
+	return err != nil && From(err).Code == code
+}
