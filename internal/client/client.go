@@ -1,0 +1,224 @@
+// Package client calls a Majordomus server over HTTP. What the server refuses,
+// and a server that cannot be reached, both come back as a *fault.Error.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/version"
+)
+
+const (
+	defaultPatience = 30 * time.Second
+	// answerTimeout is longer than any wait that this package asks for.
+	answerTimeout = time.Minute
+	maxErrorBody  = 1 << 20
+)
+
+// Options say who calls, and how a lost server is waited for. All are optional.
+type Options struct {
+	Kind  execution.ActorKind
+	Token string
+	User  string
+	Agent string
+	// Repository is the caller's root commit. A server of another repository refuses the call.
+	Repository string
+
+	// Patience is how long a call that is safe to repeat waits for a lost server. The default is 30 s.
+	Patience time.Duration
+	// OnLost is called once each time that such a wait begins.
+	OnLost func(error)
+	// Relocate is asked during that wait, for a server that may come back at another address.
+	Relocate func() (url string, ok bool)
+}
+
+// Client calls one server. It is safe for concurrent use.
+type Client struct {
+	base    atomic.Pointer[url.URL]
+	options Options
+	http    *http.Client
+}
+
+// New returns a client of the server at baseURL, which may have a path.
+func New(baseURL string, options Options) (*Client, error) {
+	base, err := parseBase(baseURL)
+	if err != nil {
+		return nil, err
+	}
+	options.Patience = cmp.Or(options.Patience, defaultPatience)
+	options.Token = strings.TrimSpace(options.Token)
+	if strings.ContainsFunc(options.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, fault.New(fault.InvalidInput, "the token holds a character that no token has").Suggest("Copy it again.")
+	}
+	c := &Client{options: options, http: &http.Client{
+		// Following a redirect would turn a POST into a GET.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	c.base.Store(base)
+	return c, nil
+}
+
+func parseBase(text string) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Host == "" ||
+		base.User != nil || base.RawQuery != "" || base.Fragment != "" {
+		// The text is not repeated, as it may hold a password.
+		return nil, fault.New(fault.InvalidInput, "the server's address is not a plain http or https URL").
+			Suggest("Write it like http://127.0.0.1:7717 or https://example.com/majordomus.")
+	}
+	return base, nil
+}
+
+// URL returns the server's address, with no slash at its end.
+func (c *Client) URL() string { return c.base.Load().String() }
+
+// Request is one call to the API.
+type Request struct {
+	// Method is GET if empty.
+	Method string
+	// Path starts with a slash and is already escaped.
+	Path   string
+	Query  url.Values
+	Header http.Header
+	// Body is sent as JSON unless it is nil.
+	Body any
+}
+
+// Reply is an answer, both decoded and as the server wrote it.
+type Reply[T any] struct {
+	Value T
+	JSON  json.RawMessage
+}
+
+// Call sends a request and reads its JSON answer.
+func Call[T any](ctx context.Context, c *Client, request Request) (Reply[T], error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, c.unreachable(errors.New("no answer in a minute")))
+	defer cancel()
+	response, err := c.Open(ctx, request)
+	if err != nil {
+		return Reply[T]{}, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return Reply[T]{}, c.broken(ctx, err)
+	}
+	reply := Reply[T]{JSON: bytes.TrimSpace(body)}
+	if err := json.Unmarshal(body, &reply.Value); err != nil {
+		return Reply[T]{}, c.foreign(fault.Internal, "something that is not the API's JSON")
+	}
+	return reply, nil
+}
+
+// Open sends a request and returns its successful response, whose body the
+// caller must close.
+func (c *Client) Open(ctx context.Context, request Request) (*http.Response, error) {
+	outgoing, err := c.prepare(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.http.Do(outgoing)
+	if err != nil {
+		return nil, c.broken(ctx, err)
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		defer response.Body.Close()
+		return nil, c.refusal(response)
+	}
+	return response, nil
+}
+
+func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, error) {
+	var body bytes.Buffer
+	if request.Body != nil {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(request.Body); err != nil {
+			return nil, err
+		}
+	}
+	target := c.URL() + request.Path
+	if len(request.Query) > 0 {
+		target += "?" + request.Query.Encode()
+	}
+	outgoing, err := http.NewRequestWithContext(ctx, request.Method, target, &body)
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range map[string]string{
+		"Accept":                "application/json",
+		"User-Agent":            "majordomus/" + version.String(),
+		"Majordomus-Client":     string(c.options.Kind),
+		"Majordomus-User":       url.PathEscape(c.options.User),
+		"Majordomus-Agent":      url.PathEscape(c.options.Agent),
+		"Majordomus-Repository": c.options.Repository,
+	} {
+		if value != "" {
+			outgoing.Header.Set(name, value)
+		}
+	}
+	if c.options.Token != "" {
+		outgoing.Header.Set("Authorization", "Bearer "+c.options.Token)
+	}
+	if request.Body != nil {
+		outgoing.Header.Set("Content-Type", "application/json")
+	}
+	maps.Copy(outgoing.Header, request.Header)
+	return outgoing, nil
+}
+
+// refusal reads an error response, which a proxy may have written.
+func (c *Client) refusal(response *http.Response) error {
+	var body fault.Response
+	if json.NewDecoder(io.LimitReader(response.Body, maxErrorBody)).Decode(&body) == nil && body.Error != nil && body.Error.Code != "" {
+		return body.Error
+	}
+	switch response.StatusCode {
+	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return c.unreachable(errors.New(response.Status))
+	case http.StatusUnauthorized:
+		return c.foreign(fault.Unauthorized, response.Status)
+	case http.StatusForbidden:
+		return c.foreign(fault.Forbidden, response.Status)
+	case http.StatusRequestEntityTooLarge:
+		return c.foreign(fault.TooLarge, response.Status)
+	}
+	if location := response.Header.Get("Location"); location != "" {
+		return c.foreign(fault.Internal, "a redirect to "+location)
+	}
+	return c.foreign(fault.Internal, response.Status)
+}
+
+func (c *Client) foreign(code fault.Code, answer string) error {
+	return fault.New(code, "%s answered with %s", c.URL(), answer).
+		Suggest("Check that this is the address of a Majordomus server, and any proxy in front of it.")
+}
+
+// broken explains a failed connection, unless it was ctx that ended it.
+func (c *Client) broken(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	for errors.Unwrap(err) != nil { // the innermost says it best: "connection refused"
+		err = errors.Unwrap(err)
+	}
+	return c.unreachable(err)
+}
+
+func (c *Client) unreachable(cause error) error {
+	return fault.New(fault.Unavailable, "cannot reach the server at %s: %v", c.URL(), cause).
+		Suggest("Check the address, or start a server with `majordomus serve`.")
+}

@@ -1,0 +1,90 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// A server publishes its address with two locked files, which the system
+// unlocks however the server ends. Servers compete for url.lock. Clients probe
+// only url, which is locked before it gets its name, so a probe can neither
+// see half an address nor make a starting server lose.
+
+func addressPath(commonDir string) string { return filepath.Join(commonDir, "majordomus", "url") }
+
+// Announce publishes url as the server of the repository whose git common
+// directory is commonDir, until withdraw is called or the process ends. It does
+// nothing if another live server has the place, or if commonDir is empty.
+func Announce(commonDir, url string) (withdraw func(), err error) {
+	if commonDir == "" {
+		return func() {}, nil
+	}
+	path := addressPath(commonDir)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, fmt.Errorf("publish the server's address: %w", err)
+	}
+	claim, err := openLocked(path + ".lock")
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return func() {}, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("publish the server's address: %w", err)
+	}
+	address, err := publish(path, url)
+	if err != nil {
+		_ = claim.Close()
+		return nil, fmt.Errorf("publish the server's address: %w", err)
+	}
+	return func() {
+		if address.Close() == nil { // only the first call still has the claim
+			_ = os.Remove(path)
+			_ = claim.Close()
+		}
+	}, nil
+}
+
+func publish(path, url string) (*os.File, error) {
+	file, err := openLocked(path + ".new")
+	if err != nil {
+		return nil, err
+	}
+	if _, err = file.WriteString(url + "\n"); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
+func openLocked(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
+// Discover returns the address of the live server of the repository whose git
+// common directory is commonDir.
+func Discover(commonDir string) (url string, ok bool) {
+	file, err := os.Open(addressPath(commonDir))
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
+		return "", false // its server is gone
+	}
+	text, err := io.ReadAll(file)
+	return strings.TrimSpace(string(text)), err == nil
+}
