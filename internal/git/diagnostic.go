@@ -36,6 +36,7 @@ var (
 func diagnose(err error) execution.Diagnostic {
 	message := shorten(err.Error(), 1000)
 	failure, failed := errors.AsType[*programError](err)
+	_, nested := errors.AsType[*nestedError](err)
 	switch {
 	case isGitMissing(err):
 		return warning(codeGitMissing, "git cannot be used: "+message, "Install git 2.31 or later, and put it on the PATH.")
@@ -43,7 +44,7 @@ func diagnose(err error) execution.Diagnostic {
 		return warning(codeGitTimeout, message, "See why `git status` is slow here, and ignore large untracked files.")
 	case errors.Is(err, errUnreadable):
 		return warning(codeUnreadableFiles, message, "Make these files readable, or ignore them in .gitignore.")
-	case failed && strings.HasPrefix(failure.message, "not a git repository"):
+	case failed && !nested && strings.HasPrefix(failure.message, "not a git repository"):
 		return warning(codeNoRepository, failure.message, "Work in a git checkout, or make one with `git init`.")
 	default:
 		return warning(codeGitFailed, message, "Run `git status` there, as the same user, and mend what it reports.")
@@ -64,6 +65,12 @@ func hiddenEdits(paths []string) execution.Diagnostic {
 	return warning(codeHiddenEdits,
 		"git does not see edits to files marked assume-unchanged or skip-worktree: "+listPaths(paths),
 		"Clear the mark with `git update-index --no-assume-unchanged PATH` or `--no-skip-worktree PATH`.")
+}
+
+func hiddenRemovals(paths []string) execution.Diagnostic {
+	return warning(codeHiddenEdits,
+		"these left the work tree during the run, which git does not count as a change: "+listPaths(paths),
+		"Change a sparse checkout, or empty a submodule, in a run of its own.")
 }
 
 func treeChanged(paths []string) execution.Diagnostic {

@@ -1,87 +1,81 @@
 package git
 
 import (
-	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
+	"fmt"
 	"strings"
 
+	"github.com/go-git/go-billy/v5/osfs"
 	gogit "github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/object"
+	objectcache "github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 )
 
+// subjectLimit is the most characters that a subject has.
 const subjectLimit = 200
 
 // History describes commits. Where go-git cannot open the repository, as with
 // SHA-256 or a sparse checkout, it knows nothing. It is safe for concurrent use.
 type History struct {
 	loc      Location
-	subjects cache[string]
+	subjects cache[string] // by commit
+	roots    cache[string] // by commit
 }
 
 // NewHistory returns the history of the checkout at loc.
 func NewHistory(loc Location) *History { return &History{loc: loc} }
 
-func (h *History) open() (*gogit.Repository, error) {
-	return gogit.PlainOpenWithOptions(h.loc.Root, &gogit.PlainOpenOptions{EnableDotGitCommonDir: true})
-}
-
 // Subject returns the first line of a commit's message, or "" if it is unknown.
 func (h *History) Subject(commit string) string {
 	subject, _ := h.subjects.get(commit, func() (string, error) {
-		c, err := h.commit(commit)
-		if err != nil {
-			return "", err
-		}
-		line, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
-		return shorten(strings.TrimSpace(line), subjectLimit), nil
+		message, err := h.message(commit)
+		line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+		return shorten(strings.TrimSpace(line), subjectLimit), err
 	})
 	return subject
 }
 
 // HasCommit reports whether the full id is known to name a commit here.
 func (h *History) HasCommit(id string) bool {
-	_, err := h.commit(id)
+	_, err := h.message(id)
 	return err == nil
 }
 
-func (h *History) commit(id string) (*object.Commit, error) {
+func (h *History) message(id string) (string, error) {
 	if !plumbing.IsHash(id) {
-		return nil, errors.New("not a commit id")
+		return "", errors.New("not a commit id")
 	}
-	repo, err := h.open()
-	if err != nil {
-		return nil, err
-	}
-	return repo.CommitObject(plumbing.NewHash(id))
+	return h.ask(func(repo *gogit.Repository) (string, error) {
+		commit, err := repo.CommitObject(plumbing.NewHash(id))
+		if err != nil {
+			return "", err
+		}
+		return commit.Message, nil
+	})
 }
 
-// RootCommit returns the commit that HEAD's first parents lead back to. It is
-// "" in a shallow clone, and where it is unknown.
-func (h *History) RootCommit(ctx context.Context) string {
-	if _, err := os.Stat(filepath.Join(h.loc.CommonDir, "shallow")); err == nil {
-		return ""
+// ask opens the repository for one question. Kept open, go-git would not see
+// the packs that a later fetch or gc writes.
+func (h *History) ask(question func(*gogit.Repository) (string, error)) (answer string, err error) {
+	if h.loc.GitDir == "" {
+		return "", errors.New("there is no repository")
 	}
-	repo, err := h.open()
-	if err != nil {
-		return ""
-	}
-	head, err := repo.Head()
-	if err != nil {
-		return ""
-	}
-	for id := head.Hash(); ctx.Err() == nil; {
-		c, err := repo.CommitObject(id)
-		if err != nil {
-			break
+	defer func() { // a damaged file must cost a description, not the server
+		if cause := recover(); cause != nil {
+			answer, err = "", fmt.Errorf("go-git: %v", cause)
 		}
-		if len(c.ParentHashes) == 0 {
-			return id.String()
-		}
-		id = slices.Clone(c.ParentHashes)[0]
+	}()
+	storage := filesystem.NewStorageWithOptions(
+		dotgit.NewRepositoryFilesystem(osfs.New(h.loc.GitDir), osfs.New(h.loc.CommonDir)),
+		objectcache.NewObjectLRU(8*objectcache.MiByte),
+		filesystem.Options{MaxOpenDescriptors: 8, AlternatesFS: osfs.New("/")},
+	)
+	defer func() { _ = storage.Close() }()
+	repo, err := gogit.Open(storage, nil)
+	if err != nil {
+		return "", err
 	}
-	return ""
+	return question(repo)
 }

@@ -48,9 +48,17 @@ func (p program) withEnv(env ...string) program {
 	return p
 }
 
+func (p program) withSetting(setting string) program {
+	p.settings = append(slices.Clone(p.settings), setting)
+	return p
+}
+
 // withRecords gives git NUL-terminated records to read.
 func (p program) withRecords(records []string) program {
-	p.stdin = []byte(strings.Join(records, "\x00") + "\x00")
+	p.stdin = nil
+	for _, record := range records {
+		p.stdin = append(append(p.stdin, record...), 0)
+	}
 	return p
 }
 
@@ -89,7 +97,7 @@ func (p program) run(ctx context.Context, args ...string) (output, error) {
 	// Messages are read, so they must be in English. A partial clone must not
 	// fetch on our account.
 	cmd.Env = slices.Concat(WithoutRepositoryEnv(os.Environ()),
-		[]string{"LANGUAGE=en", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0"}, p.env)
+		[]string{"LC_ALL=C", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0"}, p.env)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if p.stdin != nil {
 		cmd.Stdin = bytes.NewReader(p.stdin)

@@ -1,0 +1,84 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// recordsFolder is left out of content, so that recording a proof does not undo it.
+const recordsFolder = ".ai"
+
+// computeTree returns the id that the tree would have after `git add -A`, and
+// leaves the snapshot's index listing that tree. No blob is written.
+func (s *snapshot) computeTree(ctx context.Context) (string, error) {
+	if commit := s.status.commit; commit != "" && len(s.status.dirty) == 0 {
+		return s.index.trees.get(commit, func() (string, error) {
+			out, err := s.git().run(ctx, "rev-parse", "--verify", commit+"^{tree}")
+			return out.line(), err
+		})
+	}
+
+	var remove, add []string
+	for _, entry := range s.status.dirty {
+		if !entry.unstaged {
+			continue
+		}
+		// A file that became a repository must leave before it can come back as one.
+		if entry.mode == modeAbsent || entry.mode == modeGitlink {
+			remove = append(remove, entry.path)
+		}
+		if entry.mode != modeAbsent {
+			add = append(add, entry.path)
+		}
+	}
+	git, err := s.gitWithObjects()
+	if err != nil {
+		return "", err
+	}
+	if err := updateIndex(ctx, git, remove, "--force-remove"); err != nil {
+		return "", err
+	}
+	if err := updateIndex(ctx, git, add, "--info-only", "--add", "--remove", "--replace"); err != nil {
+		return "", err
+	}
+	out, err := git.run(ctx, "write-tree", "--missing-ok")
+	if err != nil {
+		return "", err
+	}
+	return out.line(), nil
+}
+
+func updateIndex(ctx context.Context, git program, paths []string, options ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	out, err := git.withRecords(paths).run(ctx, slices.Concat([]string{"update-index"}, options, []string{"-z", "--stdin"})...)
+	return cmp.Or(skippedFiles(out.stderr), err)
+}
+
+// contentOf returns the id of a tree without its records folder.
+func (s *snapshot) contentOf(ctx context.Context, tree string) (string, error) {
+	git, err := s.gitWithObjects()
+	if err != nil {
+		return "", err
+	}
+	out, err := git.run(ctx, "ls-tree", "-z", tree)
+	if err != nil {
+		return "", err
+	}
+	entries := out.records()
+	records := slices.IndexFunc(entries, func(entry string) bool {
+		about, name, _ := strings.Cut(entry, "\t")
+		return name == recordsFolder && strings.HasPrefix(about, modeFolder)
+	})
+	if records < 0 {
+		return tree, nil
+	}
+	out, err = git.withRecords(slices.Delete(entries, records, records+1)).run(ctx, "mktree", "-z", "--missing")
+	if err != nil {
+		return "", err
+	}
+	return out.line(), nil
+}
