@@ -1,0 +1,76 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/secret"
+)
+
+// Secrets returns the values to mask when file's commands run with environ:
+// the declared secrets, and whatever is named like one, there or under `env`.
+func Secrets(file *config.Config, environ []string) []string {
+	values := secret.FromEnv(environ)
+	for name := range secretNames(file) {
+		if value := lookup(environ, name); value != "" {
+			values = append(values, value)
+		}
+	}
+	for _, command := range file.Commands {
+		values = append(values, secret.FromEnv(command.Env)...)
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+func secretNames(file *config.Config) map[string]bool {
+	names := map[string]bool{}
+	for _, command := range file.Commands {
+		for _, name := range command.Secrets {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+func lookup(environ []string, name string) string {
+	for _, variable := range slices.Backward(environ) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// environment returns all that a command's steps get. Later values win.
+func (r Runner) environment(command *config.Command, dir string, input Input) ([]string, error) {
+	env := slices.Concat(r.inherited(), []string{"PWD=" + dir}, command.Env)
+	for _, name := range command.Secrets {
+		value := lookup(r.Environ, name)
+		if value == "" {
+			return nil, fault.New(fault.Unavailable, "%s needs the secret %s, which is unset or empty", command.Name, name).
+				Suggest("Set %s in the environment that majordomus starts in, and start it again.", name)
+		}
+		env = append(env, name+"="+value)
+	}
+	for _, p := range command.Params {
+		variable, err := paramVariable(p, input)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, variable)
+	}
+	return append(env, r.CallbackEnv...), nil
+}
+
+// inherited is the part of the environment that every command gets.
+func (r Runner) inherited() []string {
+	secrets := secretNames(r.Config)
+	return slices.DeleteFunc(git.WithoutRepositoryEnv(slices.Clone(r.Environ)), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return secrets[name] || strings.HasPrefix(name, config.OwnPrefix) || strings.HasPrefix(name, config.ParamPrefix)
+	})
+}

@@ -1,0 +1,74 @@
+// Package config reads majordomus.yaml, and writes a first one.
+package config
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// FileName is the file's name at the root of a repository.
+const FileName = "majordomus.yaml"
+
+// Config is a majordomus.yaml that has passed every check, with its defaults
+// filled in. It is shared, so it must not be changed.
+type Config struct {
+	// Verify names the commands that prove a content, each as name or name@variant.
+	Verify []string
+	// Commands are in the file's order.
+	Commands []Command
+}
+
+// Command returns the command with the name, or nil.
+func (c *Config) Command(name string) *Command {
+	if i := slices.IndexFunc(c.Commands, func(command Command) bool { return command.Name == name }); i >= 0 {
+		return &c.Commands[i]
+	}
+	return nil
+}
+
+// Parse reads the text of a majordomus.yaml. Its error names the line of the
+// first mistake.
+func Parse(data []byte) (*Config, error) {
+	root, err := parseYAML(data)
+	if err != nil {
+		return nil, err
+	}
+	// As in Compose, keys that start with "x-" are free to hold anchors.
+	root.entries = slices.DeleteFunc(root.entries, func(e entry) bool { return strings.HasPrefix(strings.ToLower(e.key), "x-") })
+
+	c := &Config{}
+	err = value{node: root}.fields(
+		field{"commands", into(&c.Commands, named(readCommand))},
+		field{"verify", into(&c.Verify, listOf(c.readCheck))},
+	)
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+var variantPattern = regexp.MustCompile(`^[^\s@\pC]{1,100}$`)
+
+func (c *Config) readCheck(v value) (string, error) {
+	check, err := text(v)
+	if err != nil {
+		return "", err
+	}
+	name, variant, hasVariant := strings.Cut(check, "@")
+	if hasVariant && !variantPattern.MatchString(variant) {
+		return "", v.errorf("%.80q in verify has no proper variant after its @", check).Suggest("Write it like test@linux.")
+	}
+	if c.Command(name) != nil {
+		return check, nil
+	}
+	unknown := v.errorf("verify names %.80q, which is not a declared command", name)
+	if len(c.Commands) == 0 {
+		return "", unknown.Suggest("Declare it under `commands`.")
+	}
+	declared := make([]string, len(c.Commands))
+	for i, command := range c.Commands {
+		declared[i] = command.Name
+	}
+	return "", unknown.Suggest("%s", offer(name, "Declared commands", declared))
+}

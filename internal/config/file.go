@@ -1,0 +1,103 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Load reads the majordomus.yaml in root. With no file, the Config is empty.
+func Load(root string) (*Config, error) { return NewWatcher(root).Current() }
+
+// Watcher follows the majordomus.yaml of one checkout. It is safe for concurrent use.
+type Watcher struct {
+	path string
+
+	mu     sync.Mutex
+	data   []byte
+	config *Config
+	err    error
+}
+
+// NewWatcher returns a Watcher of the file in root, which need not exist yet.
+func NewWatcher(root string) *Watcher {
+	return &Watcher{path: filepath.Join(root, FileName), config: &Config{}}
+}
+
+// Current returns what the file says now: the same pointer for as long as its
+// bytes are the same. It compares the bytes, which takes microseconds, because
+// size and modification time miss a quick edit.
+func (w *Watcher) Current() (*Config, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	data, err := readFile(w.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, unreadable(FileName, err)
+	}
+	if !bytes.Equal(data, w.data) {
+		w.data = data
+		w.config, w.err = Parse(data)
+	}
+	return w.config, w.err
+}
+
+// readFile reads up to one byte more than MaxSize.
+func readFile(path string) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO would block
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	return io.ReadAll(io.LimitReader(file, MaxSize+1))
+}
+
+func unreadable(name string, err error) error {
+	if located, ok := errors.AsType[*fs.PathError](err); ok {
+		err = located.Err
+	}
+	return fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest("Make it a file that this user may read.")
+}
+
+// decodeText is plainText for a file in which no byte may be misread.
+func decodeText(data []byte) (string, error) {
+	text, number := plainText(data), 0
+	for line := range strings.Lines(text) {
+		if number++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+			return "", errorAt(number, "this line is not UTF-8 text").Suggest("Save the file as UTF-8.")
+		}
+	}
+	return text, nil
+}
+
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// plainText undoes what editors do: UTF-16, a byte order mark, CRLF and CR.
+func plainText(data []byte) string {
+	if len(data) >= 2 {
+		little := data[0] == 0xFF && data[1] == 0xFE || data[0] != 0 && data[1] == 0
+		big := data[0] == 0xFE && data[1] == 0xFF || data[0] == 0 && data[1] != 0
+		if little || big {
+			// It cannot fail: what it cannot decode becomes U+FFFD.
+			data, _ = unicode.UTF16(unicode.Endianness(little), unicode.IgnoreBOM).NewDecoder().Bytes(data)
+		}
+	}
+	return newlines.Replace(strings.TrimLeft(string(data), "\uFEFF"))
+}

@@ -1,0 +1,121 @@
+// Package process runs a program in a process group that ends with it, with
+// its context, and with us.
+package process
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+const (
+	// DefaultGrace is the time from SIGTERM to SIGKILL.
+	DefaultGrace = 5 * time.Second
+
+	// linger lets a filter such as `> >(tee log)` finish after its command.
+	linger = 200 * time.Millisecond
+	// noExit is the exit code of a program that did not start.
+	noExit = -1
+)
+
+// Spec says what to run.
+type Spec struct {
+	// Argv[0] is looked up in Env's PATH, or from Dir if it has a slash.
+	Argv []string
+	Dir  string
+	// Env is the whole environment. Of two values for a name, the last counts.
+	Env []string
+	// Stdin is closed when nil. Run does not wait for a Read that blocks.
+	Stdin io.Reader
+	// A slow writer slows the program down; one that is nil or fails loses its
+	// output. If both are the same writer, it gets the writes in order.
+	Stdout, Stderr io.Writer
+	// Grace is the time from SIGTERM to SIGKILL. Zero is DefaultGrace.
+	Grace time.Duration
+}
+
+// Run runs a program to its end, ends whatever it left in its group, and
+// returns its exit code: 128+n after signal n.
+//
+// There is an error in two cases only. If the program could not start, the code
+// is -1, and the error may be exec.ErrNotFound or fs.ErrPermission. If ctx
+// ended it, the error is context.Cause(ctx).
+func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
+	if ctx.Err() != nil {
+		return noExit, context.Cause(ctx)
+	}
+	if len(spec.Argv) == 0 {
+		return noExit, errors.New("there is no program to run")
+	}
+	path, err := lookPath(spec.Argv[0], spec.Dir, spec.Env)
+	if err != nil {
+		return noExit, err
+	}
+	// A nil Env would inherit ours.
+	cmd := &exec.Cmd{Path: path, Args: spec.Argv, Dir: spec.Dir, Env: append([]string{}, spec.Env...)}
+
+	out, err := captureOutput(cmd, spec.Stdout, spec.Stderr)
+	if err != nil {
+		return noExit, err
+	}
+	defer out.finish() // after the group has ended, so that nothing more is to come
+
+	group, err := newGroup()
+	if err != nil {
+		return noExit, err
+	}
+	defer group.end()
+
+	if err := feedInput(cmd, spec.Stdin); err != nil {
+		return noExit, err
+	}
+	err = group.start(cmd)
+	out.closeWriteEnds()
+	if err != nil {
+		return noExit, err
+	}
+
+	select {
+	case <-group.exited:
+		select {
+		case <-out.done:
+		case <-time.After(linger):
+		}
+	case <-ctx.Done():
+		group.stop(cmp.Or(spec.Grace, DefaultGrace))
+		err = context.Cause(ctx)
+	}
+	return codeOf(cmd.ProcessState), err
+}
+
+func feedInput(cmd *exec.Cmd, stdin io.Reader) error {
+	if _, isFile := stdin.(*os.File); isFile || stdin == nil {
+		cmd.Stdin = stdin
+		return nil
+	}
+	// exec's own copying would make Wait wait for whoever holds the pipe.
+	pipe, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	go func() {
+		_, _ = io.Copy(pipe, stdin) // a program need not read all of its input
+		_ = pipe.Close()
+	}()
+	return nil
+}
+
+func codeOf(state *os.ProcessState) int {
+	if state == nil {
+		return noExit
+	}
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}
