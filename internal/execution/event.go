@@ -12,7 +12,7 @@ type Event struct {
 	ExecutionID string `json:"execution_id"`
 	// Counts from 1, with no gaps.
 	Sequence  int64     `json:"sequence"`
-	Timestamp Time      `json:"timestamp"`
+	Timestamp Time      `json:"timestamp" format:"date-time"`
 	Type      EventType `json:"type"`
 	Data      EventData `json:"data"`
 } // @name Event

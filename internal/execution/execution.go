@@ -39,9 +39,9 @@ type Execution struct {
 	TaskID   string `json:"task_id,omitempty"`
 	// The execution whose process started this one.
 	ParentID   string `json:"parent_id,omitempty"`
-	CreatedAt  Time   `json:"created_at"`
-	StartedAt  *Time  `json:"started_at,omitempty"`
-	FinishedAt *Time  `json:"finished_at,omitempty"`
+	CreatedAt  Time   `json:"created_at" format:"date-time"`
+	StartedAt  *Time  `json:"started_at,omitempty" format:"date-time"`
+	FinishedAt *Time  `json:"finished_at,omitempty" format:"date-time"`
 	// From start to finish. Absent when either is unknown.
 	DurationMS *int64 `json:"duration_ms,omitempty"`
 } // @name Execution
@@ -141,8 +141,8 @@ const (
 type Step struct {
 	Name       string `json:"name"`
 	State      State  `json:"state"`
-	StartedAt  Time   `json:"started_at"`
-	FinishedAt *Time  `json:"finished_at,omitempty"`
+	StartedAt  Time   `json:"started_at" format:"date-time"`
+	FinishedAt *Time  `json:"finished_at,omitempty" format:"date-time"`
 } // @name Step
 
 // Progress is how far long work has come.

@@ -45,3 +45,13 @@ const (
 	Modified Change = "modified"
 	Deleted  Change = "deleted"
 )
+
+// WithoutPaths returns a copy that leaves the changed paths out.
+func (r *Repository) WithoutPaths() *Repository {
+	if r == nil {
+		return nil
+	}
+	brief := *r
+	brief.ChangedPaths = nil
+	return &brief
+}

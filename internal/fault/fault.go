@@ -8,7 +8,7 @@ import (
 )
 
 // Code says what kind of thing went wrong. Programs branch on it.
-type Code string
+type Code string // @name ErrorCode
 
 // A request can be refused with these.
 const (

@@ -1,0 +1,179 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/plainjson"
+)
+
+// Row is an execution with its place in the store.
+type Row struct {
+	Execution execution.Execution
+	// Position orders executions by arrival.
+	Position int64
+	// Sequence is that of its newest event.
+	Sequence int64
+}
+
+// Admission is the terms on which an execution was accepted.
+type Admission struct {
+	// Role is the caller's.
+	Role string `json:"role,omitempty"`
+	// Fingerprint is the capability's at the time.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Masked says that the stored input is not the real one.
+	Masked         bool   `json:"masked,omitempty"`
+	IdempotencyKey string `json:"-"`
+}
+
+// InsertExecution stores a new execution and its first event.
+func (t *Tx) InsertExecution(x execution.Execution, admission Admission) (Row, error) {
+	terms, err := json.Marshal(admission)
+	if err != nil {
+		return Row{}, err
+	}
+	row := Row{Execution: x}
+	err = t.each(func(rows *sql.Rows) error { return rows.Scan(&row.Position) }, `
+		INSERT INTO executions (position, created_at, id, capability, state, actor, task_id, parent_id,
+			idempotency_key, admission, last_sequence, record)
+		VALUES (max(?1, coalesce((SELECT max(position) FROM executions), 0) + 1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, 0, '')
+		RETURNING position`,
+		x.CreatedAt.UnixMicro(), x.ID, x.Capability, x.State, x.Actor.Name, orNull(x.TaskID), orNull(x.ParentID),
+		orNull(admission.IdempotencyKey), string(terms))
+	if err != nil {
+		return Row{}, err
+	}
+	return t.Advance(row, execution.Event{Type: execution.EventQueued, Timestamp: x.CreatedAt})
+}
+
+// Advance numbers and stores the events, and stores and returns the execution
+// as it stands after them.
+func (t *Tx) Advance(row Row, events ...execution.Event) (Row, error) {
+	before := row.Execution
+	for _, e := range events {
+		row.Sequence++
+		row.Execution = row.Execution.Apply(e)
+		if err := t.insertEvent(row, e); err != nil {
+			return Row{}, err
+		}
+	}
+	if err := t.updateRecord(row); err != nil {
+		return Row{}, err
+	}
+	if stamp := row.Execution.Repository; stamp != before.Repository {
+		if err := t.indexStamp(row.Position, stamp); err != nil {
+			return Row{}, err
+		}
+	}
+	return row, nil
+}
+
+func (t *Tx) updateRecord(row Row) error {
+	x := row.Execution
+	x.Repository = x.Repository.WithoutPaths()
+	record, err := plainjson.Marshal(x)
+	if err != nil {
+		return err
+	}
+	return t.exec(`UPDATE executions SET state = ?, last_sequence = ?, record = ? WHERE position = ?`,
+		x.State, row.Sequence, string(record), row.Position)
+}
+
+func (t *Tx) indexStamp(position int64, stamp *execution.Repository) (err error) {
+	var paths []byte
+	if stamp.ChangedPaths != nil {
+		if paths, err = plainjson.Marshal(stamp.ChangedPaths); err != nil {
+			return err
+		}
+	}
+	err = t.exec(`UPDATE executions SET branch = ?, changed_paths = ? WHERE position = ?`,
+		orNull(stamp.Branch), orNull(string(paths)), position)
+	if err != nil {
+		return err
+	}
+	if stamp.Commit != "" {
+		if err := t.addTerm(termCommit, stamp.Commit, position); err != nil {
+			return err
+		}
+	}
+	seen := map[string]bool{}
+	for _, changed := range stamp.ChangedPaths {
+		for path := changed.Path; path != "" && !seen[path]; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
+			seen[path] = true
+			if err := t.addTerm(termPath, path, position); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+const (
+	termCommit = "commit"
+	termPath   = "path"
+)
+
+func (t *Tx) addTerm(kind, term string, position int64) error {
+	return t.exec(`INSERT OR IGNORE INTO execution_terms (kind, term, position) VALUES (?, ?, ?)`, kind, term, position)
+}
+
+// ExecutionByKey returns the id of the execution that an actor started under
+// an idempotency key, or "".
+func (t *Tx) ExecutionByKey(actor, key string) (id string, err error) {
+	err = t.each(func(rows *sql.Rows) error { return rows.Scan(&id) },
+		`SELECT id FROM executions WHERE actor = ? AND idempotency_key = ?`, actor, key)
+	return id, err
+}
+
+// Execution returns one execution, whole.
+func (s *Store) Execution(ctx context.Context, id string) (Row, error) {
+	var row Row
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var record, paths sql.RawBytes
+		if err := rows.Scan(&row.Position, &row.Sequence, &record, &paths); err != nil {
+			return err
+		}
+		if err := json.Unmarshal(record, &row.Execution); err != nil || paths == nil {
+			return err
+		}
+		return json.Unmarshal(paths, &row.Execution.Repository.ChangedPaths)
+	}, `SELECT position, last_sequence, record, changed_paths FROM executions WHERE id = ?`, id)
+	if err == nil && row.Position == 0 {
+		err = fault.New(fault.NotFound, "there is no execution %.80q", id).
+			Suggest("`majordomus executions list` and GET /executions show the ids.")
+	}
+	return row, err
+}
+
+// Unfinished is an execution that had not ended when the store was last open.
+type Unfinished struct {
+	Row
+	Admission Admission
+}
+
+// UnfinishedExecutions returns them in order of arrival.
+func (s *Store) UnfinishedExecutions(ctx context.Context) ([]Unfinished, error) {
+	var all []Unfinished
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var u Unfinished
+		var record, admission sql.RawBytes
+		if err := rows.Scan(&u.Position, &u.Sequence, &record, &admission); err != nil {
+			return err
+		}
+		if err := json.Unmarshal(record, &u.Execution); err != nil {
+			return err
+		}
+		if err := json.Unmarshal(admission, &u.Admission); err != nil {
+			return err
+		}
+		all = append(all, u)
+		return nil
+	}, `SELECT position, last_sequence, record, admission FROM executions INDEXED BY executions_by_state
+		WHERE state IN (?, ?, ?) ORDER BY position`, execution.Queued, execution.Running, execution.Cancelling)
+	return all, err
+}

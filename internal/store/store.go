@@ -1,0 +1,181 @@
+// Package store keeps the record in SQLite: one writer that commits in groups,
+// and a pool of readers.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/migrations"
+)
+
+// FileName is the database's name in the data folder.
+const FileName = "majordomus.db"
+
+const (
+	maxReaders = 8
+
+	commonOptions = "_busy_timeout=5000&_stmt_cache_size=64&_mutex=no"
+	writerOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"
+	readerOptions = commonOptions + "&mode=ro"
+)
+
+// Store is an open data folder.
+type Store struct {
+	path    string
+	lock    *flock.Flock
+	readers *sql.DB
+	writer  *sql.DB
+
+	jobs    chan *job
+	closing chan struct{}
+	stopped sync.WaitGroup
+}
+
+// Open opens the data folder, making and migrating it as needed. Only one
+// Store at a time can have it open.
+func Open(ctx context.Context, dir string) (*Store, error) {
+	s := &Store{
+		path:    filepath.Join(dir, FileName),
+		lock:    flock.New(filepath.Join(dir, "lock")),
+		jobs:    make(chan *job),
+		closing: make(chan struct{}),
+	}
+	if err := s.acquire(dir); err != nil {
+		return nil, err
+	}
+	if err := s.connect(ctx); err != nil {
+		return nil, errors.Join(s.explain(err), s.Close())
+	}
+	s.stopped.Go(s.writeLoop)
+	return s, nil
+}
+
+func (s *Store) acquire(dir string) error {
+	locked := false
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		locked, err = s.lock.TryLock()
+	}
+	if err != nil {
+		return fault.New(fault.Unavailable, "the data folder cannot be used: %v", err).
+			Suggest("Make %s writable, or choose another folder with --data.", dir)
+	}
+	if !locked {
+		return fault.New(fault.Refused, "another server is using %s", dir).
+			Suggest("Use that server, stop it, or choose another folder with --data.")
+	}
+	return nil
+}
+
+func (s *Store) connect(ctx context.Context) (err error) {
+	file := url.URL{Scheme: "file", Path: s.path}
+	if s.readers, err = sql.Open("sqlite3", file.String()+"?"+readerOptions); err != nil {
+		return err
+	}
+	s.readers.SetMaxOpenConns(maxReaders)
+	s.readers.SetMaxIdleConns(maxReaders)
+	s.readers.SetConnMaxIdleTime(time.Minute)
+
+	if s.writer, err = sql.Open("sqlite3", file.String()+"?"+writerOptions); err != nil {
+		return err
+	}
+	s.writer.SetMaxOpenConns(1)
+	return s.migrate(ctx)
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer, migrations.Files)
+	if err != nil {
+		return err
+	}
+	sources := provider.ListSources()
+	known := sources[len(sources)-1].Version
+
+	// Ask a reader first: the writer's first connection may already write.
+	found, err := s.schemaVersion(ctx)
+	if err != nil {
+		return err
+	}
+	if found > known {
+		return fault.New(fault.Refused, "%s was written by a newer Majordomus (format %d; this one knows %d)", s.path, found, known).
+			Suggest("Upgrade Majordomus. The database was left as it was.")
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+func (s *Store) schemaVersion(ctx context.Context) (version int64, err error) {
+	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	var migrated bool
+	err = s.readers.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = ?`, goose.DefaultTablename).Scan(&migrated)
+	if err != nil || !migrated {
+		return 0, err
+	}
+	err = s.readers.QueryRowContext(ctx, fmt.Sprintf(`SELECT coalesce(max(version_id), 0) FROM %s`, goose.DefaultTablename)).Scan(&version)
+	return version, err
+}
+
+// Close waits for the write in hand, and releases the folder.
+func (s *Store) Close() error {
+	close(s.closing)
+	s.stopped.Wait()
+	var errs []error
+	// The writer goes last, so that it can fold the write-ahead log into the database.
+	for _, db := range []*sql.DB{s.readers, s.writer} {
+		if db != nil {
+			errs = append(errs, db.Close())
+		}
+	}
+	return errors.Join(append(errs, s.lock.Close())...)
+}
+
+// each runs a query on a reader and calls scan for each row, until scan
+// returns errEnough.
+func (s *Store) each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// Queries are short, and the driver pays dearly on each row for a context that can end.
+	rows, err := s.readers.QueryContext(context.WithoutCancel(ctx), query, args...)
+	return s.explain(scanRows(rows, err, scan))
+}
+
+var errEnough = errors.New("enough rows")
+
+func scanRows(rows *sql.Rows, err error, scan func(*sql.Rows) error) error {
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); errors.Is(err, errEnough) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// orNull stores the empty text as NULL, which the partial indexes leave out.
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}

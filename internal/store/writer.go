@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// maxGroup bounds how long the first write of a group waits for the others.
+const maxGroup = 256
+
+// Tx is one caller's share of a transaction.
+type Tx struct {
+	tx          *sql.Tx
+	afterCommit []func()
+}
+
+// AfterCommit has f called once the change is durable, before Write returns.
+// Such functions run in the order of the commits, and must not block.
+func (t *Tx) AfterCommit(f func()) { t.afterCommit = append(t.afterCommit, f) }
+
+func (t *Tx) exec(query string, args ...any) error {
+	_, err := t.tx.ExecContext(context.Background(), query, args...)
+	return err
+}
+
+func (t *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := t.tx.QueryContext(context.Background(), query, args...)
+	return scanRows(rows, err, scan)
+}
+
+type job struct {
+	change func(*Tx) error
+	tx     Tx
+	err    error
+	done   chan struct{}
+}
+
+// Write makes a change, wholly or not at all, and returns once it is on disk.
+// Changes that arrive together share one sync. ctx ends only the wait for a
+// turn, so an error always means that nothing was written.
+func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	j := &job{change: change, done: make(chan struct{})}
+	select {
+	case s.jobs <- j:
+	case <-s.closing:
+		return fault.New(fault.Unavailable, "the server is stopping").Suggest("Try again when it is back.")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	<-j.done
+	return s.explain(j.err)
+}
+
+func (s *Store) writeLoop() {
+	for {
+		select {
+		case first := <-s.jobs:
+			s.commit(s.gather(first))
+		case <-s.closing:
+			return
+		}
+	}
+}
+
+func (s *Store) gather(first *job) []*job {
+	group := []*job{first}
+	for len(group) < maxGroup {
+		select {
+		case next := <-s.jobs:
+			group = append(group, next)
+		default:
+			return group
+		}
+	}
+	return group
+}
+
+func (s *Store) commit(group []*job) {
+	failure := s.transact(group)
+	for _, j := range group {
+		if j.err == nil {
+			j.err = failure
+		}
+		if j.err == nil {
+			for _, f := range j.tx.afterCommit {
+				f()
+			}
+		}
+		close(j.done)
+	}
+}
+
+// transact leaves each job's own error in the job, and returns the error that
+// they all share.
+func (s *Store) transact(group []*job) error {
+	tx, err := s.writer.BeginTx(context.Background(), nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // fails harmlessly after the commit
+
+	for _, j := range group {
+		j.tx.tx = tx
+		if len(group) == 1 {
+			err = j.run()
+		} else {
+			err = j.runInSavepoint()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
+}
+
+func (j *job) run() (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return j.change(&j.tx)
+}
+
+// runInSavepoint keeps one job's failure from its neighbours. It returns an
+// error only when the whole transaction is lost, as on a full disk.
+func (j *job) runInSavepoint() error {
+	if err := j.tx.exec(`SAVEPOINT job`); err != nil {
+		return err
+	}
+	if j.err = j.run(); j.err != nil {
+		if err := j.tx.exec(`ROLLBACK TO job`); err != nil {
+			return j.err
+		}
+	}
+	return j.tx.exec(`RELEASE job`)
+}
