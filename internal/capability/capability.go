@@ -111,6 +111,18 @@ func (c *Capability) Run(ctx context.Context, call Call, input json.RawMessage) 
 	return c.run(ctx, call, input)
 }
 
+// Invoke calls a Direct capability as the caller in ctx, and records nothing.
+func (c *Capability) Invoke(ctx context.Context, input json.RawMessage) (any, error) {
+	if c.Kind != Direct {
+		return nil, fault.New(fault.Internal, "%s runs only as an execution", c.ID)
+	}
+	input, err := c.Admit(auth.CallerFrom(ctx), input)
+	if err != nil {
+		return nil, err
+	}
+	return c.Run(ctx, nil, input)
+}
+
 // SecretInputs names the input's properties that must never be stored.
 func (c *Capability) SecretInputs() []string { return c.input.secrets }
 

@@ -30,6 +30,7 @@ const (
 type inputSchema struct {
 	id         string
 	properties []string
+	types      map[string]any
 	secrets    []string
 	// compiled is lazy, so that start-up does not pay for what is never called.
 	compiled func() (*jsonschema.Schema, error)
@@ -38,14 +39,16 @@ type inputSchema struct {
 func newInputSchema(id string, schema json.RawMessage) *inputSchema {
 	var outline struct {
 		Properties map[string]struct {
+			Type      any  `json:"type"`
 			WriteOnly bool `json:"writeOnly"`
 		} `json:"properties"`
 	}
 	if err := json.Unmarshal(schema, &outline); err != nil {
 		panic(fmt.Errorf("input schema of %s: %w", id, err))
 	}
-	s := &inputSchema{id: id, properties: slices.Sorted(maps.Keys(outline.Properties))}
+	s := &inputSchema{id: id, properties: slices.Sorted(maps.Keys(outline.Properties)), types: map[string]any{}}
 	for _, name := range s.properties {
+		s.types[name] = outline.Properties[name].Type
 		if outline.Properties[name].WriteOnly {
 			s.secrets = append(s.secrets, name)
 		}

@@ -2,12 +2,9 @@ package capability
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
@@ -100,20 +97,4 @@ func (r *Registry) List() List {
 	}
 	slices.SortFunc(list.Items, func(a, b Descriptor) int { return cmp.Compare(a.ID, b.ID) })
 	return list
-}
-
-// Invoke calls a Direct capability as the caller in ctx, and records nothing.
-func (r *Registry) Invoke(ctx context.Context, id string, input json.RawMessage) (any, error) {
-	c, err := r.Get(id)
-	if err != nil {
-		return nil, err
-	}
-	if c.Kind != Direct {
-		return nil, fault.New(fault.Internal, "%s runs only as an execution", id)
-	}
-	input, err = c.Admit(auth.CallerFrom(ctx), input)
-	if err != nil {
-		return nil, err
-	}
-	return c.Run(ctx, nil, input)
 }

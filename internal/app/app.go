@@ -1,0 +1,131 @@
+// Package app wires the parts of a server together.
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/builtin"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/command"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// pollInterval is how soon watchers hear of an edit to majordomus.yaml. Calls
+// see one at once.
+const pollInterval = 500 * time.Millisecond
+
+// Options says what to serve.
+type Options struct {
+	Site Site
+	// URL is where child processes reach the server.
+	URL         string
+	Concurrency int
+	Logger      *slog.Logger
+}
+
+// App is everything behind the surfaces.
+type App struct {
+	Site     Site
+	Registry *capability.Registry
+	Engine   *engine.Engine
+	Feed     *notice.Feed
+	Logger   *slog.Logger
+
+	store   *store.Store
+	stamper *git.Stamper
+	history *git.History
+
+	stopWatching context.CancelFunc
+	watchers     sync.WaitGroup
+}
+
+// Open opens the data folder, registers every capability, and settles what
+// the last server left unfinished.
+func Open(ctx context.Context, options Options) (*App, error) {
+	site := options.Site
+	db, err := store.Open(ctx, site.Data)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{
+		Site: site, Registry: capability.NewRegistry(), Feed: notice.NewFeed(), Logger: options.Logger,
+		store: db, stamper: git.NewStamper(site.Root, filepath.Join(site.Data, "scratch")),
+	}
+	if site.Git != nil {
+		a.history = git.NewHistory(*site.Git)
+	}
+	commands := command.New(site.Root, config.NewWatcher(site.Root), os.Environ())
+	host, _ := os.Hostname() // absent where it is unknown
+	a.Engine = engine.New(engine.Options{
+		Registry: a.Registry, Store: db, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
+		Now: time.Now, Secrets: commands.Secrets,
+		Host: host, Checkout: site.Root, URL: options.URL,
+		Concurrency: options.Concurrency, Patience: engine.DefaultPatience,
+	})
+
+	a.Registry.Register(builtin.Executions(a.Engine)...)
+	a.Registry.Register(builtin.Repository(a.Engine)...)
+	a.Registry.RegisterSource("command", commands.Capabilities)
+
+	var watching context.Context
+	watching, a.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
+	if err := a.Engine.Recover(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	a.watchers.Go(func() { a.watchCapabilities(watching) })
+	return a, nil
+}
+
+// Close releases the data folder. Shut the engine down first.
+func (a *App) Close() error {
+	a.stopWatching()
+	a.watchers.Wait()
+	return errors.Join(a.stamper.Close(), a.store.Close())
+}
+
+func (a *App) watchCapabilities(ctx context.Context) {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	var known capability.List
+	for {
+		if current := a.Registry.List(); !reflect.DeepEqual(current, known) {
+			known = current
+			a.Feed.Publish(notice.Notice{Topic: notice.Capabilities})
+			for _, problem := range current.Problems {
+				a.Logger.Warn(problem.Message, "suggestion", problem.Suggestion)
+			}
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// CheckRepository refuses a caller whose checkout has the root commit of
+// another repository. One repository can have several roots, so any commit that
+// it holds will do.
+func (a *App) CheckRepository(ctx context.Context, rootCommit string) error {
+	if rootCommit == "" || a.history == nil {
+		return nil
+	}
+	ours := a.history.RootCommit(ctx)
+	if ours == "" || ours == rootCommit || a.history.HasCommit(rootCommit) {
+		return nil
+	}
+	return fault.New(fault.Refused, "this server keeps the record of another repository (%s, root commit %.7s)", filepath.Base(a.Site.Root), ours).
+		Suggest("Check --url and MAJORDOMUS_URL, or call it from a checkout of that repository.")
+}

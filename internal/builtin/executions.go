@@ -1,0 +1,123 @@
+// Package builtin has the capabilities that every server has: those that look
+// at executions and at the repository.
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/store"
+	"github.com/majordomus/majordomus/internal/when"
+)
+
+// Executions returns the capabilities of the module "executions".
+func Executions(e *engine.Engine) []*capability.Capability {
+	module := executions{e}
+	return []*capability.Capability{
+		capability.NewDirect(capability.Descriptor{
+			ID: "executions.get", Title: "Get an execution", Effect: execution.Read, Role: auth.Viewer,
+			Description: "Returns one execution: its state, input and output, the commit and tree that it ran on, and the paths that it changed. It can wait for the end.",
+		}, module.get),
+		capability.NewDirect(capability.Descriptor{
+			ID: "executions.list", Title: "List executions", Effect: execution.Read, Role: auth.Viewer,
+			Description: "Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit.",
+		}, module.list),
+		capability.NewDirect(capability.Descriptor{
+			ID: "executions.log", Title: "Read an execution's log", Effect: execution.Read, Role: auth.Viewer,
+			Description: "Returns a page of an execution's log as text: from an offset, or its end.",
+		}, module.log),
+		capability.NewDirect(capability.Descriptor{
+			ID: "executions.cancel", Title: "Cancel an execution", Effect: execution.StateMutation, Role: auth.Operator,
+			Description: "Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing.",
+		}, module.cancel),
+	}
+}
+
+type executions struct{ engine *engine.Engine }
+
+// IDInput names an execution.
+type IDInput struct {
+	ID string `json:"id" jsonschema:"The execution's id."`
+}
+
+// GetInput is the input of executions.get.
+type GetInput struct {
+	IDInput
+	Wait string `json:"wait,omitempty" jsonschema:"How long to wait for its end, such as 30s."`
+}
+
+func (m executions) get(ctx context.Context, in GetInput) (*execution.Execution, error) {
+	limit, err := ParseWait(in.Wait)
+	if err != nil {
+		return nil, err
+	}
+	return found(m.engine.Wait(ctx, in.ID, limit))
+}
+
+// ParseWait reads how long a caller is willing to wait. The empty text is not at all.
+func ParseWait(text string) (time.Duration, error) {
+	limit, ok := when.Span(cmp.Or(text, "0"))
+	if !ok {
+		return 0, fault.New(fault.InvalidInput, "wait: %.80q is not a span of time", text).Suggest("Give a unit, as in 30s or 5m.")
+	}
+	return limit, nil
+}
+
+func (m executions) cancel(ctx context.Context, in IDInput) (*execution.Execution, error) {
+	return found(m.engine.Cancel(ctx, in.ID))
+}
+
+// ListInput is the input of executions.list.
+type ListInput struct {
+	Capability string `json:"capability,omitempty" jsonschema:"Only runs of this capability id, such as command.test."`
+	State      string `json:"state,omitempty" jsonschema:"Only those in this state."`
+	Actor      string `json:"actor,omitempty" jsonschema:"Only those that this user or token started."`
+	Task       string `json:"task,omitempty" jsonschema:"Only those of this task id."`
+	Branch     string `json:"branch,omitempty" jsonschema:"Only those that started on this branch."`
+	Since      string `json:"since,omitempty" jsonschema:"Only those created since then: 90m, 7d, a date or an ISO time."`
+	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit. A prefix is enough."`
+	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder."`
+	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
+	capability.Page
+}
+
+// Constrain implements capability.Constrainer.
+func (in ListInput) Constrain(properties map[string]*jsonschema.Schema) {
+	in.Page.Constrain(properties)
+	properties["state"].Enum = capability.Enum(execution.States...)
+	properties["commit"].Pattern = "^[0-9a-fA-F]{1,64}$"
+}
+
+func (m executions) list(ctx context.Context, in ListInput) (*execution.List, error) {
+	since, err := when.Since(in.Since, m.engine.Now())
+	if err != nil {
+		return nil, err
+	}
+	changed := strings.TrimPrefix(path.Clean("/"+in.Path), "/")
+	if changed == "" && in.Path != "" {
+		return nil, fault.New(fault.InvalidInput, "path: %.80q is the whole repository", in.Path).
+			Suggest("Name a file or a folder below the root, such as lib/auth.")
+	}
+	return found(m.engine.Store.Executions(ctx, store.Filter{
+		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent,
+		Commit: strings.ToLower(in.Commit), Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
+	}))
+}
+
+// found gives a look-up's result no output beside an error.
+func found[T any](value T, err error) (*T, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &value, nil
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+var errCancelled = errors.New("cancelled")
+
+// queuedCancelWait is how long Cancel waits for a run with no process to end.
+const queuedCancelWait = 2 * time.Second
+
+// Cancel stops an execution and all that it started, and returns it as it then
+// stands. One that has ended is left as it is.
+func (e *Engine) Cancel(ctx context.Context, id string) (execution.Execution, error) {
+	r := e.find(id)
+	if r == nil {
+		x, err := e.Get(ctx, id)
+		if err == nil && !x.State.Final() {
+			return x, fault.New(fault.Unavailable, "%s cannot be cancelled at this moment", id).Suggest("Try again.")
+		}
+		return x, err
+	}
+	if err := r.cancel(new(auth.CallerFrom(ctx).Actor)); err != nil {
+		return execution.Execution{}, err
+	}
+	r.stopDescendants()
+	if x := r.current.Load().Execution; x.StartedAt != nil {
+		return x, nil
+	}
+	return e.Wait(ctx, id, queuedCancelWait)
+}
+
+func (r *run) cancel(by *execution.Actor) error {
+	r.committing.Lock()
+	defer r.committing.Unlock()
+	state := r.current.Load().Execution.State
+	if state.Final() || state == execution.Cancelling {
+		return nil
+	}
+	// Stop first: a disk that refuses the event must not keep the process alive.
+	r.stop(errCancelled)
+	return r.commit(r.engine.event(execution.EventCancelling, execution.EventData{Actor: by}))
+}
+
+func (r *run) stopDescendants() {
+	// Side by side, their events share one commit.
+	var cancelling sync.WaitGroup
+	for _, descendant := range r.descendants() {
+		// Should the event not be stored, the descendant's end still will be.
+		cancelling.Go(func() { _ = descendant.cancel(nil) })
+	}
+	cancelling.Wait()
+}

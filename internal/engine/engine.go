@@ -1,0 +1,131 @@
+// Package engine runs capabilities as executions: it queues them, stamps them
+// at both ends, records what they say, cancels them, and recovers after a crash.
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+const (
+	// MaxQueued is how many executions may wait at once.
+	MaxQueued = 1000
+	// MaxDepth is how deeply executions may start one another.
+	MaxDepth = 4
+	// DefaultPatience is how long a built-in writer waits for the turn.
+	DefaultPatience = 10 * time.Second
+)
+
+// Options is what an engine works with.
+type Options struct {
+	Registry *capability.Registry
+	Store    *store.Store
+	Stamper  *git.Stamper
+	Feed     *notice.Feed
+	Logger   *slog.Logger
+	Now      func() time.Time
+	// Secrets returns the values to mask in every execution.
+	Secrets func() []string
+
+	// Host and Checkout say where executions run.
+	Host, Checkout string
+	// URL is where a child process reaches the server.
+	URL string
+	// Concurrency is how many processes that only read may run at once.
+	Concurrency int
+	// Patience is how long a built-in writer waits for the turn.
+	Patience time.Duration
+}
+
+// Engine runs executions.
+type Engine struct {
+	Options
+	// slots admits readers. turn admits one writer of the checkout.
+	slots, turn *gate
+
+	// draining closes when nothing more may start, and stopping when what
+	// still runs is told to end.
+	draining, stopping chan struct{}
+	goroutines         sync.WaitGroup
+
+	mu      sync.Mutex
+	live    map[string]*run // every unfinished execution, by id
+	byToken map[tokenHash]*run
+	queued  int
+}
+
+// New returns an engine. Fill its registry, then call Recover.
+func New(options Options) *Engine {
+	return &Engine{
+		Options: options,
+		slots:   newGate(options.Concurrency), turn: newGate(1),
+		draining: make(chan struct{}), stopping: make(chan struct{}),
+		live: map[string]*run{}, byToken: map[tokenHash]*run{},
+	}
+}
+
+var (
+	errStopping = fault.New(fault.Unavailable, "the server is stopping").Suggest("Try again when it is back.")
+	errShutdown = fault.New(fault.Interrupted, "the server was stopped while this ran").
+			Suggest("Run it again. `serve --drain 5m` gives runs time to finish.")
+)
+
+// Shutdown starts nothing more, lets what runs finish until ctx ends, and then
+// interrupts it. What is queued stays queued for the next start.
+func (e *Engine) Shutdown(ctx context.Context) {
+	e.mu.Lock()
+	close(e.draining)
+	e.mu.Unlock()
+
+	idle := make(chan struct{})
+	go func() {
+		e.goroutines.Wait()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-ctx.Done():
+	}
+
+	close(e.stopping)
+	for _, r := range e.runs(func(*run) bool { return true }) {
+		r.stop(errShutdown)
+	}
+	<-idle
+}
+
+func (e *Engine) find(id string) *run {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.live[id]
+}
+
+// runs returns the unfinished runs that match.
+func (e *Engine) runs(match func(*run) bool) []*run {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var matching []*run
+	for _, r := range e.live {
+		if match(r) {
+			matching = append(matching, r)
+		}
+	}
+	return matching
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}

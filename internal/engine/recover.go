@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+var (
+	errCrashed = fault.New(fault.Interrupted, "the server died while this ran, so its result and its changes are unknown").
+			Suggest("Look at the checkout for half-done work, and run it again.")
+	errSecretGone = fault.New(fault.Interrupted, "the server stopped while this was queued, and its input held a secret, which is never stored").
+			Suggest("Start it again.")
+)
+
+// Recover ends what was running when the last server stopped, and queues again
+// what was queued.
+func (e *Engine) Recover(ctx context.Context) error {
+	unfinished, err := e.Store.UnfinishedExecutions(ctx)
+	if err != nil || len(unfinished) == 0 {
+		return err
+	}
+	var queued []store.Unfinished
+	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+		for _, u := range unfinished {
+			cause := whyNotResumed(u)
+			if cause == nil {
+				queued = append(queued, u)
+			} else if _, err := advance(tx, u.Row, e.ending(cause, execution.EventData{})); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	e.Logger.Info("recovered unfinished executions", "ended", len(unfinished)-len(queued), "queued", len(queued))
+	for _, u := range queued {
+		if err := e.resume(u); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func whyNotResumed(u store.Unfinished) error {
+	switch x := u.Execution; {
+	case x.StartedAt != nil:
+		return errCrashed
+	case x.State == execution.Cancelling, x.ParentID != "": // a child is cancelled with its parent
+		return errCancelled
+	case u.Admission.Masked:
+		return errSecretGone
+	default:
+		return nil
+	}
+}
+
+func (e *Engine) resume(u store.Unfinished) error {
+	x := u.Execution
+	caller := auth.Caller{Actor: x.Actor, Role: auth.Role(u.Admission.Role), TaskID: x.TaskID}
+	// If the capability is gone, the run is refused when its turn comes.
+	descriptor := capability.Descriptor{Effect: x.Effect, Kind: capability.Process}
+	if c, err := e.Registry.Get(x.Capability); err == nil {
+		descriptor.Kind = c.Kind
+	}
+	r := e.newRun(caller, descriptor)
+	r.input, r.admission = x.Input, u.Admission
+	if err := e.reserve(r); err != nil {
+		return err
+	}
+	e.launch(r, u.Row)
+	return nil
+}

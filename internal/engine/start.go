@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/secret"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+const maxKeyLength = 255
+
+// Start queues an execution for the caller in ctx, and returns it once it is
+// durable. A request that repeats an idempotency key gets the execution that
+// the key first started.
+func (e *Engine) Start(ctx context.Context, request execution.Request, idempotencyKey string) (execution.Execution, error) {
+	if len(idempotencyKey) > maxKeyLength {
+		return execution.Execution{}, fault.New(fault.InvalidInput, "the idempotency key is longer than %d bytes", maxKeyLength).
+			Suggest("Use a UUID.")
+	}
+	r, x, err := e.admit(auth.CallerFrom(ctx), request)
+	if err != nil {
+		return execution.Execution{}, err
+	}
+	r.admission.IdempotencyKey = idempotencyKey
+
+	var earlier string
+	reserved := false
+	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if idempotencyKey != "" {
+			if earlier, err = tx.ExecutionByKey(x.Actor.Name, idempotencyKey); err != nil || earlier != "" {
+				return err
+			}
+		}
+		if err := e.reserve(r); err != nil {
+			return err
+		}
+		reserved = true
+		x.CreatedAt = execution.At(e.Now())
+		x.ID = execution.NewID(x.CreatedAt.Time)
+		row, err := tx.InsertExecution(x, r.admission)
+		// Queueing in the order of the commits makes the order of arrival one order.
+		tx.AfterCommit(func() { e.launch(r, row) })
+		return err
+	})
+	switch {
+	case err != nil:
+		if reserved {
+			e.dequeue(r)
+			e.goroutines.Done()
+		}
+		return execution.Execution{}, err
+	case earlier != "":
+		return e.repeat(ctx, earlier, x)
+	default:
+		return x, nil
+	}
+}
+
+// admit checks a request, and prepares its run and its record.
+func (e *Engine) admit(caller auth.Caller, request execution.Request) (*run, execution.Execution, error) {
+	if request.Capability == "" {
+		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "the request names no capability").
+			Suggest(`Send {"capability": "command.NAME", "input": {}}.`)
+	}
+	c, err := e.Registry.Get(request.Capability)
+	if err != nil {
+		return nil, execution.Execution{}, err
+	}
+	r := e.newRun(caller, c.Descriptor)
+	if err := e.adopt(r); err != nil {
+		return nil, execution.Execution{}, err
+	}
+	masker := secret.NewMasker(e.Secrets()...).With(r.secrets...)
+	if r.input, err = c.Admit(caller, request.Input); err != nil {
+		return nil, execution.Execution{}, maskError(masker, err)
+	}
+	stored, hidden, err := hideSecretInputs(r.input, c.SecretInputs())
+	if err != nil {
+		return nil, execution.Execution{}, err
+	}
+	r.secrets = append(slices.Clip(r.secrets), hidden...)
+	stored = masker.With(hidden...).JSON(stored)
+	r.admission = store.Admission{Role: string(caller.Role), Fingerprint: c.Fingerprint(), Masked: !bytes.Equal(stored, r.input)}
+
+	return r, execution.Execution{
+		Capability: c.ID, Title: c.Title, Effect: c.Effect,
+		State: execution.Queued, Source: execution.SourceServer, Actor: caller.Actor,
+		Host: e.Host, Checkout: e.Checkout, Input: stored,
+		Steps: []execution.Step{}, Diagnostics: []execution.Diagnostic{},
+		TaskID: caller.TaskID, ParentID: caller.ParentID,
+	}, nil
+}
+
+// reserve counts r among the queued and among the goroutines to wait for.
+func (e *Engine) reserve(r *run) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	// What a running command starts is part of finishing it.
+	if isClosed(e.stopping) || (isClosed(e.draining) && (r.parent == nil || e.live[r.parent.id] == nil)) {
+		return errStopping
+	}
+	if e.queued >= MaxQueued {
+		return fault.New(fault.Busy, "%d executions are queued, which is the limit", MaxQueued).
+			Suggest("Wait, or cancel some: `majordomus executions list --state queued`.")
+	}
+	e.queued++
+	r.queued = true
+	e.goroutines.Add(1)
+	return nil
+}
+
+// dequeue stops counting r among the queued.
+func (e *Engine) dequeue(r *run) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if r.queued {
+		r.queued = false
+		e.queued--
+	}
+}
+
+// launch puts a reserved and durable run in line, and starts its goroutine.
+func (e *Engine) launch(r *run, row store.Row) {
+	r.id = row.Execution.ID
+	r.current.Store(&snapshot{Row: row, superseded: make(chan struct{})})
+
+	e.mu.Lock()
+	e.live[r.id] = r
+	if g := e.gateOf(r); g != nil {
+		r.ticket = g.enter(r.id+" ("+row.Execution.Capability+")", r.kind != capability.Process)
+	}
+	e.mu.Unlock()
+
+	// Whoever stopped the others just now could not see this one yet.
+	if isClosed(e.stopping) {
+		r.stop(errShutdown)
+	} else if r.parent != nil && r.parent.wasStopped() {
+		r.stop(errCancelled)
+	}
+	r.announce(row, true)
+	go func() {
+		defer e.goroutines.Done()
+		r.conduct()
+	}()
+}
+
+// repeat answers a request whose idempotency key is already taken.
+func (e *Engine) repeat(ctx context.Context, id string, asked execution.Execution) (execution.Execution, error) {
+	x, err := e.Get(ctx, id)
+	if err == nil && (x.Capability != asked.Capability || !sameJSON(x.Input, asked.Input)) {
+		conflict := fault.New(fault.Refused, "that idempotency key already started %s, with another capability or input", id).
+			Suggest("Use a new key for each new request.")
+		conflict.ExecutionID = id
+		return execution.Execution{}, conflict
+	}
+	return x, err
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	decode := func(text []byte) (value any) {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		_ = decoder.Decode(&value) // both were admitted
+		return value
+	}
+	return reflect.DeepEqual(decode(a), decode(b))
+}
