@@ -1,0 +1,1011 @@
+components:
+  schemas:
+    Actor:
+      properties:
+        agent:
+          description: The coding agent that acted for them.
+          type: string
+        kind:
+          $ref: "#/components/schemas/ActorKind"
+        name:
+          description: The token's name, or the local user's.
+          type: string
+      required:
+      - kind
+      - name
+      type: object
+    ActorKind:
+      enum:
+      - http
+      - cli
+      - mcp
+      - cockpit
+      type: string
+      x-enum-varnames:
+      - ViaHTTP
+      - ViaCLI
+      - ViaMCP
+      - ViaCockpit
+    Capability:
+      properties:
+        description:
+          type: string
+        effect:
+          $ref: "#/components/schemas/Effect"
+        id:
+          example: command.test
+          type: string
+        input_schema:
+          description: A JSON Schema. A property that is writeOnly is a secret.
+        kind:
+          $ref: "#/components/schemas/CapabilityKind"
+        output_schema:
+          description: A JSON Schema.
+        role:
+          allOf:
+          - $ref: "#/components/schemas/Role"
+          description: The least role that may call it.
+        title:
+          type: string
+      required:
+      - description
+      - effect
+      - id
+      - input_schema
+      - kind
+      - output_schema
+      - role
+      - title
+      type: object
+    CapabilityKind:
+      enum:
+      - direct
+      - builtin
+      - process
+      type: string
+      x-enum-varnames:
+      - Direct
+      - Builtin
+      - Process
+    CapabilityList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Capability"
+          type: array
+        problems:
+          description: Why some are missing, such as a mistake in majordomus.yaml.
+          items:
+            $ref: "#/components/schemas/Error"
+          type: array
+      required:
+      - items
+      - problems
+      type: object
+    Change:
+      enum:
+      - added
+      - modified
+      - deleted
+      type: string
+      x-enum-varnames:
+      - Added
+      - Modified
+      - Deleted
+    ChangedPath:
+      properties:
+        change:
+          $ref: "#/components/schemas/Change"
+        path:
+          description: Relative to the root. A name that is not UTF-8 is quoted as git quotes it.
+          type: string
+      required:
+      - change
+      - path
+      type: object
+    Diagnostic:
+      properties:
+        code:
+          type: string
+        severity:
+          $ref: "#/components/schemas/Severity"
+        suggestion:
+          type: string
+        summary:
+          type: string
+      required:
+      - code
+      - severity
+      - summary
+      type: object
+    Effect:
+      enum:
+      - read
+      - state_mutation
+      - repository_mutation
+      type: string
+      x-enum-varnames:
+      - Read
+      - StateMutation
+      - RepositoryMutation
+    Error:
+      properties:
+        code:
+          $ref: "#/components/schemas/ErrorCode"
+        execution_id:
+          description: The execution that failed, where there is one.
+          type: string
+        message:
+          type: string
+        suggestion:
+          description: What to do about it.
+          type: string
+      required:
+      - code
+      - message
+      type: object
+    ErrorCode:
+      enum:
+      - invalid_input
+      - too_large
+      - unauthorized
+      - forbidden
+      - not_found
+      - unmet
+      - refused
+      - busy
+      - unavailable
+      - internal
+      - command_failed
+      - timeout
+      - interrupted
+      - lost
+      type: string
+      x-enum-varnames:
+      - InvalidInput
+      - TooLarge
+      - Unauthorized
+      - Forbidden
+      - NotFound
+      - Unmet
+      - Refused
+      - Busy
+      - Unavailable
+      - Internal
+      - CommandFailed
+      - Timeout
+      - Interrupted
+      - Lost
+    ErrorResponse:
+      properties:
+        error:
+          $ref: "#/components/schemas/Error"
+      required:
+      - error
+      type: object
+    Event:
+      properties:
+        data:
+          $ref: "#/components/schemas/EventData"
+        execution_id:
+          type: string
+        sequence:
+          description: Counts from 1, with no gaps.
+          type: integer
+        timestamp:
+          format: date-time
+          type: string
+        type:
+          $ref: "#/components/schemas/EventType"
+      required:
+      - data
+      - execution_id
+      - sequence
+      - timestamp
+      - type
+      type: object
+    EventData:
+      properties:
+        actor:
+          allOf:
+          - $ref: "#/components/schemas/Actor"
+          description: "cancelling: who asked."
+        diagnostic:
+          allOf:
+          - $ref: "#/components/schemas/Diagnostic"
+          description: diagnostic
+        error:
+          allOf:
+          - $ref: "#/components/schemas/Error"
+          description: failed
+        output:
+          description: completed, failed, cancelled
+        progress:
+          allOf:
+          - $ref: "#/components/schemas/Progress"
+          description: progress
+        repository:
+          allOf:
+          - $ref: "#/components/schemas/Repository"
+          description: "started, and the last event: the stamp, without its changed paths."
+        step:
+          allOf:
+          - $ref: "#/components/schemas/Step"
+          description: step.started, step.completed
+        stream:
+          allOf:
+          - $ref: "#/components/schemas/Stream"
+          description: "log: where the text was written."
+        text:
+          description: "log: a piece of output that splits no character. Bytes that are not UTF-8 read as U+FFFD."
+          type: string
+      type: object
+    EventList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Event"
+          type: array
+        next_cursor:
+          description: The last item's sequence. Absent when there is no more for now.
+          type: string
+      required:
+      - items
+      type: object
+    EventType:
+      enum:
+      - execution.queued
+      - execution.started
+      - execution.progress
+      - execution.step.started
+      - execution.step.completed
+      - execution.log
+      - execution.diagnostic
+      - execution.cancelling
+      - execution.cancelled
+      - execution.completed
+      - execution.failed
+      type: string
+      x-enum-varnames:
+      - EventQueued
+      - EventStarted
+      - EventProgress
+      - EventStepStarted
+      - EventStepCompleted
+      - EventLog
+      - EventDiagnostic
+      - EventCancelling
+      - EventCancelled
+      - EventCompleted
+      - EventFailed
+    Execution:
+      properties:
+        actor:
+          $ref: "#/components/schemas/Actor"
+        capability:
+          example: command.test
+          type: string
+        checkout:
+          description: The folder that it ran in, on that machine.
+          type: string
+        created_at:
+          format: date-time
+          type: string
+        diagnostics:
+          items:
+            $ref: "#/components/schemas/Diagnostic"
+          type: array
+        duration_ms:
+          description: From start to finish. Absent when either is unknown.
+          type: integer
+        effect:
+          $ref: "#/components/schemas/Effect"
+        error:
+          $ref: "#/components/schemas/Error"
+        finished_at:
+          format: date-time
+          type: string
+        host:
+          description: The machine that it ran on.
+          type: string
+        id:
+          example: x-20260903T193012Z-8c1d0e4a
+          type: string
+        input:
+          description: The input as it was given, with secrets masked.
+        log_bytes:
+          description: The size of the log so far.
+          type: integer
+        output:
+          description: What the capability returned. A failed execution may have one too.
+        parent_id:
+          description: The execution whose process started this one.
+          type: string
+        progress:
+          $ref: "#/components/schemas/Progress"
+        repository:
+          allOf:
+          - $ref: "#/components/schemas/Repository"
+          description: Absent until it starts to run.
+        source:
+          $ref: "#/components/schemas/Source"
+        started_at:
+          format: date-time
+          type: string
+        state:
+          $ref: "#/components/schemas/State"
+        steps:
+          items:
+            $ref: "#/components/schemas/Step"
+          type: array
+        task_id:
+          type: string
+        title:
+          type: string
+      required:
+      - actor
+      - capability
+      - created_at
+      - diagnostics
+      - effect
+      - id
+      - input
+      - log_bytes
+      - source
+      - state
+      - steps
+      - title
+      type: object
+    ExecutionList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Execution"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+      required:
+      - items
+      type: object
+    ExecutionRequest:
+      properties:
+        capability:
+          example: command.test
+          type: string
+        input:
+          description: Must fit the capability's input schema. The default is {}.
+      required:
+      - capability
+      type: object
+    Health:
+      properties:
+        status:
+          example: ok
+          type: string
+        version:
+          type: string
+      required:
+      - status
+      - version
+      type: object
+    Notice:
+      properties:
+        execution_id:
+          type: string
+        sequence:
+          description: The execution's newest event.
+          type: integer
+        state:
+          $ref: "#/components/schemas/State"
+        topic:
+          $ref: "#/components/schemas/NoticeTopic"
+      required:
+      - topic
+      type: object
+    NoticeTopic:
+      enum:
+      - execution
+      - log
+      - capabilities
+      - reset
+      type: string
+      x-enum-varnames:
+      - Execution
+      - Log
+      - Capabilities
+      - Reset
+    Progress:
+      properties:
+        current:
+          type: integer
+        message:
+          type: string
+        total:
+          description: Absent when unknown.
+          type: integer
+      required:
+      - current
+      type: object
+    Repository:
+      properties:
+        branch:
+          description: Absent on a detached HEAD.
+          type: string
+        changed_count:
+          type: integer
+        changed_paths:
+          description: Sorted. Empty when nothing changed; absent when unknown, and in lists.
+          items:
+            $ref: "#/components/schemas/ChangedPath"
+          type: array
+        clean:
+          description: False when anything was uncommitted, untracked files included.
+          type: boolean
+        commit:
+          type: string
+        content:
+          description: The tree without the top-level .ai folder. Proof is matched on it.
+          type: string
+        end_commit:
+          description: Only a repository_mutation has the end and the changes.
+          type: string
+        end_tree:
+          type: string
+        id:
+          description: The root commit. Absent in a shallow clone.
+          type: string
+        name:
+          description: The name of the repository's folder.
+          type: string
+        subject:
+          description: The first line of the commit's message.
+          type: string
+        tree:
+          description: The id that git would give the work tree after `git add -A`.
+          type: string
+        undisturbed:
+          description: True when no file of the start content was changed or removed by the end.
+          type: boolean
+      type: object
+    RepositoryStatus:
+      properties:
+        branch:
+          description: Absent on a detached HEAD.
+          type: string
+        changed_count:
+          type: integer
+        changed_paths:
+          description: Sorted. Empty when nothing changed; absent when unknown, and in lists.
+          items:
+            $ref: "#/components/schemas/ChangedPath"
+          type: array
+        checkout:
+          description: The served folder, on that machine.
+          type: string
+        clean:
+          description: False when anything was uncommitted, untracked files included.
+          type: boolean
+        commit:
+          type: string
+        content:
+          description: The tree without the top-level .ai folder. Proof is matched on it.
+          type: string
+        diagnostics:
+          description: Why a field is absent.
+          items:
+            $ref: "#/components/schemas/Diagnostic"
+          type: array
+        end_commit:
+          description: Only a repository_mutation has the end and the changes.
+          type: string
+        end_tree:
+          type: string
+        host:
+          description: The server's machine.
+          type: string
+        id:
+          description: The root commit. Absent in a shallow clone.
+          type: string
+        name:
+          description: The name of the repository's folder.
+          type: string
+        subject:
+          description: The first line of the commit's message.
+          type: string
+        tree:
+          description: The id that git would give the work tree after `git add -A`.
+          type: string
+        undisturbed:
+          description: True when no file of the start content was changed or removed by the end.
+          type: boolean
+      required:
+      - checkout
+      - diagnostics
+      - host
+      type: object
+    Role:
+      enum:
+      - viewer
+      - reporter
+      - operator
+      - admin
+      type: string
+      x-enum-varnames:
+      - Viewer
+      - Reporter
+      - Operator
+      - Admin
+    Severity:
+      enum:
+      - info
+      - warning
+      - error
+      type: string
+      x-enum-varnames:
+      - SeverityInfo
+      - SeverityWarning
+      - SeverityError
+    Source:
+      enum:
+      - server
+      - reported
+      - worker
+      type: string
+      x-enum-varnames:
+      - SourceServer
+      - SourceReported
+      - SourceWorker
+    State:
+      enum:
+      - queued
+      - running
+      - cancelling
+      - succeeded
+      - failed
+      - cancelled
+      type: string
+      x-enum-varnames:
+      - Queued
+      - Running
+      - Cancelling
+      - Succeeded
+      - Failed
+      - Cancelled
+    Step:
+      properties:
+        finished_at:
+          format: date-time
+          type: string
+        name:
+          type: string
+        started_at:
+          format: date-time
+          type: string
+        state:
+          $ref: "#/components/schemas/State"
+      required:
+      - name
+      - started_at
+      - state
+      type: object
+    Stream:
+      enum:
+      - stdout
+      - stderr
+      type: string
+      x-enum-varnames:
+      - Stdout
+      - Stderr
+info:
+  contact: {}
+  description: |-
+    What ran, on which commit, what did it change, and what proves that the work is done?
+    
+    Bodies are JSON, whatever their Content-Type. Unknown fields and query parameters are refused.
+    The headers `Majordomus-Client` (http, cli, mcp or cockpit), `Majordomus-Agent` and `Majordomus-Task` say who calls, and for which task.
+  license:
+    name: MIT
+  title: Majordomus
+  version: "1"
+openapi: 3.0.3
+paths:
+  /capabilities:
+    get:
+      description: Everything that POST /executions can start, in one page.
+      operationId: capabilities.list
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CapabilityList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List the capabilities
+      tags:
+      - capabilities
+  /capabilities/{id}:
+    get:
+      operationId: capabilities.get
+      parameters:
+      - description: The capability's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Capability"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Get a capability
+      tags:
+      - capabilities
+  /events:
+    get:
+      description: A stream of unnamed messages, each a notice that something is worth reading again. A stream that cannot resume, or a new one, opens with the topic `reset`.
+      operationId: events
+      parameters:
+      - description: The id of the last message that was seen.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The same, as an EventSource sends it.
+        in: header
+        name: Last-Event-ID
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/Notice"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Follow what changes
+      tags:
+      - server
+  /executions:
+    get:
+      description: "Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit."
+      operationId: executions.list
+      parameters:
+      - description: Only runs of this capability id, such as command.test.
+        in: query
+        name: capability
+        schema:
+          type: string
+      - description: Only those in this state.
+        in: query
+        name: state
+        schema:
+          enum:
+          - queued
+          - running
+          - cancelling
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+      - description: Only those that this user or token started.
+        in: query
+        name: actor
+        schema:
+          type: string
+      - description: Only those of this task id.
+        in: query
+        name: task
+        schema:
+          type: string
+      - description: Only those that started on this branch.
+        in: query
+        name: branch
+        schema:
+          type: string
+      - description: "Only those created since then: 90m, 7d, a date or an ISO time."
+        in: query
+        name: since
+        schema:
+          type: string
+      - description: Only those that started on this commit. A prefix is enough.
+        in: query
+        name: commit
+        schema:
+          pattern: ^[0-9a-fA-F]{1,64}$
+          type: string
+      - description: Only those that changed this file, or something in this folder.
+        in: query
+        name: path
+        schema:
+          type: string
+      - description: Only those that this execution started.
+        in: query
+        name: parent
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ExecutionList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List executions
+      tags:
+      - executions
+    post:
+      description: Input that fails the capability's schema starts nothing. An execution that has ended is answered with 200, however it ended.
+      operationId: executions.start
+      parameters:
+      - description: How long to wait for its end, such as 30s.
+        in: query
+        name: wait
+        schema:
+          type: string
+      - description: A retry with the same key returns the same execution.
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ExecutionRequest"
+        description: What to run.
+        required: true
+        x-originalParamName: request
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: It has ended.
+          headers:
+            Location:
+              description: The execution's URL.
+              schema:
+                type: string
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: It is queued or running.
+          headers:
+            Location:
+              description: The execution's URL.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Start an execution
+      tags:
+      - executions
+  /executions/{id}:
+    get:
+      description: "Returns one execution: its state, input and output, the commit and tree that it ran on, and the paths that it changed. It can wait for the end."
+      operationId: executions.get
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: How long to wait for its end, such as 30s.
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        "302":
+          description: A browser that asks for HTML is sent to the Cockpit.
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Get an execution
+      tags:
+      - executions
+  /executions/{id}/cancel:
+    post:
+      description: Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing.
+      operationId: executions.cancel
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Cancel an execution
+      tags:
+      - executions
+  /executions/{id}/events:
+    get:
+      description: "With `Accept: text/event-stream` the answer is a stream: each message has an event's sequence as its id, its type as its name, and its JSON as its data. The stream closes after the last event."
+      operationId: executions.events
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: The sequence to start after.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most items in a list.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The sequence to resume a stream after.
+        in: header
+        name: Last-Event-ID
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EventList"
+          description: OK
+        "204":
+          description: A stream was asked to resume after its last event.
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List or follow an execution's events
+      tags:
+      - executions
+  /executions/{id}/log:
+    get:
+      description: The log's exact bytes so far, both streams in the order in which they were read.
+      operationId: executions.download
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: The byte to start at.
+        in: query
+        name: offset
+        schema:
+          type: integer
+      responses:
+        "200":
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Download an execution's log
+      tags:
+      - executions
+  /healthz:
+    get:
+      operationId: health
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Check that the server is alive
+      tags:
+      - server
+  /repository:
+    get:
+      description: Returns the served checkout's branch, commit and tree now, and whether it is clean.
+      operationId: repository.status
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RepositoryStatus"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Show the served checkout
+      tags:
+      - repository
+servers:
+- url: .

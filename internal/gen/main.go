@@ -1,0 +1,69 @@
+// Command gen writes docs/generated from the routes' annotations, the
+// capability registry and the CLI's commands. `make generate` runs it from the
+// repository's root.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/majordomus/majordomus/internal/app"
+	"github.com/majordomus/majordomus/internal/capability"
+)
+
+const (
+	outputDir = "docs/generated"
+	banner    = "<!-- Written by `make generate`. Do not edit. -->\n\n"
+)
+
+func main() {
+	if err := generate(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "gen:", err)
+		os.Exit(1)
+	}
+}
+
+func generate(ctx context.Context) error {
+	scratch, err := os.MkdirTemp("", "majordomus-gen-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+
+	capabilities, err := builtInCapabilities(ctx, scratch)
+	if err != nil {
+		return err
+	}
+	files := modulePages(capabilities)
+	files["cli.md"] = cliPage()
+	if files["openapi.json"], files["openapi.yaml"], err = openAPI(ctx, scratch, capabilities); err != nil {
+		return err
+	}
+
+	if err := os.RemoveAll(filepath.Join(outputDir, "modules")); err != nil {
+		return err
+	}
+	for name, content := range files {
+		path := filepath.Join(outputDir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// builtInCapabilities asks a real app, beside a folder that declares nothing.
+func builtInCapabilities(ctx context.Context, scratch string) ([]capability.Descriptor, error) {
+	a, err := app.Open(ctx, app.Options{
+		Site:   app.Site{Root: scratch, Data: filepath.Join(scratch, "data")},
+		Logger: slog.New(slog.DiscardHandler),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return a.Registry.List().Items, a.Close()
+}

@@ -1,0 +1,80 @@
+package server
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+const maxLabelLength = 200
+
+var actorKinds = []execution.ActorKind{execution.ViaHTTP, execution.ViaCLI, execution.ViaMCP, execution.ViaCockpit}
+
+// identify puts the caller into the request's context.
+func (s *Server) identify(c *gin.Context) error {
+	var client, user, agent, task string
+	for header, value := range map[string]*string{
+		"Majordomus-Client": &client, "Majordomus-User": &user, "Majordomus-Agent": &agent, "Majordomus-Task": &task,
+	} {
+		var err error
+		if *value, err = label(c, header); err != nil {
+			return err
+		}
+	}
+	kind := cmp.Or(execution.ActorKind(strings.ToLower(client)), execution.ViaHTTP)
+	if !slices.Contains(actorKinds, kind) {
+		return fault.New(fault.InvalidInput, "Majordomus-Client is %q, which is none of %v", client, actorKinds).
+			Suggest("Leave it out, and name your program in Majordomus-Agent.")
+	}
+
+	caller, err := s.authenticate(bearerToken(c), user)
+	if err != nil {
+		return err
+	}
+	caller.Actor.Kind = kind
+	caller.Actor.Agent = cmp.Or(agent, caller.Actor.Agent)
+	caller.TaskID = cmp.Or(task, caller.TaskID)
+
+	ctx := c.Request.Context()
+	c.Request = c.Request.WithContext(auth.WithCaller(ctx, caller))
+	return s.app.CheckRepository(ctx, c.GetHeader("Majordomus-Repository"))
+}
+
+// authenticate trusts every local program, and believes the name that it gives.
+func (s *Server) authenticate(token, user string) (auth.Caller, error) {
+	if engine.IsChildToken(token) {
+		return s.app.Engine.ChildCaller(token)
+	}
+	return auth.Caller{Actor: execution.Actor{Name: cmp.Or(user, s.localUser)}, Role: auth.Admin}, nil
+}
+
+func bearerToken(c *gin.Context) string {
+	scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// label reads a header that holds a short name, which may be percent-encoded.
+func label(c *gin.Context, header string) (string, error) {
+	text := c.GetHeader(header)
+	if decoded, err := url.PathUnescape(text); err == nil {
+		text = decoded
+	}
+	if len(text) > maxLabelLength || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return "", fault.New(fault.InvalidInput, "%s is not a name", header).
+			Suggest("Send at most %d bytes of UTF-8, with no control characters.", maxLabelLength)
+	}
+	return text, nil
+}

@@ -1,0 +1,80 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/plainjson"
+)
+
+var statuses = map[fault.Code]int{
+	fault.InvalidInput: http.StatusBadRequest,
+	fault.TooLarge:     http.StatusRequestEntityTooLarge,
+	fault.Unauthorized: http.StatusUnauthorized,
+	fault.Forbidden:    http.StatusForbidden,
+	fault.NotFound:     http.StatusNotFound,
+	fault.Unmet:        http.StatusUnprocessableEntity,
+	fault.Refused:      http.StatusConflict,
+	fault.Busy:         http.StatusTooManyRequests,
+	fault.Unavailable:  http.StatusServiceUnavailable,
+	fault.Interrupted:  http.StatusServiceUnavailable,
+}
+
+// handle adapts a handler that returns its error.
+func (s *Server) handle(handler func(*gin.Context) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if err := handler(c); err != nil {
+			s.fail(c, err)
+		}
+	}
+}
+
+func reply(c *gin.Context, status int, body any) error {
+	encoded, err := plainjson.Marshal(body)
+	if err != nil {
+		return err
+	}
+	c.Data(status, "application/json; charset=utf-8", append(encoded, '\n'))
+	return nil
+}
+
+// fail is the one place where an error becomes a response.
+func (s *Server) fail(c *gin.Context, err error) {
+	c.Abort()
+	failure := fault.From(err)
+	if failure.Code == fault.Internal && c.Request.Context().Err() == nil {
+		s.app.Logger.Error("a request failed", "method", c.Request.Method, "path", c.Request.URL.Path, "error", err)
+	}
+	if c.Writer.Written() {
+		// Break the connection, so that half an answer cannot pass for a whole one.
+		panic(http.ErrAbortHandler)
+	}
+	c.Writer.Header().Del("Content-Length")
+	c.Writer.Header().Del("Content-Type")
+	switch failure.Code {
+	case fault.Busy:
+		c.Header("Retry-After", "5")
+	case fault.Unauthorized:
+		c.Header("WWW-Authenticate", "Bearer")
+	}
+	_ = reply(c, cmp.Or(statuses[failure.Code], http.StatusInternalServerError), fault.Response{Error: failure}) // strings always encode
+}
+
+func (s *Server) recoverPanics(c *gin.Context) {
+	defer func() {
+		switch cause := recover(); cause {
+		case nil:
+		case http.ErrAbortHandler:
+			panic(cause)
+		default:
+			s.app.Logger.Error("a request panicked", "stack", string(debug.Stack()))
+			s.fail(c, fmt.Errorf("the server panicked: %v", cause))
+		}
+	}()
+	c.Next()
+}

@@ -1,0 +1,9 @@
+package server
+
+import "github.com/gin-gonic/gin"
+
+// @ID			repository.status
+// @Tags		repository
+// @Success	200	{object}	builtin.RepositoryStatus
+// @Router		/repository [get]
+func (s *Server) repository(c *gin.Context) error { return s.direct(c, "repository.status") }

@@ -1,0 +1,127 @@
+// Package server is the HTTP surface. A route binds a request to a capability
+// or to the engine, and holds no behaviour of its own.
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/majordomus/majordomus/internal/app"
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// farewell is how long a stopping server gives its clients to read their last answers.
+const farewell = 500 * time.Millisecond
+
+// Server answers HTTP for an app.
+type Server struct {
+	app *app.App
+	// basePath is where a browser finds the API's root. It ends in a slash.
+	basePath  string
+	localUser string
+
+	http *http.Server
+	// closing ends the streams that have no end of their own.
+	closing     chan struct{}
+	endRequests context.CancelFunc
+}
+
+// New returns a server that is not yet listening.
+//
+//	@title			Majordomus
+//	@version		1
+//	@description	What ran, on which commit, what did it change, and what proves that the work is done?
+//	@description
+//	@description	Bodies are JSON, whatever their Content-Type. Unknown fields and query parameters are refused.
+//	@description	The headers `Majordomus-Client` (http, cli, mcp or cockpit), `Majordomus-Agent` and `Majordomus-Task` say who calls, and for which task.
+//	@license.name	MIT
+//	@accept			json
+//	@produce		json
+func New(a *app.App) *Server {
+	s := &Server{app: a, basePath: "/", localUser: auth.LocalUser(), closing: make(chan struct{})}
+	var requests context.Context
+	requests, s.endRequests = context.WithCancel(context.Background())
+	s.http = &http.Server{
+		Handler:           s.routes(),
+		BaseContext:       func(net.Listener) context.Context { return requests },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(a.Logger.Handler(), slog.LevelWarn),
+	}
+	return s
+}
+
+func (s *Server) routes() *gin.Engine {
+	gin.SetMode(gin.ReleaseMode)
+	router := gin.New()
+	router.HandleMethodNotAllowed = true
+	router.Use(s.recoverPanics, s.guard)
+	router.NoRoute(s.handle(noRoute))
+	router.NoMethod(noMethod)
+
+	router.GET("/", s.redirect("cockpit/"))
+	router.GET("/cockpit", s.redirect("cockpit/"))
+	router.GET("/cockpit/*path", s.handle(newCockpit(s.basePath).serve))
+	router.GET("/swagger", s.redirect("swagger/"))
+	router.GET("/swagger/*path", swaggerUI())
+	router.GET("/openapi.json", openAPIJSON)
+	router.GET("/openapi.yaml", openAPIYAML)
+	router.GET("/healthz", s.handle(health))
+	router.HEAD("/healthz", s.handle(health))
+
+	api := router.Group("", s.handle(s.identify))
+	api.POST("/executions", s.handle(s.startExecution))
+	api.GET("/executions", s.handle(s.listExecutions))
+	api.GET("/executions/:id", s.handle(s.getExecution))
+	api.GET("/executions/:id/events", s.handle(s.executionEvents))
+	api.GET("/executions/:id/log", s.handle(s.executionLog))
+	api.POST("/executions/:id/cancel", s.handle(s.cancelExecution))
+	api.GET("/capabilities", s.handle(s.listCapabilities))
+	api.GET("/capabilities/:id", s.handle(s.getCapability))
+	api.GET("/repository", s.handle(s.repository))
+	api.GET("/events", s.handle(s.notices))
+	return router
+}
+
+// Serve answers on the listener until Shutdown.
+func (s *Server) Serve(listener net.Listener) error {
+	if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// Shutdown lets answers that are under way finish, tells waiting requests to
+// answer with what they have, and then closes what is left.
+func (s *Server) Shutdown() {
+	close(s.closing)
+	for range 2 {
+		ctx, cancel := context.WithTimeout(context.Background(), farewell)
+		_ = s.http.Shutdown(ctx) // past the deadline comes the next measure
+		cancel()
+		s.endRequests()
+	}
+	_ = s.http.Close()
+}
+
+func (s *Server) redirect(path string) gin.HandlerFunc {
+	return func(c *gin.Context) { c.Redirect(http.StatusFound, s.basePath+path) }
+}
+
+func noRoute(c *gin.Context) error {
+	return fault.New(fault.NotFound, "there is no route %.200q", c.Request.URL.Path).Suggest("/swagger/ and /openapi.json list the routes.")
+}
+
+func noMethod(c *gin.Context) {
+	refusal := fault.New(fault.InvalidInput, "%.200q does not take %.20s", c.Request.URL.Path, c.Request.Method).
+		Suggest("Use %s.", c.Writer.Header().Get("Allow"))
+	_ = reply(c, http.StatusMethodNotAllowed, fault.Response{Error: refusal})
+}
