@@ -1,0 +1,62 @@
+# Each target installs what it needs, into node_modules/ and .tools/.
+
+PKGS ?= ./...
+BINARY := $(CURDIR)/bin/majordomus
+GOLANGCI_LINT := .tools/golangci-lint-2.12.2/bin/golangci-lint
+NODE_MODULES := node_modules/.package-lock.json
+GENERATED := docs/generated web/dist web/src/api/schema.d.ts
+
+.PHONY: build test test-go test-web lint lint-go lint-web format generate check-generated bench clean
+
+## build: write bin/majordomus
+build:
+	go build -o $(BINARY) .
+
+## test: run every test: Go, the Cockpit's logic, and the Cockpit in a browser
+test: test-go test-web
+
+test-go: build
+	MAJORDOMUS_TEST_BINARY=$(BINARY) go test $(PKGS)
+
+test-web: build $(NODE_MODULES)
+	npm run --silent test
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-chromium npm run --silent e2e
+
+## lint: run the linters and type checkers
+lint: lint-go lint-web
+
+lint-go: $(GOLANGCI_LINT)
+	go vet $(PKGS)
+	$(GOLANGCI_LINT) run --allow-serial-runners $(PKGS)
+
+lint-web: $(NODE_MODULES)
+	npm run --silent typecheck
+	npm run --silent lint
+
+## format: format the Go code
+format: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) fmt
+
+## generate: write the API's description, the reference pages and the Cockpit's build
+generate: $(NODE_MODULES)
+	go run ./internal/gen
+	npm run --silent generate
+	npm run --silent build
+
+## check-generated: fail if `make generate` changes what is committed
+check-generated: generate
+	@stale="$$(git status --porcelain -- $(GENERATED))"; \
+	if [ -n "$$stale" ]; then echo "$$stale"; echo "These files were stale. Commit them as they are now."; exit 1; fi
+
+## bench: measure the figures in docs/performance.md; ONLY=Name selects some
+bench: build
+	MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
+
+clean:
+	rm -rf bin node_modules .tools
+
+$(NODE_MODULES): package.json package-lock.json
+	npm ci --no-audit --no-fund
+
+$(GOLANGCI_LINT):
+	scripts/install-golangci-lint 2.12.2 .tools/golangci-lint-2.12.2
