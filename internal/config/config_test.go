@@ -111,6 +111,14 @@ func TestEmptyFileDeclaresNothing(t *testing.T) {
 	}
 }
 
+func TestCommandLineIsTheTextAsWritten(t *testing.T) {
+	for _, line := range []string{"echo a\tb", `echo "a" 'b' a#b`, "echo ${A:-b} {a,b} [x] | tee && x > y", "cat <<EOF", "echo 50% *.go !x &", "0x1F"} {
+		if got := parse(t, "commands:\n  a:\n    run: "+line).Commands[0].Steps[0].Run.Script; got != line {
+			t.Errorf("got %q, want %q", got, line)
+		}
+	}
+}
+
 func TestOwnKeysWinOverMergedOnes(t *testing.T) {
 	c := parse(t, `
 x-slow: &slow {timeout: 2h, role: admin}
@@ -166,9 +174,13 @@ func TestMistakeNamesItsLineAndARemedy(t *testing.T) {
 		{test + "\nverify: [test@]", `5: "test@" in verify has no proper variant`, "test@linux"},
 		{test + "\n---\ncommands: {}", "6: a second YAML document", "---"},
 		{test + "title: caf\xe9", "4: this line is not UTF-8", "UTF-8"},
+		{"# ééé\ncommands:\n\ttest: {}", `3: not valid YAML: nothing unquoted can start with '\t'`, "no tabs"},
 		{test + "title: a: b", "4: not valid YAML", "quotes"},
-		{test + "title: *absent", `4: no anchor "absent"`, "quotes"},
-		{"commands: &a\n  b: *a", `2: no anchor "a"`, "quotes"},
+		{test + "title: *absent", "4: not valid YAML: unknown anchor", "quotes"},
+		{"commands: &a\n  b: *a", `2: the alias "a" is inside its own anchor`, "Move"},
+		{test + "title: 'open\n\n", "6: not valid YAML: found unexpected end of stream while scanning a quoted scalar from line 4", "quotes"},
+		{test + "title:\u00a0a", "4: this line has a no-break space", "again"},
+		{test + "title: \x1b[0m", "4: this line holds the control character", "escape"},
 		{"commands:\n  Test: {run: x}", `2: "Test" cannot name a command`, "lower-case"},
 		{"commands:\n  test: make", "2: commands.test must be a mapping", "`run`"},
 		{"commands:\n  test:\n", "2: commands.test has nothing to run", "`run`"},
@@ -196,7 +208,6 @@ func TestFilePastALimitIsRefused(t *testing.T) {
 		"larger than 1 MiB": {"#" + strings.Repeat(" ", config.MaxSize)},
 		"64 levels":         {strings.Repeat("[", 50_000), strings.Repeat("- ", 10_000), chain.String()},
 		"aliases expand":    {bomb.String()},
-		"20000 keys":        {strings.Repeat("a: b\n", 20_001)},
 	} {
 		for _, text := range texts {
 			if _, err := config.Parse([]byte(text)); !fault.Is(err, fault.TooLarge) || !strings.Contains(err.Error(), want) {

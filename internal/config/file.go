@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -80,12 +81,25 @@ func unreadable(name string, err error) error {
 func decodeText(data []byte) (string, error) {
 	text, number := plainText(data), 0
 	for line := range strings.Lines(text) {
-		if number++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		number++
+		switch {
+		case !utf8.ValidString(line):
 			return "", errorAt(number, "this line is not UTF-8 text").Suggest("Save the file as UTF-8.")
+		case controlCharacter.MatchString(line):
+			return "", errorAt(number, "this line holds the control character %q", controlCharacter.FindString(line)).
+				Suggest("Remove it, or write it as an escape in double quotes.")
+		case pastedSpace.MatchString(line):
+			return "", errorAt(number, "this line has a no-break space where YAML needs a plain one").Suggest("Type its spaces again.")
 		}
 	}
 	return text, nil
 }
+
+var (
+	controlCharacter = regexp.MustCompile(`[^\P{Cc}\t\n]`)
+	// pastedSpace comes with text from a web page, as indentation or after a key.
+	pastedSpace = regexp.MustCompile(`^[ -]*([\w-]+:)?\x{A0}`)
+)
 
 var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,6 +40,7 @@ func (p Param) Variable() string {
 
 var (
 	paramPattern   = regexp.MustCompile(`^[A-Za-z][\w-]{0,63}$`)
+	integerPattern = regexp.MustCompile(`^(?:\+|(-))?0*(\d+)$`)
 	reservedParams = []string{"PARAM_REF", "PARAM_IDEMPOTENCY_KEY"}
 )
 
@@ -137,11 +137,14 @@ func (p *Param) readValue(v value) (string, error) {
 		truth, err := boolean(v)
 		return strconv.FormatBool(truth), err
 	case p.Type == Integer:
-		number, ok := new(big.Int).SetString(given, 10)
-		if !ok {
+		parts := integerPattern.FindStringSubmatch(given)
+		if parts == nil {
 			return "", v.errorf("%s must be an integer, not %.80q", v.path, given).Suggest("Write it in decimal digits, or change the type.")
 		}
-		return number.String(), nil
+		if parts[2] == "0" {
+			return "0", nil
+		}
+		return parts[1] + parts[2], nil
 	case p.Pattern != nil && !p.Pattern.MatchString(given):
 		return "", v.errorf("%s is %.80q, which does not match its pattern", v.path, given).Suggest("Change one of the two.")
 	}

@@ -2,16 +2,28 @@ package config
 
 import (
 	"errors"
+	"fmt"
+	"io"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	// Not goccy/go-yaml, which drops the tabs in an unquoted command line and
+	// takes quadratic time on a long mapping.
+	"go.yaml.in/yaml/v4"
 
 	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// MaxSize is the largest file that is read, in bytes.
+const MaxSize = 1 << 20
+
+const (
+	maxDepth = 64
+	// maxExpanded bounds the file with its aliases written out, where each
+	// node counts as its text plus nodeCost. No file without aliases reaches it.
+	maxExpanded = 8 << 20
+	nodeCost    = 4
 )
 
 // kind is the shape of a node, as an error words it.
@@ -43,131 +55,134 @@ type entry struct {
 	merged bool
 }
 
-func parseYAML(data []byte) (root *node, err error) {
+// The parser would refuse this directive, though it changes nothing for us.
+var versionDirective = regexp.MustCompile(`(?m)^%YAML +1\.2\b`)
+
+func parseYAML(data []byte) (*node, error) {
 	if len(data) > MaxSize {
-		return nil, tooLarge()
+		return nil, fault.New(fault.TooLarge, "%s is larger than %d MiB", FileName, MaxSize>>20).Suggest("Move long scripts into files of their own.")
 	}
 	source, err := decodeText(data)
 	if err != nil {
 		return nil, err
 	}
-	// A slip in the parser must not take down a server that rereads the file as it is edited.
-	defer func() {
-		if recover() != nil {
-			root, err = nil, syntaxError(errors.New("it cannot be parsed"))
+	source = versionDirective.ReplaceAllString(source, "")
+	decoder := yaml.NewDecoder(strings.NewReader(source))
+	root := &node{kind: null, line: 1}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if err != nil {
+			return nil, syntaxError(err, source)
 		}
-	}()
-	tokens := lexer.Tokenize(source)
-	if err := checkTokens(tokens); err != nil {
-		return nil, err
-	}
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // members words that better
-	if err != nil {
-		return nil, syntaxError(err)
-	}
-	root = &node{kind: null, line: 1}
-	for _, document := range file.Docs {
-		if _, isDirective := document.Body.(*ast.DirectiveNode); isDirective || document.Body == nil {
-			continue
-		}
-		next, err := anchors{}.convert(document.Body)
-		switch {
-		case err != nil:
-			return nil, err
-		case root.kind == null:
-			root = next
-		case next.kind != null:
-			return nil, errorAt(next.line, "a second YAML document starts here").Suggest("Remove the `---` above it.")
+		for _, body := range document.Content {
+			switch next, err := (anchors{}).convert(body); {
+			case err != nil:
+				return nil, err
+			case root.kind == null:
+				root = next
+			case next.kind != null:
+				return nil, errorAt(next.line, "a second YAML document starts here").Suggest("Remove the `---` above it.")
+			}
 		}
 	}
-	return root, nil
 }
 
-func syntaxError(err error) error {
+func syntaxError(err error, source string) error {
 	line, message := 1, err.Error()
-	if located, ok := errors.AsType[yaml.Error](err); ok {
-		message = located.GetMessage()
-		if at := located.GetToken(); at != nil {
-			line = at.Position.Line
+	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
+		line, message = max(1, located.Mark.Line), located.Message
+		if culprit, ok := characterAt(source, located.Mark); ok && strings.HasSuffix(message, "cannot start any token") {
+			message = fmt.Sprintf("nothing unquoted can start with %q here", culprit)
+		}
+		// A quote or bracket that is never closed is noticed only further down.
+		if from := located.ContextMark.Line; from > 0 && from != line {
+			message = fmt.Sprintf("%s %s from line %d", message, located.ContextMsg, from)
 		}
 	}
-	return errorAt(line, "not valid YAML: %.200s", message).Suggest("Indent evenly, with spaces. " + quoteIt)
+	if strings.HasPrefix(message, "exceeded max depth") {
+		return tooDeep(line)
+	}
+	return errorAt(line, "not valid YAML: %.200s", message).Suggest("Indent evenly, with spaces and no tabs. " + quoteIt)
+}
+
+func characterAt(source string, mark yaml.Mark) (rune, bool) {
+	characters := []rune(source)
+	if mark.Index >= len(characters) {
+		return 0, false
+	}
+	return characters[mark.Index], true
+}
+
+func tooDeep(line int) error {
+	return fault.New(fault.TooLarge, "%s:%d: it nests more than %d levels deep", FileName, line, maxDepth).Suggest("Flatten it.")
 }
 
 // anchors holds the nodes that an alias may name. One is added only once it is
 // complete, so no node can contain itself.
-type anchors map[string]*node
+type anchors map[*yaml.Node]*node
 
-func (a anchors) convert(source ast.Node) (*node, error) {
-	at := source.GetToken()
-	switch s := source.(type) {
-	case *ast.MappingNode:
-		return a.convertMapping(s)
-	case *ast.SequenceNode:
-		return a.convertList(s)
-	case *ast.MappingKeyNode:
-		return a.convert(s.Value)
-	case *ast.AnchorNode:
-		n, err := a.convert(s.Value)
-		a[s.Name.GetToken().Value] = n
-		return n, err
-	case *ast.AliasNode:
-		name := s.Value.GetToken().Value
-		if a[name] == nil {
-			return nil, errorAt(at.Position.Line, "no anchor %.80q is defined above this alias", name).Suggest(quoteIt)
+func (a anchors) convert(source *yaml.Node) (n *node, err error) {
+	if source.Kind == yaml.AliasNode {
+		if a[source.Alias] == nil {
+			return nil, errorAt(source.Line, "the alias %.80q is inside its own anchor", source.Value).Suggest("Move it out.")
 		}
-		return a[name], nil
-	case *ast.TagNode:
-		// Dropping the tag would turn `run: ! grep x` into its opposite.
-		if !strings.HasPrefix(at.Value, "!!") || at.Value == "!!binary" {
-			return nil, errorAt(at.Position.Line, "YAML reads %.80q as a tag", at.Value).Suggest(quoteIt)
-		}
-		return a.convert(s.Value)
-	case *ast.NullNode:
-		if at.Type == token.ImplicitNullType {
-			return newText(null, "", at)
-		}
-		return newText(null, at.Value, at)
-	case *ast.LiteralNode:
-		return newText(scalar, s.Value.Value, at)
-	default:
-		return newText(scalar, at.Value, at)
+		return a[source.Alias], nil
 	}
+	// Dropping the tag would turn `run: ! grep x` into its opposite.
+	if !strings.HasPrefix(source.Tag, "!!") || source.Tag == "!!binary" {
+		return nil, errorAt(source.Line, "YAML reads %.80q as a tag", source.Tag).Suggest(quoteIt)
+	}
+	if source.Kind == yaml.ScalarNode {
+		n, err = convertScalar(source)
+	} else {
+		n, err = a.convertCollection(source)
+	}
+	if source.Anchor != "" {
+		a[source] = n
+	}
+	return n, err
 }
 
-func newText(k kind, text string, at *token.Token) (*node, error) {
-	if strings.ContainsRune(text, 0) {
-		return nil, errorAt(at.Position.Line, "this text holds a NUL character").Suggest("Remove it, or use single quotes, which have no escapes.")
+func convertScalar(source *yaml.Node) (*node, error) {
+	if strings.ContainsRune(source.Value, 0) {
+		return nil, errorAt(source.Line, "this text holds a NUL character").Suggest("Remove it, or use single quotes, which have no escapes.")
 	}
-	return &node{kind: k, line: at.Position.Line, text: text, size: len(text)}, nil
-}
-
-func (a anchors) convertList(source *ast.SequenceNode) (*node, error) {
-	n := &node{kind: list, line: source.GetToken().Position.Line, depth: 1}
-	for _, item := range source.Values {
-		converted, err := a.convertChild(n, item)
-		if err != nil {
-			return nil, err
-		}
-		n.items = append(n.items, converted)
+	n := &node{kind: scalar, line: source.Line, text: source.Value, size: len(source.Value)}
+	if source.Tag == "!!null" {
+		n.kind = null
 	}
 	return n, nil
 }
 
-func (a anchors) convertMapping(source *ast.MappingNode) (*node, error) {
-	n := &node{kind: mapping, line: source.GetToken().Position.Line, depth: 1}
-	for _, pair := range source.Values {
-		key, err := a.convertChild(n, pair.Key)
+func (a anchors) convertCollection(source *yaml.Node) (*node, error) {
+	n := &node{kind: list, line: source.Line, depth: 1}
+	parts := make([]*node, len(source.Content))
+	for i, content := range source.Content {
+		part, err := a.convert(content)
 		if err != nil {
 			return nil, err
 		}
-		content, err := a.convertChild(n, pair.Value)
-		if err != nil {
-			return nil, err
+		parts[i], n.size, n.depth = part, n.size+part.size+nodeCost, max(n.depth, part.depth+1)
+		switch {
+		case n.depth > maxDepth:
+			return nil, tooDeep(content.Line)
+		case n.size > maxExpanded:
+			return nil, fault.New(fault.TooLarge, "%s:%d: its aliases expand to more than %d MiB", FileName, content.Line, maxExpanded>>20).
+				Suggest("Use fewer aliases within aliases.")
 		}
-		if !pair.Key.IsMergeKey() {
-			n.entries = append(n.entries, entry{key: key.text, line: pair.Key.GetToken().Position.Line, value: content})
-		} else if err := n.merge(content, key.line); err != nil {
+	}
+	if source.Kind == yaml.SequenceNode {
+		n.items = parts
+		return n, nil
+	}
+	n.kind = mapping
+	for i := 0; i < len(parts); i += 2 {
+		key := source.Content[i]
+		if key.Tag != "!!merge" {
+			n.entries = append(n.entries, entry{key: parts[i].text, line: key.Line, value: parts[i+1]})
+		} else if err := n.merge(parts[i+1], key.Line); err != nil {
 			return nil, err
 		}
 	}
@@ -193,22 +208,4 @@ func (n *node) merge(content *node, line int) error {
 		}
 	}
 	return nil
-}
-
-// convertChild converts a part of parent, and charges parent for it.
-func (a anchors) convertChild(parent *node, source ast.Node) (*node, error) {
-	child, err := a.convert(source)
-	if err != nil {
-		return nil, err
-	}
-	parent.size += child.size + nodeCost
-	parent.depth = max(parent.depth, child.depth+1)
-	switch line := source.GetToken().Position.Line; {
-	case parent.depth > maxDepth:
-		return nil, tooDeep(line)
-	case parent.size > maxExpanded:
-		return nil, fault.New(fault.TooLarge, "%s:%d: its aliases expand to more than %d MiB", FileName, line, maxExpanded>>20).
-			Suggest("Use fewer aliases within aliases.")
-	}
-	return child, nil
 }
