@@ -117,6 +117,15 @@ func runGroup(cmd *cobra.Command, args []string) error {
 	return unknown
 }
 
+// knownCommand requires arguments that name a command.
+func knownCommand(cmd *cobra.Command, args []string) error {
+	found, rest, err := cmd.Root().Find(args)
+	if err == nil && len(rest) > 0 {
+		return runGroup(found, rest)
+	}
+	return err
+}
+
 // needs requires exactly the named arguments.
 func needs(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

@@ -3,10 +3,12 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/plainjson"
 )
 
 // printJSON prints the API's JSON: as it came in a pipe, indented on a terminal.
@@ -22,9 +24,24 @@ func (a *app) printJSON(text json.RawMessage) error {
 	return cannotWrite(err)
 }
 
+// printModel prints an answer of the API in the form that the flags ask for.
+func (a *app) printModel(text json.RawMessage) error {
+	if a.json {
+		return a.printJSON(text)
+	}
+	a.out.Model(text)
+	return nil
+}
+
+// printJSONLine prints one item of a stream.
+func (a *app) printJSONLine(text json.RawMessage) error {
+	_, err := fmt.Fprintf(a.out, "%s\n", text)
+	return cannotWrite(err)
+}
+
 // printValue prints as JSON what did not come from the API.
 func (a *app) printValue(value any) error {
-	text, err := json.Marshal(value)
+	text, err := plainjson.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -34,10 +51,24 @@ func (a *app) printValue(value any) error {
 // printProblem prints a cause and its remedy on stderr. Lines after the first
 // are indented, so that none can pass for a message of its own.
 func (a *app) printProblem(label terminal.Span, message, suggestion string) {
+	a.endLogLine()
 	first, rest, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	a.err.Line(label, terminal.Plain.Of(first))
 	for line := range strings.Lines(strings.TrimPrefix(rest+"\n"+suggestion, "\n")) {
 		a.err.Linef("  %s", strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// note prints a line on stderr about what is going on.
+func (a *app) note(spans ...terminal.Span) {
+	a.endLogLine()
+	a.err.Line(spans...)
+}
+
+// endLogLine keeps a message off the end of a log's open line, where both share a screen.
+func (a *app) endLogLine() {
+	if a.out.IsTerminal() {
+		a.out.EndLine()
 	}
 }
 

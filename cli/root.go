@@ -62,9 +62,18 @@ running for the repository you stand in.`,
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the API's JSON, and nothing else, on stdout")
 
 	root.AddCommand(
+		newInitCommand(a),
+		newRunCommand(a),
+		newExecutionsCommand(a),
+		newCapabilitiesCommand(a),
+		newServeCommand(a),
 		newVersionCommand(a),
 	)
 	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = knownCommand
+	}
 	classifyErrors(root)
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,12 +16,15 @@ import (
 )
 
 // Printer writes to one of the program's outputs. Its Write passes bytes
-// through untouched, which is right only for a log and for JSON.
+// through untouched, which is right only for a log and for JSON. It is safe for
+// concurrent use.
 type Printer struct {
 	w io.Writer
 	// width is the terminal's, in columns. It is 0 in a pipe.
 	width  int
 	colour bool
+
+	mu sync.Mutex
 	// midLine is true when the last byte written was no newline.
 	midLine bool
 	err     error
@@ -42,9 +46,19 @@ func New(w io.Writer) *Printer {
 func (p *Printer) IsTerminal() bool { return p.width > 0 }
 
 // Err returns the first error in writing, so that callers need not check each line.
-func (p *Printer) Err() error { return p.err }
+func (p *Printer) Err() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.err
+}
 
-func (p *Printer) Write(b []byte) (n int, _ error) {
+func (p *Printer) Write(b []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.write(b)
+}
+
+func (p *Printer) write(b []byte) (n int, _ error) {
 	if p.err == nil && len(b) > 0 {
 		n, p.err = p.w.Write(b)
 		p.midLine = b[len(b)-1] != '\n'
@@ -53,20 +67,24 @@ func (p *Printer) Write(b []byte) (n int, _ error) {
 }
 
 // EndLine ends a line that Write left open.
-func (p *Printer) EndLine() {
+func (p *Printer) EndLine() { p.writeLines(nil) }
+
+func (p *Printer) writeLines(lines []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.midLine {
-		_, _ = p.Write([]byte{'\n'})
+		_, _ = p.write([]byte{'\n'})
 	}
+	_, _ = p.write(lines) // Err tells
 }
 
 // Line prints the spans as one line of their own.
 func (p *Printer) Line(spans ...Span) {
-	p.EndLine()
 	var line []byte
 	for _, span := range spans {
 		line = append(line, p.paint(span.Style, Safe(span.Text))...)
 	}
-	_, _ = p.Write(append(line, '\n'))
+	p.writeLines(append(line, '\n'))
 }
 
 // Linef prints one formatted line.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/version"
 )
 
@@ -142,11 +143,10 @@ func (c *Client) Open(ctx context.Context, request Request) (*http.Response, err
 }
 
 func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, error) {
-	var body bytes.Buffer
+	var body []byte
 	if request.Body != nil {
-		encoder := json.NewEncoder(&body)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(request.Body); err != nil {
+		var err error
+		if body, err = plainjson.Marshal(request.Body); err != nil {
 			return nil, err
 		}
 	}
@@ -154,7 +154,7 @@ func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, e
 	if len(request.Query) > 0 {
 		target += "?" + request.Query.Encode()
 	}
-	outgoing, err := http.NewRequestWithContext(ctx, request.Method, target, &body)
+	outgoing, err := http.NewRequestWithContext(ctx, request.Method, target, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

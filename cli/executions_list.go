@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/execution"
+)
+
+// executionFilters are flags that go to the API under their own names.
+var executionFilters = []struct{ name, usage string }{
+	{"capability", "only runs of this command or capability `NAME`"},
+	{"state", "only those in this `STATE`: queued, running, cancelling, succeeded, failed or cancelled"},
+	{"actor", "only those that this `NAME` started"},
+	{"task", "only those of the task with this `ID`"},
+	{"parent", "only those that the execution with this `ID` started"},
+	{"branch", "only those that ran on this `BRANCH`"},
+	{"commit", "only those that ran on the commit whose id has this `PREFIX`"},
+	{"path", "only those that changed this file or folder; the `PATH` starts at the repository's root"},
+	{"since", "only those since this `TIME`, such as 2h or 2026-09-03T12:00:00Z"},
+}
+
+type executionsListOptions struct {
+	filters url.Values
+	limit   int
+	cursor  string
+}
+
+func newExecutionsListCommand(a *app) *cobra.Command {
+	opts := executionsListOptions{filters: url.Values{}}
+	cmd := &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List executions, newest first",
+		Long: `List executions, newest first.
+
+In a pipe the columns are: id, state, capability, commit, clean or dirty,
+number of changed paths, milliseconds, actor, and time of creation.`,
+		Example: `  majordomus executions list --state failed
+  majordomus executions list --path lib/auth.go
+  majordomus executions list --commit "$(git rev-parse HEAD)"`,
+		Args: needs(),
+		RunE: func(cmd *cobra.Command, _ []string) error { return runExecutionsList(cmd.Context(), a, opts) },
+	}
+	for _, filter := range executionFilters {
+		cmd.Flags().Func(filter.name, filter.usage, func(value string) error {
+			return opts.setFilter(filter.name, value)
+		})
+	}
+	cmd.Flags().IntVarP(&opts.limit, "limit", "n", 50, "list at most `N`, up to 1000")
+	cmd.Flags().StringVar(&opts.cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
+
+	var states []cobra.Completion
+	for _, state := range execution.States {
+		states = append(states, string(state))
+	}
+	// These fail only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("state", cobra.FixedCompletions(states, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("capability", a.completer(suggestCapabilities))
+	_ = cmd.RegisterFlagCompletionFunc("parent", a.completer(suggestExecutions))
+	_ = cmd.MarkFlagFilename("path")
+	return cmd
+}
+
+// setFilter refuses what would quietly list more, or other, than was asked for.
+func (o executionsListOptions) setFilter(name, value string) error {
+	switch {
+	case value == "":
+		return errors.New("it is empty")
+	case o.filters.Has(name):
+		return errors.New("it is given twice")
+	case name == "capability":
+		value = capabilityID(value)
+	}
+	o.filters.Set(name, value)
+	return nil
+}
+
+func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) error {
+	server, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	query := maps.Clone(opts.filters)
+	query.Set("limit", strconv.Itoa(opts.limit))
+	if opts.cursor != "" {
+		query.Set("cursor", opts.cursor)
+	}
+	list, err := server.Executions(ctx, query)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(list.JSON)
+	}
+
+	table := terminal.NewTable("ID", "STATE", "CAPABILITY", "COMMIT", "TREE", "CHANGED", "TOOK", "ACTOR", "CREATED")
+	for _, x := range list.Value.Items {
+		table.Row(a.executionRow(x)...)
+	}
+	a.out.Table(table)
+
+	switch {
+	case list.Value.NextCursor != "":
+		a.err.Line(terminal.Dim.Of("There are more: raise --limit, or add --cursor " + list.Value.NextCursor))
+	case len(list.Value.Items) > 0 || !a.out.IsTerminal():
+	case len(opts.filters) > 0:
+		a.err.Linef("No execution matches.")
+	default:
+		a.err.Linef("Nothing has run yet. Start something with `majordomus run NAME`.")
+	}
+	return nil
+}
+
+// executionRow is short on a terminal, and exact in a pipe. "-" marks what does not apply.
+func (a *app) executionRow(x execution.Execution) []terminal.Span {
+	commit, tree, changed, took, created := "-", terminal.Plain.Of("-"), "-", "-", timestamp(x.CreatedAt)
+	if stamp := x.Repository; stamp != nil {
+		commit, tree = cmp.Or(stamp.Commit, unknown), cleanliness(*stamp)
+		if stamp.ChangedCount != nil {
+			changed = strconv.Itoa(*stamp.ChangedCount)
+		} else if x.Effect == execution.RepositoryMutation && x.State.Final() {
+			changed = unknown
+		}
+	}
+	if x.DurationMS != nil {
+		took = strconv.FormatInt(*x.DurationMS, 10)
+	}
+	if a.out.IsTerminal() {
+		commit, created = shortCommit(commit), ago(x.CreatedAt.Time)
+		if x.DurationMS != nil {
+			took = duration(*x.DurationMS)
+		}
+	}
+	plain := terminal.Plain.Of
+	return []terminal.Span{
+		plain(x.ID), a.stateCell(x.State), plain(x.Capability), plain(commit), tree,
+		plain(changed), plain(took), plain(actorName(x.Actor)), terminal.Dim.Of(created),
+	}
+}
+
+func (a *app) stateCell(state execution.State) terminal.Span {
+	if a.out.IsTerminal() {
+		return stateBadge(state)
+	}
+	return terminal.Plain.Of(string(state))
+}

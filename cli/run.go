@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+type runOptions struct {
+	name        string
+	assignments []string
+	fields      map[string]json.RawMessage
+	detach      bool
+}
+
+func newRunCommand(a *app) *cobra.Command {
+	var opts runOptions
+	var input string
+	cmd := &cobra.Command{
+		Use:   "run NAME [KEY=VALUE...]",
+		Short: "Run a command on the server, and see what it changed",
+		Long: `Run a command from majordomus.yaml, or any capability by its id, in the
+server's checkout. Each KEY=VALUE sets a parameter, and wins over --input.
+
+The log is shown live. A summary follows on stderr: the result, the commit
+that it ran on, and the paths that it changed. With --json the log goes to
+stderr, and stdout gets the finished execution.
+
+The exit code is the command's own, 124 after a timeout, or 130 after a
+cancel. Ctrl-C cancels the run and waits for its end; a second one leaves.`,
+		Example: `  majordomus run test
+  majordomus run test package=./server/...
+  majordomus run deploy --input @release.json
+  id=$(majordomus run soak --detach)`,
+		Args:              needsAtLeast("NAME"),
+		ValidArgsFunction: a.completer(suggestRun),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			opts.name, opts.assignments = args[0], args[1:]
+			if opts.fields, err = readInput(input, cmd.InOrStdin()); err != nil {
+				return err
+			}
+			return runRun(cmd.Context(), a, opts)
+		},
+	}
+	cmd.Flags().StringVar(&input, "input", "{}", "the input as a `JSON` object; @FILE reads a file, and - reads stdin")
+	cmd.Flags().BoolVarP(&opts.detach, "detach", "d", false, "print the execution's id and do not wait")
+	return cmd
+}
+
+func runRun(ctx context.Context, a *app, opts runOptions) error {
+	server, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	described, err := server.Capability(ctx, capabilityID(opts.name))
+	if err != nil {
+		return err
+	}
+	r := &run{app: a, server: server, capability: described.Value}
+	input, err := buildInput(r.capability, opts.fields, opts.assignments)
+	if err != nil {
+		return err
+	}
+	request := execution.Request{Capability: r.capability.ID, Input: input}
+	if opts.detach {
+		return r.detach(ctx, request)
+	}
+	return r.attend(ctx, request)
+}
+
+// run is one execution, seen from the terminal that starts it.
+type run struct {
+	*app
+	server     *client.Client
+	capability capability.Descriptor
+}
+
+func (r *run) detach(ctx context.Context, request execution.Request) error {
+	// A queued execution has no stamp yet, so this is how the checkout stands now.
+	served, err := r.server.Repository(ctx)
+	if err != nil {
+		return err
+	}
+	started, err := r.server.Start(ctx, request)
+	if err != nil {
+		return err
+	}
+	r.announce(ctx, "Started", served.Value)
+	r.note(terminal.Dim.Of("Follow it with `majordomus executions log --follow " + started.Value.ID + "`."))
+	if r.json {
+		return r.printJSON(started.JSON)
+	}
+	r.out.Linef("%s", started.Value.ID)
+	return nil
+}
+
+// attend sees the execution to its end, and turns signals into a cancel.
+func (r *run) attend(ctx context.Context, request execution.Request) error {
+	// Caught before the start, so that no signal can leave a run behind unseen.
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	id, done := make(chan string, 1), make(chan error, 1)
+	go func() { done <- r.startAndWatch(ctx, request, id) }()
+
+	select {
+	case err := <-done:
+		return err
+	case <-signals:
+		r.clearEcho()
+		r.note(terminal.Yellow.Of("Cancelling."), terminal.Dim.Of(" Press Ctrl-C again to leave without waiting."))
+		go r.cancel(ctx, id)
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-signals:
+		r.clearEcho()
+		r.warn("left before the execution ended", "`majordomus executions list` shows how it stands.")
+		return exitCancelled
+	}
+}
+
+// clearEcho steps past the "^C" that a terminal prints.
+func (r *run) clearEcho() {
+	if r.err.IsTerminal() {
+		_, _ = r.err.Write([]byte{'\n'})
+	}
+}
+
+func (r *run) cancel(ctx context.Context, id <-chan string) {
+	select {
+	case <-ctx.Done():
+	case id := <-id:
+		if _, err := r.server.Cancel(ctx, id); err != nil && ctx.Err() == nil {
+			r.warn("cannot cancel "+id+": "+err.Error(), fault.From(err).Suggestion)
+		}
+	}
+}
+
+func (r *run) startAndWatch(ctx context.Context, request execution.Request, id chan<- string) error {
+	started, err := r.server.Start(ctx, request)
+	if err != nil {
+		return err
+	}
+	id <- started.Value.ID
+
+	x, err := r.watch(ctx, started.Value)
+	if err != nil {
+		return lostTrack(x.ID, err)
+	}
+	return r.conclude(ctx, x)
+}
+
+// conclude prints the result of x, which is the execution as its events told it.
+func (r *run) conclude(ctx context.Context, x execution.Execution) error {
+	if r.json {
+		record, err := r.server.Wait(ctx, x.ID)
+		if err != nil {
+			r.summarize(x)
+			return lostTrack(x.ID, err)
+		}
+		if err := r.printJSON(record.JSON); err != nil {
+			return err
+		}
+		r.summarize(record.Value)
+		return exitLike(x)
+	}
+
+	// Events tell all but the changed paths. A server that is stopping sends
+	// its last event and goes, and the paths are not worth waiting for it.
+	if record, err := r.server.Execution(ctx, x.ID); err == nil {
+		x = record.Value
+	}
+	if !r.isCommand() && len(x.Output) > 0 {
+		r.out.Model(x.Output)
+	}
+	r.summarize(x)
+	return exitLike(x)
+}
+
+// lostTrack says that err is about the watching, and not the run's result.
+func lostTrack(id string, err error) error {
+	failure := fault.From(err).Suggest("The run may go on. `majordomus executions show %s` tells how it went.", id)
+	failure.ExecutionID = id
+	return failure
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/git"
+)
+
+// queueGrace is how long a start may take before it is called a wait. Every
+// execution is queued for a moment.
+const queueGrace = 500 * time.Millisecond
+
+func (r *run) isCommand() bool { return strings.HasPrefix(r.capability.ID, commandPrefix) }
+
+// watch shows an execution's events until its last, and returns it as they leave it.
+func (r *run) watch(ctx context.Context, x execution.Execution) (execution.Execution, error) {
+	queued := fmt.Sprintf("Queued as %s on %s, waiting for its turn.", x.ID, r.server.URL())
+	waiting := time.AfterFunc(queueGrace, func() { r.note(terminal.Dim.Of(queued)) })
+	defer waiting.Stop()
+	if x.State != execution.Queued {
+		waiting.Stop()
+	}
+
+	x.Steps, x.Diagnostics = nil, nil // the stream starts from the beginning
+	err := r.server.Follow(ctx, x.ID, func(event client.Event) error {
+		x = x.Apply(event.Value)
+		data := event.Value.Data
+		if event.Value.Type != execution.EventQueued {
+			waiting.Stop()
+		}
+		switch event.Value.Type {
+		case execution.EventStarted:
+			served := client.Repository{Host: x.Host, Checkout: x.Checkout}
+			if data.Repository != nil {
+				served.Repository = *data.Repository
+			}
+			r.announce(ctx, "Running", served)
+		case execution.EventStepStarted:
+			// A command without steps has one, which bears its name and needs no heading.
+			if len(x.Steps) > 1 || commandPrefix+data.Step.Name != x.Capability {
+				r.note(terminal.Cyan.Of("==> "), terminal.Bold.Of(data.Step.Name))
+			}
+		case execution.EventProgress:
+			r.note(terminal.Dim.Of(progressText(*data.Progress)))
+		case execution.EventLog:
+			to := r.out
+			if r.json || data.Stream == execution.Stderr {
+				to = r.err
+			}
+			_, err := io.WriteString(to, data.Text)
+			return cannotWrite(err)
+		default: // the summary tells the rest
+		}
+		return nil
+	})
+	return x, err
+}
+
+func progressText(p execution.Progress) string {
+	if p.Total > 0 {
+		return strings.TrimSpace(fmt.Sprintf("[%d/%d] %s", p.Current, p.Total, p.Message))
+	}
+	return strings.TrimSpace(fmt.Sprintf("[%d] %s", p.Current, p.Message))
+}
+
+// announce says where the run takes place, since that need not be where the caller stands.
+func (r *run) announce(ctx context.Context, verb string, served client.Repository) {
+	r.note(terminal.Dim.Of(verb+" "), terminal.Bold.Of(strings.TrimPrefix(r.capability.ID, commandPrefix)),
+		terminal.Dim.Of(fmt.Sprintf(" on %s in %s at %s", r.server.URL(), served.Checkout, revision(served.Repository))))
+	if r.capability.Kind == capability.Process {
+		r.warnOfOtherContent(ctx, served)
+	}
+}
+
+// warnOfOtherContent keeps a caller in another checkout from taking the result for their own work's.
+func (r *run) warnOfOtherContent(ctx context.Context, served client.Repository) {
+	here, err := git.Locate(ctx, ".")
+	if err != nil || isServed(here, served) {
+		return
+	}
+	const remedy = "The result will speak for the server's checkout, not for yours."
+	switch content := contentOf(ctx, here); {
+	case content == "" || served.Content == "":
+		r.warn("you are in another checkout, "+here.Root+", whose content may differ from the server's", remedy)
+	case content != served.Content:
+		r.warn("you are in another checkout, "+here.Root+", whose content differs from the server's", remedy)
+	}
+}
+
+func isServed(here git.Location, served client.Repository) bool {
+	host, _ := os.Hostname()
+	ours, ourErr := os.Stat(here.Root)
+	theirs, theirErr := os.Stat(served.Checkout)
+	return host == served.Host && ourErr == nil && theirErr == nil && os.SameFile(ours, theirs)
+}
+
+// contentOf returns the id of a checkout's content, or "" if it is unknown.
+func contentOf(ctx context.Context, here git.Location) string {
+	scratch, err := os.MkdirTemp("", "majordomus-stamp-")
+	if err != nil {
+		return ""
+	}
+	defer os.RemoveAll(scratch)
+	stamper := git.NewStamper(here.Root, scratch)
+	defer stamper.Close()
+	return stamper.Now(ctx).Repository.Content
+}
