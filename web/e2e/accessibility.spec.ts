@@ -1,0 +1,38 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { test } from "./fixtures";
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 375],
+] as const) {
+  test(`every page fits ${width} px and has no serious violation in ${colorScheme}`, async ({
+    page,
+    server,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const writer = await server.run("write");
+    const failure = await server.run("fail");
+    const pages = {
+      "/executions": "Write the records",
+      "/run/command.deploy": "From a terminal",
+      [`/executions/${writer.id}`]: "create mode",
+      [`/executions/${failure.id}`]: "cart",
+    };
+
+    for (const [route, text] of Object.entries(pages)) {
+      await page.goto(server.page(route));
+      await expect(page.getByText(text)).toBeVisible();
+      // Legacy mode spares opening a second page, which only frames need.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${route} ${id}: ${html}`))).toEqual(
+        [],
+      );
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBeLessThanOrEqual(
+        width,
+      );
+    }
+  });
+}

@@ -1,0 +1,29 @@
+import { expect } from "@playwright/test";
+import { region, rows, test } from "./fixtures";
+
+test("ten tabs all stay live", async ({ context, server }) => {
+  const tabs = await Promise.all(Array.from({ length: 10 }, () => context.newPage()));
+  for (const tab of tabs) {
+    await tab.goto(server.page("/executions"));
+    await expect(tab.getByText("Nothing has run yet")).toBeVisible();
+  }
+  await server.run("fail");
+  for (const tab of tabs) await expect(rows(tab)).toHaveText([/Failed/]);
+});
+
+test("without a SharedWorker, a page says that the server is gone, and catches up when it is back", async ({
+  page,
+  server,
+}) => {
+  await page.addInitScript(() => Reflect.deleteProperty(window, "SharedWorker"));
+  const { id } = await server.run("watch", { name: "you" }, "0s");
+  await page.goto(server.page(`/executions/${id}`));
+  await expect(region(page, "Log")).toContainText("hello you");
+
+  await server.kill();
+  await expect(page.getByText("The connection to the server is lost")).toBeVisible();
+  await server.start();
+  await expect(page.getByRole("status", { name: "Connection" })).toHaveText("Live");
+  await expect(region(page, "Result")).toContainText("Failed");
+  await expect(region(page, "Log").getByText("hello you")).toHaveCount(1);
+});

@@ -1,0 +1,22 @@
+import type { components, paths } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Actor = Schemas["Actor"];
+export type Capability = Schemas["Capability"];
+export type CapabilityList = Schemas["CapabilityList"];
+export type ChangedPath = Schemas["ChangedPath"];
+export type Effect = Schemas["Effect"];
+export type Execution = Schemas["Execution"];
+export type ExecutionEvent = Schemas["Event"];
+export type Fault = Schemas["Error"];
+export type Notice = Schemas["Notice"];
+export type Repository = Schemas["Repository"];
+export type State = Schemas["State"];
+export type Stream = Schemas["Stream"];
+
+export type ExecutionQuery = NonNullable<paths["/executions"]["get"]["parameters"]["query"]>;
+
+export function isFinal(state: State): boolean {
+  return state === "succeeded" || state === "failed" || state === "cancelled";
+}

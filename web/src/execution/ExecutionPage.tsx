@@ -1,0 +1,89 @@
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { CircleStop } from "lucide-react";
+import { Link } from "wouter";
+import { answer, api } from "../api/client";
+import { executionQuery } from "../api/queries";
+import { type Execution, isFinal } from "../api/types";
+import { formatActor } from "../lib/format";
+import { LogPanel } from "../log/LogPanel";
+import { Button } from "../ui/Button";
+import { Callout, FaultCallout, RequestError } from "../ui/Callout";
+import { CopyButton } from "../ui/Copy";
+import { Loading, Page } from "../ui/Layout";
+import { states } from "../ui/State";
+import { RelativeTime } from "../ui/Time";
+import { ChangedPaths } from "./ChangedPaths";
+import { Children } from "./Children";
+import { Details } from "./Details";
+import { Reproduce } from "./Reproduce";
+import { Steps } from "./Steps";
+import { Summary } from "./Summary";
+import { ValuePanel } from "./ValuePanel";
+
+export default function ExecutionPage({ id }: { id: string }) {
+  const { data: execution, error } = useQuery(executionQuery(id));
+  if (execution) return <ExecutionView execution={execution} refreshError={error} />;
+  if (!error) return <Loading />;
+  return (
+    <Page title="Execution">
+      <RequestError error={error} />
+      <Link href="/executions" className="link self-start">
+        See all executions
+      </Link>
+    </Page>
+  );
+}
+
+function ExecutionView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
+  const { id, title, state, actor, created_at, repository, diagnostics, steps } = execution;
+  const client = useQueryClient();
+  const cancel = useMutation({
+    mutationFn: () => answer(api.POST("/executions/{id}/cancel", { params: { path: { id } } })),
+    // Its answer could be older than what a notice has brought meanwhile.
+    onSuccess: () => client.invalidateQueries({ queryKey: executionQuery(id).queryKey }),
+  });
+
+  const subtitle = (
+    <>
+      <span>
+        {formatActor(actor)} via {actor.kind}, <RelativeTime at={created_at} />
+      </span>
+      <CopyButton text={id} what="the execution’s id">
+        {id}
+      </CopyButton>
+    </>
+  );
+  const actions = !isFinal(state) && (
+    <Button disabled={cancel.isPending || state === "cancelling"} onClick={() => cancel.mutate()}>
+      <CircleStop aria-hidden className="text-bad" />
+      Cancel
+    </Button>
+  );
+
+  return (
+    <Page title={title} tabTitle={`${states[state].word}: ${title}`} subtitle={subtitle} actions={actions}>
+      <RequestError error={cancel.error ?? refreshError} />
+      <Summary execution={execution} />
+      {execution.error && state === "failed" && <FaultCallout fault={execution.error} />}
+      {diagnostics.map(({ summary, ...diagnostic }, index) => (
+        <Callout key={index} {...diagnostic}>
+          {summary}
+        </Callout>
+      ))}
+      <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-3">
+        <div className="flex flex-col gap-4 xl:col-span-2">
+          {repository?.changed_paths?.length ? <ChangedPaths paths={repository.changed_paths} /> : null}
+          <LogPanel id={id} finished={isFinal(state)} />
+          <Children parent={id} />
+          <Reproduce execution={execution} />
+        </div>
+        <div className="flex flex-col gap-4">
+          {steps.length > 0 && <Steps steps={steps} />}
+          <ValuePanel title="Input" value={execution.input} />
+          <ValuePanel title="Output" value={execution.output} />
+          <Details execution={execution} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,139 @@
+import type { ReactNode } from "react";
+import { type Execution, isFinal } from "../api/types";
+import { changesOf } from "../executions/changes";
+import { Duration } from "../executions/Duration";
+import { isObject } from "../lib/json";
+import { CopyButton } from "../ui/Copy";
+import { BranchLink, CommitLink, TreeBadge } from "../ui/Git";
+import { Card } from "../ui/Layout";
+import { StateLabel } from "../ui/State";
+
+interface Props {
+  execution: Execution;
+}
+
+/** Did it pass, on what, and what changed? */
+export function Summary({ execution }: Props) {
+  return (
+    <Card>
+      <div className="grid grid-cols-1 max-lg:divide-y lg:grid-cols-3 lg:divide-x">
+        <Result execution={execution} />
+        <RanOn execution={execution} />
+        <Changed execution={execution} />
+      </div>
+    </Card>
+  );
+}
+
+function Answer({
+  question,
+  detail,
+  children,
+}: {
+  question: string;
+  detail: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section aria-label={question} className="px-4 py-3">
+      <h2 className="text-xs text-muted">{question}</h2>
+      <div className="flex h-8 items-center gap-2">{children}</div>
+      <div className="flex min-h-6 items-center gap-2 text-muted">{detail}</div>
+    </section>
+  );
+}
+
+const headline = "text-base font-medium";
+
+function Result({ execution }: Props) {
+  const { state, output, progress } = execution;
+  let detail: ReactNode;
+  if (state === "queued") {
+    detail = "Waiting for its turn.";
+  } else if (progress && !isFinal(state)) {
+    const { current, total, message } = progress;
+    detail = (
+      <>
+        <progress
+          aria-label="Progress"
+          value={total && current}
+          max={total}
+          className="w-24 accent-accent-solid"
+        />
+        <span className="truncate">{message ?? (total ? `${current} of ${total}` : current)}</span>
+      </>
+    );
+  } else if (isObject(output) && typeof output.exit_code === "number") {
+    detail = `Exit code ${output.exit_code}`;
+  }
+
+  return (
+    <Answer question="Result" detail={detail}>
+      <span role="status" className={`flex ${headline}`}>
+        <StateLabel state={state} />
+      </span>
+      <span className="text-muted tabular-nums">
+        <Duration execution={execution} />
+      </span>
+    </Answer>
+  );
+}
+
+function RanOn({ execution: { repository, state, started_at } }: Props) {
+  if (!started_at) {
+    return (
+      <Answer question="Ran on" detail={!isFinal(state) && "It is read at the start."}>
+        <span className={`${headline} text-muted`}>{isFinal(state) ? "Never started" : "Not yet known"}</span>
+      </Answer>
+    );
+  }
+
+  const { commit, subject, branch, clean } = repository ?? {};
+  const detail = (
+    <span title={subject} className="truncate">
+      {commit ? subject : "Git named no commit."}
+    </span>
+  );
+  return (
+    <Answer question="Ran on" detail={detail}>
+      {commit ? (
+        <span className="flex items-center">
+          <CommitLink commit={commit} large />
+          <CopyButton text={commit} what="the commit" />
+        </span>
+      ) : (
+        <span className={`${headline} text-warn`}>Unknown</span>
+      )}
+      <TreeBadge clean={clean} />
+      {branch ? <BranchLink branch={branch} /> : commit && <span className="text-muted">detached</span>}
+    </Answer>
+  );
+}
+
+function Changed({ execution }: Props) {
+  const changes = changesOf(execution);
+  const { commit, end_commit } = execution.repository ?? {};
+  const colour = {
+    some: "",
+    none: "",
+    unknown: "text-warn",
+    unexpected: "text-warn",
+    pending: "text-muted",
+    untracked: "text-muted",
+  }[changes.kind];
+
+  const ended = end_commit !== undefined && changes.kind !== "unknown";
+  const detail = ended ? (
+    <>
+      {end_commit === commit ? "HEAD stayed on" : "HEAD moved to"}
+      <CommitLink commit={end_commit} />
+    </>
+  ) : (
+    changes.detail
+  );
+  return (
+    <Answer question="Changed" detail={detail}>
+      <span className={`${headline} ${colour}`}>{changes.headline}</span>
+    </Answer>
+  );
+}

@@ -1,0 +1,28 @@
+import { formatJson, isObject, plainText } from "../lib/json";
+import { CodeBlock } from "../ui/Copy";
+import { Fact, Facts, Panel } from "../ui/Layout";
+
+/** An input or an output: as a list while it is small and flat, and as JSON beyond that. */
+export function ValuePanel({ title, value }: { title: string; value: unknown }) {
+  if (value === undefined) return null;
+  const entries = isObject(value) ? Object.entries(value) : undefined;
+  const flat = entries?.every(([, item]) => !isObject(item) && plainText(item).length <= 200);
+
+  return (
+    <Panel title={title}>
+      {!entries || !flat ? (
+        <CodeBlock text={formatJson(value, 2)} what={`the ${title.toLowerCase()}`} />
+      ) : entries.length === 0 ? (
+        <p className="text-muted">None</p>
+      ) : (
+        <Facts>
+          {entries.map(([name, item]) => (
+            <Fact key={name} name={name}>
+              <code className="text-xs whitespace-pre-wrap">{plainText(item) || '""'}</code>
+            </Fact>
+          ))}
+        </Facts>
+      )}
+    </Panel>
+  );
+}

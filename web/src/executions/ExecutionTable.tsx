@@ -1,0 +1,87 @@
+import { CornerDownRight } from "lucide-react";
+import { useRef } from "react";
+import { Link } from "wouter";
+import type { Execution } from "../api/types";
+import { shortName } from "../lib/commandLine";
+import { formatActor } from "../lib/format";
+import { executionLink } from "../lib/links";
+import { useHotkey } from "../lib/useHotkey";
+import { CommitLink, TreeBadge } from "../ui/Git";
+import { StateLabel } from "../ui/State";
+import { RelativeTime } from "../ui/Time";
+import { changesOf } from "./changes";
+import { Duration } from "./Duration";
+
+const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_10rem_6.5rem_7rem_4.5rem_4.5rem]";
+
+/** Columns where there is room, and two lines a row where there is not. j and k move between rows. */
+export function ExecutionTable({ executions }: { executions: Execution[] }) {
+  const list = useRef<HTMLUListElement>(null);
+
+  function move(by: number) {
+    const links = [...(list.current?.querySelectorAll<HTMLElement>("[data-row-link]") ?? [])];
+    links[links.findIndex((link) => link === document.activeElement) + by]?.focus();
+  }
+  useHotkey("j", () => move(1));
+  useHotkey("k", () => move(-1));
+
+  return (
+    <div className="@container">
+      <div aria-hidden className={`hidden gap-x-3 border-b px-3 py-2 text-xs text-muted ${columns}`}>
+        <span>State</span>
+        <span>Execution</span>
+        <span>Ran on</span>
+        <span>Changed</span>
+        <span>Actor</span>
+        <span className="text-right">Took</span>
+        <span className="text-right">Created</span>
+      </div>
+      <ul ref={list} aria-label="Executions" className="divide-y">
+        {executions.map((execution) => (
+          <Row key={execution.id} execution={execution} />
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Row({ execution }: { execution: Execution }) {
+  const { id, state, title, capability, repository, actor, parent_id, created_at } = execution;
+  const changes = changesOf(execution);
+  const doubtful = changes.kind === "unknown" || changes.kind === "unexpected";
+  const name = shortName(capability);
+  const detail = "text-muted @max-4xl:text-xs @max-4xl:empty:hidden";
+
+  return (
+    <li className={`relative flex flex-wrap items-center gap-x-3 px-3 py-2 hover:bg-canvas ${columns}`}>
+      <span className="flex w-24">
+        <StateLabel state={state} />
+      </span>
+      <Link
+        data-row-link
+        href={executionLink(id)}
+        className="flex min-h-6 min-w-0 basis-[calc(100%-7rem)] scroll-my-16 items-baseline gap-2 leading-6 outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+      >
+        {parent_id && <CornerDownRight role="img" aria-label="Nested" className="self-center text-muted" />}
+        <span className="truncate font-medium">{title}</span>
+        {name !== title && (
+          <span className="truncate font-mono text-xs text-muted @max-md:hidden">{name}</span>
+        )}
+      </Link>
+      <span className={`flex items-center gap-2 ${detail}`}>
+        {repository?.commit && <CommitLink commit={repository.commit} />}
+        {execution.started_at && <TreeBadge clean={repository?.clean} />}
+      </span>
+      <span className={`${detail} ${doubtful ? "text-warn" : ""}`}>
+        {changes.kind !== "untracked" && changes.kind !== "pending" && changes.headline}
+      </span>
+      <span className={`truncate @max-md:hidden ${detail}`}>{formatActor(actor)}</span>
+      <span className={`text-right tabular-nums ${detail}`}>
+        <Duration execution={execution} />
+      </span>
+      <span className={`relative ml-auto ${detail}`}>
+        <RelativeTime at={created_at} />
+      </span>
+    </li>
+  );
+}

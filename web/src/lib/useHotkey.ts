@@ -1,0 +1,17 @@
+import { useEffect, useEffectEvent } from "react";
+
+/** Acts on a bare key, unless the user is typing in a field. */
+export function useHotkey(key: string, action: () => void): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+    if (event.key !== key || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}

@@ -1,0 +1,39 @@
+import type { QueryClient, QueryKey } from "@tanstack/react-query";
+import { capabilitiesQuery, executionListsKey, executionQuery, repositoryQuery } from "../api/queries";
+import { isFinal } from "../api/types";
+import { coalescer } from "./coalesce";
+import { onNotice } from "./connection";
+
+/** Reads again whatever a notice says has changed. */
+export function keepFresh(client: QueryClient): void {
+  const soon = coalescer(250);
+  const sparingly = coalescer(2000); // for what makes the server run git
+
+  function refresh(queryKey: QueryKey, schedule = soon) {
+    if (!client.getQueryCache().find({ queryKey, exact: false })) return;
+    schedule(JSON.stringify(queryKey), async () => {
+      // An answer on its way may be older than the notice: let it land, then ask again.
+      await client.refetchQueries({ queryKey, fetchStatus: "fetching" }, { cancelRefetch: false });
+      await client.invalidateQueries({ queryKey });
+    });
+  }
+
+  onNotice(({ topic, execution_id, state }) => {
+    switch (topic) {
+      case "execution":
+        refresh(executionListsKey);
+        if (execution_id) refresh(executionQuery(execution_id).queryKey);
+        if (state && isFinal(state)) refresh(repositoryQuery.queryKey, sparingly);
+        break;
+      case "capabilities":
+        refresh(capabilitiesQuery.queryKey);
+        break;
+      case "reset":
+        // One by one, so that a slow git holds up nothing else.
+        for (const query of client.getQueryCache().getAll()) refresh(query.queryKey);
+        break;
+      case "log": // an open log follows its own notices
+        break;
+    }
+  });
+}

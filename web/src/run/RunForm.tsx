@@ -1,0 +1,92 @@
+import { useMutation } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { answer, api } from "../api/client";
+import type { Capability } from "../api/types";
+import { masked, runCommand } from "../lib/commandLine";
+import { executionLink, executionsLink } from "../lib/links";
+import { Button } from "../ui/Button";
+import { RequestError } from "../ui/Callout";
+import { CodeBlock } from "../ui/Copy";
+import { EffectBadge } from "../ui/Effect";
+import { Panel } from "../ui/Layout";
+import { Prose } from "../ui/Prose";
+import { FieldInput } from "./FieldInput";
+import { fieldsOf, readFields, textOf, type Texts } from "./fields";
+
+export function RunForm({
+  capability: { id, title, description, effect, input_schema },
+}: {
+  capability: Capability;
+}) {
+  const [, navigate] = useLocation();
+  const [texts, setTexts] = useState<Texts>({});
+  const [tried, setTried] = useState(false);
+  const fields = fieldsOf(input_schema);
+  const { input, errors } = readFields(fields, texts);
+
+  const start = useMutation({
+    mutationFn: () => answer(api.POST("/executions", { body: { capability: id, input } })),
+  });
+
+  function submit(form: HTMLFormElement) {
+    setTried(true);
+    const [invalid] = errors.keys();
+    if (invalid !== undefined) form.querySelector<HTMLElement>(`[name="${CSS.escape(invalid)}"]`)?.focus();
+    else if (!start.isPending)
+      start.mutate(undefined, { onSuccess: (started) => navigate(executionLink(started.id)) });
+  }
+
+  const shown = { ...input };
+  for (const { name, secret } of fields) if (secret && name in shown) shown[name] = masked;
+
+  const tools = (
+    <>
+      <EffectBadge effect={effect} />
+      <Link href={executionsLink({ capability: id })} className="link ml-auto">
+        Past runs
+      </Link>
+    </>
+  );
+  return (
+    <>
+      <Panel title={title} tools={tools}>
+        <form
+          noValidate
+          onSubmit={(event) => {
+            event.preventDefault();
+            submit(event.currentTarget);
+          }}
+          className="flex flex-col gap-4 p-1"
+        >
+          {description && (
+            <p className="wrap-anywhere whitespace-pre-wrap text-muted">
+              <Prose text={description} />
+            </p>
+          )}
+          {fields.map((field) => (
+            <FieldInput
+              key={field.name}
+              field={field}
+              text={textOf(field, texts)}
+              error={tried ? errors.get(field.name) : undefined}
+              onChange={(text) => setTexts({ ...texts, [field.name]: text })}
+            />
+          ))}
+          <RequestError error={start.error} />
+          <div className="flex items-center gap-3">
+            <Button type="submit" variant="primary" disabled={start.isPending}>
+              <Play aria-hidden />
+              Run
+            </Button>
+            {fields.length === 0 && <span className="text-muted">It takes no input.</span>}
+          </div>
+        </form>
+      </Panel>
+      <Panel title="From a terminal">
+        <CodeBlock text={runCommand(id, shown)} what="the command" />
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { Compass } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { Link, Redirect, Route, Switch, useLocation } from "wouter";
+import { buttonClass } from "../ui/Button";
+import { Empty, Loading, Page } from "../ui/Layout";
+import { CrashBoundary } from "./CrashBoundary";
+
+const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
+const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
+const RunPage = lazy(() => import("../run/RunPage"));
+
+export function Routes() {
+  const [path] = useLocation();
+  return (
+    <CrashBoundary key={path.split("/")[1]}>
+      <Suspense fallback={<Loading />}>
+        <Switch>
+          <Route path="/">
+            <Redirect to="/executions" replace />
+          </Route>
+          <Route path="/executions">
+            <ExecutionsPage />
+          </Route>
+          <Route path="/executions/:id">{({ id }) => <ExecutionPage key={id} id={id} />}</Route>
+          <Route path="/run/:capability?">{({ capability }) => <RunPage id={capability} />}</Route>
+          <Route>
+            <Page title="Not found">
+              <Empty icon={Compass} title="There is no page at this address">
+                <Link href="/executions" className={buttonClass()}>
+                  See the executions
+                </Link>
+              </Empty>
+            </Page>
+          </Route>
+        </Switch>
+      </Suspense>
+    </CrashBoundary>
+  );
+}

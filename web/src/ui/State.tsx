@@ -1,0 +1,25 @@
+import { CircleCheck, CircleDashed, CircleSlash, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
+import type { State } from "../api/types";
+import { type Tone, toneText } from "./tone";
+
+export const states: Record<State, { word: string; icon: LucideIcon; tone: Tone }> = {
+  queued: { word: "Queued", icon: CircleDashed, tone: "neutral" },
+  running: { word: "Running", icon: LoaderCircle, tone: "accent" },
+  cancelling: { word: "Cancelling", icon: LoaderCircle, tone: "warn" },
+  succeeded: { word: "Succeeded", icon: CircleCheck, tone: "good" },
+  failed: { word: "Failed", icon: CircleX, tone: "bad" },
+  cancelled: { word: "Cancelled", icon: CircleSlash, tone: "neutral" },
+};
+
+export function StateLabel({ state }: { state: State }) {
+  const { word, icon: Icon, tone } = states[state];
+  return (
+    <span className={`inline-flex items-center gap-1.5 font-medium ${toneText[tone]}`}>
+      <Icon
+        aria-hidden
+        className={`size-[1.1em] ${Icon === LoaderCircle ? "motion-safe:animate-spin" : ""}`}
+      />
+      {word}
+    </span>
+  );
+}

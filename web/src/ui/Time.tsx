@@ -1,0 +1,26 @@
+import { useEffect, useState } from "react";
+import { formatAge, formatDuration } from "../lib/format";
+
+function useNow(everyMs: number): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return now;
+}
+
+export function RelativeTime({ at }: { at: string }) {
+  const time = new Date(at);
+  return (
+    <time dateTime={at} title={time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" })}>
+      {formatAge(useNow(15_000) - time.getTime())}
+    </time>
+  );
+}
+
+/** The time since a start, ticking. */
+export function Stopwatch({ since }: { since: string }) {
+  const seconds = Math.floor((useNow(1000) - Date.parse(since)) / 1000);
+  return seconds < 1 ? "0s" : formatDuration(seconds * 1000);
+}
