@@ -2,6 +2,8 @@
 import { isSafeNumber, LosslessNumber, parse, stringify } from "lossless-json";
 
 export function parseJson(text: string): unknown {
+  // Fifteen digits always fit, and the browser's parser is far quicker on a page of log.
+  if (!/[\d.]{16}/.test(text)) return JSON.parse(text);
   return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
 }
 
