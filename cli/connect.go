@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"os/user"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -22,7 +22,7 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 		Kind:   execution.ViaCLI,
 		Token:  os.Getenv("MAJORDOMUS_TOKEN"),
 		Agent:  os.Getenv("MAJORDOMUS_AGENT"),
-		User:   userName(),
+		User:   auth.LocalUser(),
 		OnLost: func(err error) { a.warn(err.Error(), "Waiting for it to come back.") },
 	}
 	here, locateErr := git.Locate(ctx, ".")
@@ -47,11 +47,4 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 			Suggest("Start one with `majordomus serve`, or name one with --url or MAJORDOMUS_URL.")
 	}
 	return client.New(address, options)
-}
-
-func userName() string {
-	if current, err := user.Current(); err == nil {
-		return current.Username
-	}
-	return os.Getenv("USER")
 }

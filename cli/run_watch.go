@@ -39,7 +39,7 @@ func (r *run) watch(ctx context.Context, x execution.Execution) (execution.Execu
 		}
 		switch event.Value.Type {
 		case execution.EventStarted:
-			served := client.Repository{Host: x.Host, Checkout: x.Checkout}
+			served := execution.RepositoryStatus{Host: x.Host, Checkout: x.Checkout}
 			if data.Repository != nil {
 				served.Repository = *data.Repository
 			}
@@ -73,7 +73,7 @@ func progressText(p execution.Progress) string {
 }
 
 // announce says where the run takes place, since that need not be where the caller stands.
-func (r *run) announce(ctx context.Context, verb string, served client.Repository) {
+func (r *run) announce(ctx context.Context, verb string, served execution.RepositoryStatus) {
 	r.note(terminal.Dim.Of(verb+" "), terminal.Bold.Of(strings.TrimPrefix(r.capability.ID, commandPrefix)),
 		terminal.Dim.Of(fmt.Sprintf(" on %s in %s at %s", r.server.URL(), served.Checkout, revision(served.Repository))))
 	if r.capability.Kind == capability.Process {
@@ -82,7 +82,7 @@ func (r *run) announce(ctx context.Context, verb string, served client.Repositor
 }
 
 // warnOfOtherContent keeps a caller in another checkout from taking the result for their own work's.
-func (r *run) warnOfOtherContent(ctx context.Context, served client.Repository) {
+func (r *run) warnOfOtherContent(ctx context.Context, served execution.RepositoryStatus) {
 	here, err := git.Locate(ctx, ".")
 	if err != nil || isServed(here, served) {
 		return
@@ -96,7 +96,7 @@ func (r *run) warnOfOtherContent(ctx context.Context, served client.Repository) 
 	}
 }
 
-func isServed(here git.Location, served client.Repository) bool {
+func isServed(here git.Location, served execution.RepositoryStatus) bool {
 	host, _ := os.Hostname()
 	ours, ourErr := os.Stat(here.Root)
 	theirs, theirErr := os.Stat(served.Checkout)

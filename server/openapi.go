@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"net/http"
+	"path"
 
 	"github.com/gin-gonic/gin"
 	swaggerfiles "github.com/swaggo/files"
@@ -24,9 +26,9 @@ func swaggerUI() gin.HandlerFunc {
 		URL: "../openapi.json", Title: "Majordomus API", DocExpansion: "list", DeepLinking: true, DefaultModelsExpandDepth: 1,
 	}, swaggerfiles.Handler)
 	return func(c *gin.Context) {
-		if c.Param("path") == "/" {
-			c.Request.RequestURI = "/swagger/index.html"
-		}
+		// The library goes by RequestURI, and keeps the folder of its first request for good.
+		_, file := path.Split(c.Param("path"))
+		c.Request.RequestURI = "/swagger/" + cmp.Or(file, "index.html")
 		c.Header("X-Frame-Options", "DENY")
 		page(c)
 	}

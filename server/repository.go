@@ -4,6 +4,6 @@ import "github.com/gin-gonic/gin"
 
 // @ID			repository.status
 // @Tags		repository
-// @Success	200	{object}	builtin.RepositoryStatus
+// @Success	200	{object}	execution.RepositoryStatus
 // @Router		/repository [get]
 func (s *Server) repository(c *gin.Context) error { return s.direct(c, "repository.status") }

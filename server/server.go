@@ -63,6 +63,7 @@ func (s *Server) routes() *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
 	router.HandleMethodNotAllowed = true
+	router.UseEscapedPath = true
 	router.Use(s.recoverPanics, s.guard)
 	router.NoRoute(s.handle(noRoute))
 	router.NoMethod(noMethod)

@@ -102,12 +102,13 @@ func (r *run) awaitAdmission() error {
 // execute stamps the run, calls its handler and records its end. It returns an
 // error only if the run never started.
 func (r *run) execute() error {
+	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
+	span := r.engine.Stamper.Begin(r.ctx)
+	defer span.Close()
 	c, err := r.definition()
 	if err != nil {
 		return err
 	}
-	span := r.engine.Stamper.Begin(r.ctx)
-	defer span.Close()
 
 	token, revoke := r.engine.issueToken(r)
 	masker := secret.NewMasker(r.engine.Secrets()...).With(r.secrets...).With(token)

@@ -55,3 +55,14 @@ func (r *Repository) WithoutPaths() *Repository {
 	brief.ChangedPaths = nil
 	return &brief
 }
+
+// RepositoryStatus is the stamp of the served checkout now.
+type RepositoryStatus struct {
+	Repository
+	// The server's machine.
+	Host string `json:"host"`
+	// The served folder, on that machine.
+	Checkout string `json:"checkout"`
+	// Why a field is absent.
+	Diagnostics []Diagnostic `json:"diagnostics"`
+} // @name RepositoryStatus

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"io"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -42,7 +43,7 @@ func (w *streamWriter) Write(p []byte) (int, error) {
 func (w *streamWriter) writeMasked(p []byte) (int, error) {
 	text := p
 	if len(w.partial) > 0 {
-		text = append(w.partial, p...)
+		text = slices.Concat(w.partial, p)
 	}
 	whole := WholeCharacters(text)
 	w.journal.write(w.stream, text[:whole])
