@@ -6,12 +6,16 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"path/filepath"
 	"strconv"
+	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/git"
 )
 
 // executionFilters are flags that go to the API under their own names.
@@ -23,7 +27,7 @@ var executionFilters = []struct{ name, usage string }{
 	{"parent", "only those that the execution with this `ID` started"},
 	{"branch", "only those that ran on this `BRANCH`"},
 	{"commit", "only those that ran on the commit whose id has this `PREFIX`"},
-	{"path", "only those that changed this file or folder; the `PATH` starts at the repository's root"},
+	{"path", "only those that changed this file or folder; the `PATH` starts at the repository's root, unless it starts with /, ./ or ../"},
 	{"since", "only those since this `TIME`, such as 2h or 2026-09-03T12:00:00Z"},
 }
 
@@ -76,11 +80,30 @@ func (o executionsListOptions) setFilter(name, value string) error {
 		return errors.New("it is empty")
 	case o.filters.Has(name):
 		return errors.New("it is given twice")
-	case name == "capability":
-		value = capabilityID(value)
 	}
 	o.filters.Set(name, value)
 	return nil
+}
+
+// fromRoot rewrites a path that is absolute, or starts at the working folder,
+// so that it starts at the root of the caller's checkout.
+func fromRoot(ctx context.Context, path string) string {
+	if first, _, _ := strings.Cut(path, "/"); first != "" && first != "." && first != ".." {
+		return path
+	}
+	here, err := git.Locate(ctx, ".")
+	working, workingErr := syscall.Getwd() // unlike os.Getwd, it has no symlinks, as git's root has none
+	if err != nil || workingErr != nil {
+		return path
+	}
+	absolute := path
+	if !filepath.IsAbs(path) {
+		absolute = filepath.Join(working, path)
+	}
+	if inside, err := filepath.Rel(here.Root, absolute); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return path
 }
 
 func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) error {
@@ -89,6 +112,9 @@ func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) 
 		return err
 	}
 	query := maps.Clone(opts.filters)
+	if path := query.Get("path"); path != "" {
+		query.Set("path", fromRoot(ctx, path))
+	}
 	query.Set("limit", strconv.Itoa(opts.limit))
 	if opts.cursor != "" {
 		query.Set("cursor", opts.cursor)

@@ -54,7 +54,7 @@ func runInit(ctx context.Context, a *app) error {
 	if len(scaffold.Verify) == 0 {
 		a.err.Linef("Next: add your commands to it, then start `majordomus serve`.")
 	} else {
-		a.err.Linef("Next: start `majordomus serve`, then try `majordomus run %s`.", scaffold.Verify[0])
+		a.err.Linef("Next: commit it, start `majordomus serve`, and in another terminal try `majordomus run %s`.", scaffold.Verify[0])
 	}
 	return nil
 }

@@ -733,9 +733,8 @@ paths:
         in: query
         name: commit
         schema:
-          pattern: ^[0-9a-fA-F]{1,64}$
           type: string
-      - description: Only those that changed this file, or something in this folder.
+      - description: Only those that changed this file, or something in this folder. It starts at the root, and is no pattern.
         in: query
         name: path
         schema:

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -86,7 +87,7 @@ type ListInput struct {
 	Branch     string `json:"branch,omitempty" jsonschema:"Only those that started on this branch."`
 	Since      string `json:"since,omitempty" jsonschema:"Only those created since then: 90m, 7d, a date or an ISO time."`
 	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit. A prefix is enough."`
-	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder."`
+	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder. It starts at the root, and is no pattern."`
 	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
 	capability.Page
 }
@@ -95,7 +96,6 @@ type ListInput struct {
 func (in ListInput) Constrain(properties map[string]*jsonschema.Schema) {
 	in.Page.Constrain(properties)
 	properties["state"].Enum = capability.Enum(execution.States...)
-	properties["commit"].Pattern = "^[0-9a-fA-F]{1,64}$"
 }
 
 func (m executions) list(ctx context.Context, in ListInput) (*execution.List, error) {
@@ -103,14 +103,25 @@ func (m executions) list(ctx context.Context, in ListInput) (*execution.List, er
 	if err != nil {
 		return nil, err
 	}
-	changed := strings.TrimPrefix(path.Clean("/"+in.Path), "/")
-	if changed == "" && in.Path != "" {
-		return nil, fault.New(fault.InvalidInput, "path: %.80q is the whole repository", in.Path).
-			Suggest("Name a file or a folder below the root, such as lib/auth.")
+	commit := strings.ToLower(in.Commit)
+	if strings.Trim(commit, "0123456789abcdef") != "" {
+		return nil, fault.New(fault.InvalidInput, "commit: %.80q is not the start of a commit id", in.Commit).
+			Suggest("Give hexadecimal digits, as `git rev-parse` prints them. For a branch, use the filter branch.")
+	}
+	var changed string
+	if in.Path != "" {
+		if changed = path.Clean(in.Path); changed == "." || !filepath.IsLocal(changed) {
+			return nil, fault.New(fault.InvalidInput, "path: %.80q is not below the repository's root", in.Path).
+				Suggest("Name a file or a folder from the root, such as lib/auth.")
+		}
+	}
+	// A name with no dot is a command's, as it is for `majordomus run`.
+	if _, err := m.engine.Registry.Get(in.Capability); err != nil && in.Capability != "" && !strings.Contains(in.Capability, ".") {
+		in.Capability = "command." + in.Capability
 	}
 	return found(m.engine.Store.Executions(ctx, store.Filter{
 		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent,
-		Commit: strings.ToLower(in.Commit), Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
+		Commit: commit, Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
 	}))
 }
 

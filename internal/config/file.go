@@ -46,6 +46,11 @@ func (w *Watcher) Current() (*Config, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(FileName, err)
 	}
+	if nearMiss := strings.TrimSuffix(w.path, "yaml") + "yml"; err != nil {
+		if _, err := os.Stat(nearMiss); err == nil {
+			return nil, fault.New(fault.InvalidInput, "%s is not read", filepath.Base(nearMiss)).Suggest("Rename it to %s.", FileName)
+		}
+	}
 	if !bytes.Equal(data, w.data) {
 		w.data = data
 		w.config, w.err = Parse(data)

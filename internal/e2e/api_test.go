@@ -52,7 +52,7 @@ func TestABadRequestStartsNothing(t *testing.T) {
 	equal(t, "suggestion", refused(t, p.Do("POST", "/executions", `{"capability":"say"}`), 404, "not_found").Suggestion, "Try one of: command.say.")
 	equal(t, "executions", p.list(""), nil)
 
-	for _, query := range []string{"limit=0", "limit=1001", "limit=x", "state=done", "since=soon", "commit=main", "cursor=x", "comit=a", "path=.", "path=a;b", "state=failed&state=queued"} {
+	for _, query := range []string{"limit=0", "limit=1001", "limit=x", "state=done", "since=soon", "commit=main", "cursor=x", "comit=a", "path=.", "path=/lib", "path=../lib", "path=a;b", "state=failed&state=queued"} {
 		refused(t, p.Do("GET", "/executions?"+query, ""), 400, "invalid_input")
 	}
 	for _, path := range []string{"/executions/x-1", "/executions/x-1/log", "/executions/x-1/events", "/capabilities/none", "/nowhere"} {
@@ -103,11 +103,14 @@ func TestFiltersFindRunsByPathCommitAndTheRest(t *testing.T) {
 		"state=failed":                         {failed.ID},
 		"actor=Zo%C3%AB":                       {failed.ID},
 		"task=t-1&branch=":                     {failed.ID},
+		"capability=fail":                      {failed.ID},
 		"capability=command.touch&since=1h":    {author, auth},
 		"since=2999-01-01":                     nil,
 	} {
 		equal(t, query, p.list(query), want)
 	}
+
+	equal(t, "a path from the working folder", harness.CLI(t, p.Dir+"/lib", "executions", "list", "--path", "./auth").Stdout[:len(auth)], auth)
 
 	page := decode[execution.List](t, p.Do("GET", "/executions?path=lib&limit=1", "").Body)
 	equal(t, "a list's paths", page.Items[0].Repository.ChangedPaths, nil)
@@ -138,6 +141,8 @@ func TestABrokenConfigTakesOnlyTheCommands(t *testing.T) {
 	failure := refused(t, p.Do("POST", "/executions", `{"capability":"command.say"}`), 400, "invalid_input")
 	equal(t, "the line is named", strings.HasPrefix(failure.Message, "majordomus.yaml:3:"), true)
 	equal(t, "problems", list.Problems[0], failure)
+	p.repo.Git("mv", "majordomus.yaml", "majordomus.yml")
+	equal(t, "a near miss", refused(t, p.Do("GET", "/capabilities/command.say", ""), 400, "invalid_input").Suggestion, "Rename it to majordomus.yaml.")
 	p.repo.Write("majordomus.yaml", sayAndTouch)
 	succeeded(t, p.Run("command.say", ""))
 }

@@ -100,7 +100,8 @@ commands:
       note: {type: string, default: ""}
     run: |
       printf declared-; echo ready >&2; read _ < "$PIPES/go"; echo hunter2
-      echo "$DEPLOY $CLOUD_TOKEN $PARAM_PASSWORD $PARAM_NOTE"; exit 1
+      echo "$DEPLOY $CLOUD_TOKEN $PARAM_PASSWORD $PARAM_NOTE"
+      git commit -q --allow-empty -m "Deploy with $DEPLOY"; exit 1
   other: {run: 'echo "[$DEPLOY]"'}
 `, harness.Env("DEPLOY="+secrets[0], "CLOUD_TOKEN="+secrets[1]))
 	release := p.latch("go")

@@ -116,6 +116,7 @@ func (r *run) execute() error {
 
 	// The start is durable before anything runs, so a crash can never run it twice.
 	start := span.Start()
+	start.Repository.Subject = masker.String(start.Repository.Subject)
 	if err := r.begin(start); err != nil {
 		revoke()
 		diary.Close()
@@ -129,6 +130,7 @@ func (r *run) execute() error {
 	}
 
 	end := span.End(context.WithoutCancel(r.ctx), c.Effect)
+	end.Repository.Subject = start.Repository.Subject
 	for _, diagnostic := range end.Diagnostics {
 		diary.Diagnose(diagnostic)
 	}

@@ -565,7 +565,7 @@ export interface operations {
                 since?: string;
                 /** @description Only those that started on this commit. A prefix is enough. */
                 commit?: string;
-                /** @description Only those that changed this file, or something in this folder. */
+                /** @description Only those that changed this file, or something in this folder. It starts at the root, and is no pattern. */
                 path?: string;
                 /** @description Only those that this execution started. */
                 parent?: string;
