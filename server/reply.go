@@ -3,8 +3,10 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"net/http"
 	"runtime/debug"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -54,6 +56,7 @@ func (s *Server) fail(c *gin.Context, err error) {
 		// Break the connection, so that half an answer cannot pass for a whole one.
 		panic(http.ErrAbortHandler)
 	}
+	hearOut(c)
 	c.Writer.Header().Del("Content-Length")
 	c.Writer.Header().Del("Content-Type")
 	switch failure.Code {
@@ -77,4 +80,16 @@ func (s *Server) recoverPanics(c *gin.Context) {
 		}
 	}()
 	c.Next()
+}
+
+// hearOut reads, for a moment, what is left of a refused request. A client that
+// is cut off while it still sends sees a broken pipe, and not the refusal.
+func hearOut(c *gin.Context) {
+	if c.Request.ContentLength == 0 || c.GetHeader("Expect") != "" {
+		return
+	}
+	c.Header("Connection", "close") // the deadline would outlive this request
+	if http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(time.Second)) == nil {
+		_, _ = io.Copy(io.Discard, c.Request.Body)
+	}
 }

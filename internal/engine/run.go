@@ -76,7 +76,7 @@ func (r *run) conduct() {
 // awaitAdmission waits for the run's slot or turn.
 func (r *run) awaitAdmission() error {
 	var draining <-chan struct{}
-	if r.parent == nil {
+	if r.parent == nil && r.ticket != nil {
 		draining = r.engine.draining
 	}
 	if r.ticket != nil {
