@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,7 +15,9 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/plainjson"
 )
 
 const maxBody = 1 << 20
@@ -44,6 +47,44 @@ func (s *Server) direct(c *gin.Context, id string) error {
 	return reply(c, http.StatusOK, output)
 }
 
+// write answers with an execution that it waits for, or with that one's error.
+// Its input is the body, if there is one, and the path's parameters.
+func (s *Server) write(c *gin.Context, id string) error {
+	if _, err := query(c); err != nil {
+		return err
+	}
+	input := map[string]json.RawMessage{}
+	if c.Request.ContentLength != 0 {
+		if err := bindBody(c, &input, "an object that fits the input_schema of /capabilities/"+id); err != nil {
+			return err
+		}
+	}
+	for _, param := range c.Params {
+		if input == nil { // the body was null
+			input = map[string]json.RawMessage{}
+		}
+		input[param.Key], _ = json.Marshal(param.Value) // a string always encodes
+	}
+	encoded, err := plainjson.Marshal(input)
+	if err != nil {
+		return err
+	}
+	x, err := s.app.Engine.Start(c.Request.Context(), execution.Request{Capability: id, Input: encoded}, c.GetHeader("Idempotency-Key"))
+	if err != nil {
+		return err
+	}
+	return s.replyWithResult(c, x.ID)
+}
+
+func (s *Server) replyWithResult(c *gin.Context, id string) error {
+	c.Header("Location", s.basePath+"executions/"+id)
+	x, err := s.app.Engine.Result(c.Request.Context(), id)
+	if err != nil {
+		return err
+	}
+	return reply(c, http.StatusOK, x)
+}
+
 // parseQuery refuses a query that net/http would quietly read in part, since a
 // dropped filter gives a wrong answer.
 func parseQuery(c *gin.Context) (url.Values, error) {
@@ -61,7 +102,10 @@ func query(c *gin.Context, known ...string) (url.Values, error) {
 	for name := range values {
 		if !slices.Contains(known, name) {
 			return nil, fault.New(fault.InvalidInput, "%.80q is not a query parameter of this route", name).
-				Suggest("It takes: %s.", strings.Join(known, ", "))
+				Suggest("It takes: %s.", cmp.Or(strings.Join(known, ", "), "none"))
+		}
+		if len(values[name]) > 1 {
+			return nil, fault.New(fault.InvalidInput, "%s is given %d times", name, len(values[name])).Suggest("Give it once.")
 		}
 	}
 	return values, err

@@ -13,7 +13,7 @@ import (
 )
 
 func openAPIJSON(c *gin.Context) {
-	c.Data(http.StatusOK, "application/json; charset=utf-8", docs.OpenAPIJSON)
+	c.Data(http.StatusOK, jsonType, docs.OpenAPIJSON)
 }
 
 func openAPIYAML(c *gin.Context) {

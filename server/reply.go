@@ -14,6 +14,8 @@ import (
 	"github.com/majordomus/majordomus/internal/plainjson"
 )
 
+const jsonType = "application/json; charset=utf-8"
+
 var statuses = map[fault.Code]int{
 	fault.InvalidInput: http.StatusBadRequest,
 	fault.TooLarge:     http.StatusRequestEntityTooLarge,
@@ -41,7 +43,7 @@ func reply(c *gin.Context, status int, body any) error {
 	if err != nil {
 		return err
 	}
-	c.Data(status, "application/json; charset=utf-8", append(encoded, '\n'))
+	c.Data(status, jsonType, append(encoded, '\n'))
 	return nil
 }
 

@@ -89,6 +89,12 @@ func (s *Server) routes() *gin.Engine {
 	api.GET("/capabilities/:id", s.handle(s.getCapability))
 	api.GET("/repository", s.handle(s.repository))
 	api.GET("/events", s.handle(s.notices))
+	api.GET("/history", s.handle(s.history))
+	api.GET("/ledger", s.handle(s.exportLedger))
+	api.POST("/ledger", s.handle(s.importLedger))
+	api.GET("/ledger/damaged", s.handle(s.listDamage))
+	api.GET("/ledger/damaged/:id", s.handle(s.damagedBytes))
+	api.POST("/ledger/acknowledge", s.handle(s.acknowledgeDamage))
 	return router
 }
 

@@ -45,6 +45,9 @@ components:
           allOf:
           - $ref: "#/components/schemas/Role"
           description: The least role that may call it.
+        route:
+          description: Set when only this route starts it. It is then absent from POST /executions, forms and MCP.
+          type: string
         title:
           type: string
       required:
@@ -102,6 +105,43 @@ components:
       required:
       - change
       - path
+      type: object
+    Damage:
+      properties:
+        acknowledged:
+          type: boolean
+        id:
+          description: Absent for a file that was read without a server.
+          type: integer
+        line_number:
+          description: Counts from 1, blank lines included.
+          type: integer
+        reason:
+          type: string
+        size:
+          description: In bytes.
+          type: integer
+        source:
+          description: The file that it came from.
+          type: string
+      required:
+      - acknowledged
+      - line_number
+      - reason
+      - size
+      - source
+      type: object
+    DamageList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Damage"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+      required:
+      - items
       type: object
     Diagnostic:
       properties:
@@ -388,6 +428,54 @@ components:
       required:
       - status
       - version
+      type: object
+    History:
+      properties:
+        damaged:
+          description: How many damaged lines nobody has acknowledged.
+          type: integer
+        items:
+          items:
+            $ref: "#/components/schemas/HistoryItem"
+          type: array
+        more:
+          description: Older lines match too.
+          type: boolean
+        next_cursor:
+          description: Leads to the older lines.
+          type: string
+      required:
+      - damaged
+      - items
+      - more
+      type: object
+    HistoryItem:
+      properties:
+        commit:
+          description: "The line's head: a commit id, or NONE."
+          type: string
+        detail:
+          description: What happened, in a few words. It is text from the line, and may hold any character.
+          type: string
+        event:
+          type: string
+        execution_id:
+          description: The execution that wrote the line.
+          type: string
+        line:
+          description: The line itself, exactly.
+          type: string
+        task_id:
+          type: string
+        ts:
+          description: In UTC, to the second.
+          format: date-time
+          type: string
+      required:
+      - detail
+      - event
+      - line
+      - ts
       type: object
     Notice:
       properties:
@@ -986,6 +1074,220 @@ paths:
       summary: Check that the server is alive
       tags:
       - server
+  /history:
+    get:
+      description: The newest ledger lines that match, oldest first. The answer is streamed, so it has no limit on its size.
+      operationId: history
+      parameters:
+      - description: Only the lines of this task id.
+        in: query
+        name: task
+        schema:
+          type: string
+      - description: Only the lines of this event, such as task.finished.
+        in: query
+        name: event
+        schema:
+          type: string
+      - description: "Only lines of this time or later: 90m, 7d, a date or an ISO time."
+        in: query
+        name: since
+        schema:
+          type: string
+      - description: How many of the newest. 0 is all.
+        in: query
+        name: limit
+        schema:
+          default: 20
+          minimum: 0
+          type: integer
+      - description: Every line that matches.
+        in: query
+        name: all
+        schema:
+          type: boolean
+      - description: The next_cursor of the newer page.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: jsonl gives the lines verbatim, and the rest in headers.
+        in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - jsonl
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/History"
+          description: OK
+          headers:
+            Majordomus-Damaged:
+              description: How many damaged lines nobody has acknowledged.
+              schema:
+                type: integer
+            Majordomus-More:
+              description: Older lines match too.
+              schema:
+                type: boolean
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Tell the history
+      tags:
+      - ledger
+  /ledger:
+    get:
+      description: Every line's exact bytes, in order of arrival.
+      operationId: ledger.export
+      responses:
+        "200":
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+          description: OK
+          headers:
+            Majordomus-Lines:
+              description: How many lines follow.
+              schema:
+                type: integer
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Export the ledger
+      tags:
+      - ledger
+    post:
+      description: Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside.
+      operationId: ledger.import
+      parameters:
+      - description: The name of the file, kept beside its damaged lines.
+        in: query
+        name: source
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/x-ndjson:
+            schema:
+              type: string
+        description: "A ledger file of up to 2 GiB. With curl, use --data-binary or -T: -d drops the line ends."
+        required: true
+        x-originalParamName: file
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: Its output has imported, duplicates and damaged.
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Import a ledger
+      tags:
+      - ledger
+  /ledger/acknowledge:
+    post:
+      description: Quiets the damaged lines that are known now. Their bytes are kept.
+      operationId: ledger.acknowledge
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Acknowledge damaged lines
+      tags:
+      - ledger
+  /ledger/damaged:
+    get:
+      description: Lists the lines of imported files that could not be read, each with its source, line number and reason.
+      operationId: ledger.damaged
+      parameters:
+      - description: List the acknowledged ones too.
+        in: query
+        name: acknowledged
+        schema:
+          type: boolean
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DamageList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List damaged lines
+      tags:
+      - ledger
+  /ledger/damaged/{id}:
+    get:
+      description: Its exact bytes, or the first 8 MiB of a longer one.
+      operationId: ledger.salvage
+      parameters:
+      - description: The damaged line's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: integer
+      responses:
+        "200":
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Download a damaged line
+      tags:
+      - ledger
   /repository:
     get:
       description: Returns the served checkout's branch, commit and tree now, and whether it is clean.

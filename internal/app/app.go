@@ -18,6 +18,7 @@ import (
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/notice"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -40,6 +41,7 @@ type App struct {
 	Site     Site
 	Registry *capability.Registry
 	Engine   *engine.Engine
+	Ledger   *ledger.Ledger
 	Feed     *notice.Feed
 	Logger   *slog.Logger
 
@@ -77,6 +79,8 @@ func Open(ctx context.Context, options Options) (*App, error) {
 
 	a.Registry.Register(builtin.Executions(a.Engine)...)
 	a.Registry.Register(builtin.Repository(a.Engine)...)
+	a.Ledger = ledger.New(a.Engine)
+	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.RegisterSource("command", commands.Capabilities)
 
 	var watching context.Context
@@ -85,6 +89,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.watchers.Go(func() { a.watchCapabilities(watching) })
+	a.importFoundLedgers(watching)
 	return a, nil
 }
 

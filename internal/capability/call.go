@@ -3,7 +3,10 @@ package capability
 import (
 	"io"
 
+	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/secret"
+	"github.com/majordomus/majordomus/internal/store"
 )
 
 // Reporter takes what a run has to say while it runs. Secrets are masked
@@ -25,4 +28,16 @@ type Call interface {
 	// ChildEnv returns the variables with which a child process calls back as
 	// this execution: MAJORDOMUS_URL, MAJORDOMUS_TOKEN and MAJORDOMUS_EXECUTION.
 	ChildEnv() []string
+	// Masker knows the secrets of this execution, for text that goes elsewhere.
+	Masker() *secret.Masker
+	// Attachment returns what the capability's own route handed over beside the input.
+	Attachment() any
+
+	// Record gives the execution its own ledger line, in place of execution.finished.
+	Record(event.Entry)
+	// Commit has a change made in the transaction that ends the execution, if
+	// the handler succeeds. The change may still fill in the output and call
+	// Record. If it fails, it is undone and the execution fails with its error.
+	// It runs again after a failure of the disk, and must not block.
+	Commit(change func(*store.Tx) error)
 }

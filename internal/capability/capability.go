@@ -25,6 +25,8 @@ type Descriptor struct {
 	// The least role that may call it.
 	Role auth.Role `json:"role"`
 	Kind Kind      `json:"kind"`
+	// Set when only this route starts it. It is then absent from POST /executions, forms and MCP.
+	Route string `json:"route,omitempty"`
 	// A JSON Schema. A property that is writeOnly is a secret.
 	InputSchema json.RawMessage `json:"input_schema"`
 	// A JSON Schema.

@@ -79,9 +79,16 @@ func (r *Registry) unknown(id string) error {
 	}
 }
 
-// List returns the capabilities as they are now. A source that fails hides
-// only its own.
+// List returns the capabilities that anyone can start.
 func (r *Registry) List() List {
+	list := r.All()
+	list.Items = slices.DeleteFunc(list.Items, func(d Descriptor) bool { return d.Route != "" })
+	return list
+}
+
+// All returns the capabilities as they are now. A source that fails hides only
+// its own.
+func (r *Registry) All() List {
 	list := List{Items: make([]Descriptor, 0, len(r.fixed)), Problems: []fault.Error{}}
 	for _, c := range r.fixed {
 		list.Items = append(list.Items, c.Descriptor)

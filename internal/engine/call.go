@@ -1,15 +1,22 @@
 package engine
 
 import (
+	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/journal"
+	"github.com/majordomus/majordomus/internal/secret"
+	"github.com/majordomus/majordomus/internal/store"
 )
 
 // call implements capability.Call.
 type call struct {
 	*journal.Journal
-	run   *run
-	token string
+	run    *run
+	token  string
+	masker *secret.Masker
+
+	change func(*store.Tx) error
+	entry  *event.Entry
 }
 
 func (c *call) Execution() execution.Execution { return c.run.current.Load().Execution }
@@ -21,3 +28,11 @@ func (c *call) ChildEnv() []string {
 		"MAJORDOMUS_EXECUTION=" + c.run.id,
 	}
 }
+
+func (c *call) Attachment() any { return c.run.attachment }
+
+func (c *call) Masker() *secret.Masker { return c.masker }
+
+func (c *call) Record(entry event.Entry) { c.entry = &entry }
+
+func (c *call) Commit(change func(*store.Tx) error) { c.change = change }

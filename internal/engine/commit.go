@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/notice"
@@ -28,25 +27,17 @@ func (e *Engine) event(kind execution.EventType, data execution.EventData) execu
 	return execution.Event{Timestamp: execution.At(e.Now()), Type: kind, Data: data}
 }
 
-// advance stores events and, with an execution's end, its ledger line.
-func advance(tx *store.Tx, row store.Row, events ...execution.Event) (store.Row, error) {
-	row, err := tx.Advance(row, events...)
-	if err != nil || !row.Execution.State.Final() {
-		return row, err
-	}
-	line, err := event.Finished(row.Execution).Line(row.Execution)
-	if err != nil {
-		return row, err
-	}
-	return row, tx.AppendLine(line)
-}
-
 // commit makes events durable, and only then visible. The caller holds r.committing.
 func (r *run) commit(events ...execution.Event) error {
+	recordChanges := slices.ContainsFunc(events, func(e execution.Event) bool { return e.Type != execution.EventLog })
+	return r.commitChange(recordChanges, func(tx *store.Tx, row store.Row) (store.Row, error) { return advance(tx, row, events...) })
+}
+
+func (r *run) commitChange(recordChanges bool, change func(*store.Tx, store.Row) (store.Row, error)) error {
 	before := r.current.Load()
 	var row store.Row
 	err := r.engine.Store.Write(context.Background(), func(tx *store.Tx) (err error) {
-		row, err = advance(tx, before.Row, events...)
+		row, err = change(tx, before.Row)
 		return err
 	})
 	if err != nil {
@@ -57,7 +48,7 @@ func (r *run) commit(events ...execution.Event) error {
 	}
 	r.current.Store(&snapshot{Row: row, superseded: make(chan struct{})})
 	close(before.superseded)
-	r.announce(row, slices.ContainsFunc(events, func(e execution.Event) bool { return e.Type != execution.EventLog }))
+	r.announce(row, recordChanges)
 	return nil
 }
 

@@ -13,7 +13,7 @@ import (
 var (
 	errCrashed = fault.New(fault.Interrupted, "the server died while this ran, so its result and its changes are unknown").
 			Suggest("Look at the checkout for half-done work, and run it again.")
-	errSecretGone = fault.New(fault.Interrupted, "the server stopped while this was queued, and its input held a secret, which is never stored").
+	errInputGone = fault.New(fault.Interrupted, "the server stopped while this was queued, and its input held a secret or an upload, which is never stored").
 			Suggest("Start it again.")
 )
 
@@ -54,8 +54,8 @@ func whyNotResumed(u store.Unfinished) error {
 		return errCrashed
 	case x.State == execution.Cancelling, x.ParentID != "": // a child is cancelled with its parent
 		return errCancelled
-	case u.Admission.Masked:
-		return errSecretGone
+	case u.Admission.Partial:
+		return errInputGone
 	default:
 		return nil
 	}

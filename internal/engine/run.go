@@ -15,7 +15,6 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/journal"
-	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -29,6 +28,8 @@ type run struct {
 	admission store.Admission
 	// input is the real one, secrets included.
 	input json.RawMessage
+	// attachment came from the capability's own route.
+	attachment any
 	// secrets came from its input and its ancestors' inputs.
 	secrets []string
 
@@ -122,7 +123,8 @@ func (r *run) execute() error {
 		diary.Close()
 		return err
 	}
-	output, err := r.handle(c, &call{Journal: diary, run: r, token: token})
+	call := &call{Journal: diary, run: r, token: token, masker: masker}
+	output, err := r.handle(c, call)
 	revoke()
 	if cause := context.Cause(r.ctx); err != nil && cause != nil {
 		err = cause
@@ -134,10 +136,7 @@ func (r *run) execute() error {
 	for _, diagnostic := range end.Diagnostics {
 		diary.Diagnose(diagnostic)
 	}
-	if err != nil && !errors.Is(err, errCancelled) {
-		err = maskError(masker, err)
-	}
-	r.persist(append(diary.Close(), r.engine.ending(err, execution.EventData{Repository: &end.Repository, Output: masker.JSON(output)}))...)
+	call.finish(outcome{output, err, &end.Repository})
 	return nil
 }
 
@@ -158,7 +157,7 @@ func (r *run) definition() (*capability.Capability, error) {
 }
 
 // handle calls the handler, within its timeout.
-func (r *run) handle(c *capability.Capability, call capability.Call) (output json.RawMessage, err error) {
+func (r *run) handle(c *capability.Capability, call capability.Call) (output any, err error) {
 	if c.Timeout > 0 {
 		timer := time.AfterFunc(c.Timeout, func() {
 			r.stop(fault.New(fault.Timeout, "%s ran longer than its timeout of %s", c.ID, c.Timeout).
@@ -173,26 +172,7 @@ func (r *run) handle(c *capability.Capability, call capability.Call) (output jso
 			err = fmt.Errorf("%s panicked: %v", c.ID, cause)
 		}
 	}()
-
-	result, err := c.Run(r.ctx, call, r.input)
-	if result == nil {
-		return nil, err
-	}
-	output, encodeErr := plainjson.Marshal(result)
-	return output, errors.Join(err, encodeErr)
-}
-
-// ending returns the last event of a run that ended with err.
-func (e *Engine) ending(err error, data execution.EventData) execution.Event {
-	switch {
-	case err == nil:
-		return e.event(execution.EventCompleted, data)
-	case errors.Is(err, errCancelled):
-		return e.event(execution.EventCancelled, data)
-	default:
-		data.Error = fault.From(err)
-		return e.event(execution.EventFailed, data)
-	}
+	return c.Run(r.ctx, call, r.input)
 }
 
 // retire forgets the run and gives up its place.

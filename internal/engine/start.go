@@ -21,11 +21,21 @@ const maxKeyLength = 255
 // durable. A request that repeats an idempotency key gets the execution that
 // the key first started.
 func (e *Engine) Start(ctx context.Context, request execution.Request, idempotencyKey string) (execution.Execution, error) {
+	return e.start(ctx, request, idempotencyKey, nil)
+}
+
+// StartWith starts a capability that has a route of its own, and hands its
+// handler something that cannot be stored, such as a stream.
+func (e *Engine) StartWith(ctx context.Context, request execution.Request, attachment any) (execution.Execution, error) {
+	return e.start(ctx, request, "", attachment)
+}
+
+func (e *Engine) start(ctx context.Context, request execution.Request, idempotencyKey string, attachment any) (execution.Execution, error) {
 	if len(idempotencyKey) > maxKeyLength {
 		return execution.Execution{}, fault.New(fault.InvalidInput, "the idempotency key is longer than %d bytes", maxKeyLength).
 			Suggest("Use a UUID.")
 	}
-	r, x, err := e.admit(auth.CallerFrom(ctx), request)
+	r, x, err := e.admit(auth.CallerFrom(ctx), request, attachment)
 	if err != nil {
 		return execution.Execution{}, err
 	}
@@ -65,7 +75,7 @@ func (e *Engine) Start(ctx context.Context, request execution.Request, idempoten
 }
 
 // admit checks a request, and prepares its run and its record.
-func (e *Engine) admit(caller auth.Caller, request execution.Request) (*run, execution.Execution, error) {
+func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment any) (*run, execution.Execution, error) {
 	if request.Capability == "" {
 		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "the request names no capability").
 			Suggest(`Send {"capability": "command.NAME", "input": {}}.`)
@@ -74,7 +84,11 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request) (*run, exe
 	if err != nil {
 		return nil, execution.Execution{}, err
 	}
+	if c.Route != "" && attachment == nil {
+		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "%s cannot be started this way", c.ID).Suggest("Use %s.", c.Route)
+	}
 	r := e.newRun(caller, c.Descriptor)
+	r.attachment = attachment
 	if err := e.adopt(r); err != nil {
 		return nil, execution.Execution{}, err
 	}
@@ -88,7 +102,7 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request) (*run, exe
 	}
 	r.secrets = append(slices.Clip(r.secrets), hidden...)
 	stored = masker.With(hidden...).JSON(stored)
-	r.admission = store.Admission{Role: string(caller.Role), Fingerprint: c.Fingerprint(), Masked: !bytes.Equal(stored, r.input)}
+	r.admission = store.Admission{Role: string(caller.Role), Fingerprint: c.Fingerprint(), Partial: attachment != nil || !bytes.Equal(stored, r.input)}
 
 	return r, execution.Execution{
 		Capability: c.ID, Title: c.Title, Effect: c.Effect,

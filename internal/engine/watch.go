@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"io"
+	"math"
 	"strconv"
 	"time"
 
@@ -52,6 +53,15 @@ func (e *Engine) Wait(ctx context.Context, id string, limit time.Duration) (exec
 		case <-waiting.Done():
 		}
 	}
+}
+
+// Result waits for an execution's end, and returns its failure as an error.
+func (e *Engine) Result(ctx context.Context, id string) (execution.Execution, error) {
+	x, err := e.Wait(ctx, id, math.MaxInt64)
+	if err != nil {
+		return x, err
+	}
+	return x, x.Failure()
 }
 
 // Events returns a page of an execution's events after a sequence.

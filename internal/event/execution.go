@@ -2,9 +2,6 @@ package event
 
 import "github.com/majordomus/majordomus/internal/execution"
 
-// ExecutionFinished is the event of an execution that has none of its own.
-const ExecutionFinished = "execution.finished"
-
 const (
 	maxPaths = 100
 	// maxPathBytes keeps a line under its limit even if every byte is escaped.

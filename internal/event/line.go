@@ -6,9 +6,13 @@ import (
 	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/version"
 )
+
+// MaxLineBytes is the longest line.
+const MaxLineBytes = 1 << 20
 
 // Line is one line of the ledger, with the fields by which it is found.
 type Line struct {
@@ -53,6 +57,9 @@ func (e Entry) Line(x execution.Execution) (Line, error) {
 	}{x.Actor.Name, x.ID}
 
 	line, err := flatten(envelope, e.Payload, origin)
+	if len(line) > MaxLineBytes {
+		return Line{}, fault.New(fault.TooLarge, "its ledger line would be longer than 1 MiB").Suggest("Say it in fewer words.")
+	}
 	return Line{At: at, Event: e.Event, TaskID: e.TaskID, Bytes: line}, err
 }
 

@@ -78,6 +78,23 @@ func (x Execution) ExitCode() (code int, ok bool) {
 	return *output.ExitCode, true
 }
 
+// Failure returns nil if the execution succeeded, and otherwise why it has not.
+func (x Execution) Failure() error {
+	var failure fault.Error
+	switch {
+	case x.State == Succeeded:
+		return nil
+	case x.Error != nil:
+		failure = *x.Error
+	case x.State == Cancelled:
+		failure = *fault.New(fault.Refused, "%s was cancelled", x.Capability).Suggest("Start it again if it is still wanted.")
+	default:
+		failure = *fault.New(fault.Unavailable, "%s has not ended yet", x.Capability).Suggest("`majordomus executions show %s` tells how it goes.", x.ID)
+	}
+	failure.ExecutionID = x.ID
+	return &failure
+}
+
 // Effect says what a capability may change.
 type Effect string // @name Effect
 

@@ -65,5 +65,5 @@ func builtInCapabilities(ctx context.Context, scratch string) ([]capability.Desc
 	if err != nil {
 		return nil, err
 	}
-	return a.Registry.List().Items, a.Close()
+	return a.Registry.All().Items, a.Close()
 }

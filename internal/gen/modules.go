@@ -22,6 +22,9 @@ func modulePages(capabilities []capability.Descriptor) map[string][]byte {
 			page = fmt.Appendf(nil, "%s# Module `%s`\n", banner, module)
 		}
 		page = fmt.Appendf(page, "\n## `%s`\n\n**%s.** %s\n\nEffect: `%s`. Least role: `%s`.\n", d.ID, d.Title, d.Description, d.Effect, d.Role)
+		if d.Route != "" {
+			page = fmt.Appendf(page, "Only `%s` starts it.\n", d.Route)
+		}
 		page = append(page, fieldTable("Input", d.InputSchema)...)
 		pages[name] = append(page, fieldTable("Output", d.OutputSchema)...)
 	}

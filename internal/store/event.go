@@ -31,7 +31,7 @@ func (t *Tx) insertEvent(row Row, e execution.Event) (err error) {
 func (s *Store) Events(ctx context.Context, row Row, after int64, limit int) ([]execution.Event, error) {
 	events := []execution.Event{}
 	size := 0
-	err := s.each(ctx, func(rows *sql.Rows) error {
+	err := s.View(ctx).each(func(rows *sql.Rows) error {
 		e := execution.Event{ExecutionID: row.Execution.ID}
 		var timestamp int64
 		var data sql.RawBytes
@@ -63,7 +63,7 @@ func (s *Store) Log(ctx context.Context, row Row, offset, limit int64) ([]byte, 
 		return nil, nil
 	}
 	log := make([]byte, 0, limit)
-	err := s.each(ctx, func(rows *sql.Rows) error {
+	err := s.View(ctx).each(func(rows *sql.Rows) error {
 		var end int64
 		var chunk sql.RawBytes
 		if err := rows.Scan(&end, &chunk); err != nil {

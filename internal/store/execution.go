@@ -26,8 +26,8 @@ type Admission struct {
 	Role string `json:"role,omitempty"`
 	// Fingerprint is the capability's at the time.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// Masked says that the stored input is not the real one.
-	Masked         bool   `json:"masked,omitempty"`
+	// Partial says that the stored input lacks something, such as a secret.
+	Partial        bool   `json:"partial,omitempty"`
 	IdempotencyKey string `json:"-"`
 }
 
@@ -133,7 +133,7 @@ func (t *Tx) ExecutionByKey(actor, key string) (id string, err error) {
 // Execution returns one execution, whole.
 func (s *Store) Execution(ctx context.Context, id string) (Row, error) {
 	var row Row
-	err := s.each(ctx, func(rows *sql.Rows) error {
+	err := s.View(ctx).each(func(rows *sql.Rows) error {
 		var record, paths sql.RawBytes
 		if err := rows.Scan(&row.Position, &row.Sequence, &record, &paths); err != nil {
 			return err
@@ -159,7 +159,7 @@ type Unfinished struct {
 // UnfinishedExecutions returns them in order of arrival.
 func (s *Store) UnfinishedExecutions(ctx context.Context) ([]Unfinished, error) {
 	var all []Unfinished
-	err := s.each(ctx, func(rows *sql.Rows) error {
+	err := s.View(ctx).each(func(rows *sql.Rows) error {
 		var u Unfinished
 		var record, admission sql.RawBytes
 		if err := rows.Scan(&u.Position, &u.Sequence, &record, &admission); err != nil {

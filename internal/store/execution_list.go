@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/fault"
 )
 
 // maxPageBytes ends a page early, so that large items cannot swell it.
@@ -36,7 +35,7 @@ func (s *Store) Executions(ctx context.Context, f Filter) (execution.List, error
 	list := execution.List{Items: []execution.Execution{}}
 	var position int64
 	size := 0
-	err = s.each(ctx, func(rows *sql.Rows) error {
+	err = s.View(ctx).each(func(rows *sql.Rows) error {
 		if len(list.Items) == f.Limit || size > maxPageBytes {
 			list.NextCursor = strconv.FormatInt(position, 10)
 			return errEnough
@@ -109,7 +108,7 @@ const afterHex = "g"
 // completeCommit returns the one known commit that starts with the prefix, or "".
 func (s *Store) completeCommit(ctx context.Context, prefix string) (commit string, ambiguous bool, err error) {
 	var first, last sql.NullString
-	err = s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&first, &last) }, `SELECT
+	err = s.View(ctx).each(func(rows *sql.Rows) error { return rows.Scan(&first, &last) }, `SELECT
 		(SELECT min(term) FROM execution_terms WHERE kind = ?1 AND term >= ?2 AND term < ?3),
 		(SELECT max(term) FROM execution_terms WHERE kind = ?1 AND term >= ?2 AND term < ?3)`,
 		termCommit, prefix, prefix+afterHex)
@@ -120,8 +119,7 @@ func (s *Store) completeCommit(ctx context.Context, prefix string) (commit strin
 func ParseCursor(cursor string) (int64, error) {
 	number, err := strconv.ParseInt(cursor, 10, 64)
 	if err != nil || number < 0 {
-		return 0, fault.New(fault.InvalidInput, "%.80q is not a cursor", cursor).
-			Suggest("Pass on the next_cursor of the page before, unchanged.")
+		return 0, errCursor(cursor)
 	}
 	return number, nil
 }

@@ -1,9 +1,154 @@
 package store
 
-import "github.com/majordomus/majordomus/internal/event"
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"time"
 
-// AppendLine adds a line to the ledger.
-func (t *Tx) AppendLine(line event.Line) error {
-	return t.exec(`INSERT INTO ledger (at, event, task_id, line) VALUES (?, ?, ?, ?)`,
-		line.At.UnixMicro(), line.Event, orNull(line.TaskID), line.Bytes)
+	"github.com/majordomus/majordomus/internal/event"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// AppendLine adds a line to the ledger, and returns its place in the order of arrival.
+func (t *Tx) AppendLine(line event.Line) (arrival int64, err error) {
+	return t.insert(`INSERT INTO ledger (at, checksum, event, task_id, line) VALUES (?, ?, ?, ?, ?)`,
+		line.At.UnixMicro(), crc32.ChecksumIEEE(line.Bytes), line.Event, orNull(line.TaskID), line.Bytes)
+}
+
+// EqualLine returns the first arrival after another of a line with the same bytes, or 0.
+func (v View) EqualLine(line event.Line, after int64) (int64, error) {
+	return v.number(`SELECT arrival FROM ledger INDEXED BY ledger_by_content
+		WHERE at = ? AND checksum = ? AND arrival > ? AND line = ? ORDER BY arrival LIMIT 1`,
+		line.At.UnixMicro(), crc32.ChecksumIEEE(line.Bytes), after, line.Bytes)
+}
+
+// LedgerSize returns the number of lines, which is also the newest arrival.
+func (v View) LedgerSize() (int64, error) {
+	return v.number(`SELECT coalesce(max(arrival), 0) FROM ledger`)
+}
+
+// LedgerEvents returns up to limit of the events that the ledger holds, sorted.
+func (v View) LedgerEvents(limit int) (events []string, err error) {
+	// One probe of the index for each event, where DISTINCT would read every line.
+	err = v.each(func(rows *sql.Rows) error {
+		events = append(events, "")
+		return rows.Scan(&events[len(events)-1])
+	}, `WITH RECURSIVE found (event) AS (
+			SELECT min(event) FROM ledger
+			UNION ALL
+			SELECT (SELECT min(event) FROM ledger WHERE event > found.event) FROM found WHERE event IS NOT NULL)
+		SELECT event FROM found WHERE event IS NOT NULL LIMIT ?`, limit)
+	return events, err
+}
+
+// HasEvent reports whether any line is of the event.
+func (v View) HasEvent(name string) (bool, error) {
+	found, err := v.number(`SELECT 1 FROM ledger WHERE event = ? LIMIT 1`, name)
+	return found == 1, err
+}
+
+// Place is where a line stands in the story: by time, and then by arrival.
+type Place struct{ At, Arrival int64 }
+
+// The places before and after every line.
+var (
+	Beginning = Place{math.MinInt64, 0}
+	End       = Place{math.MaxInt64, 0}
+)
+
+// JustBefore returns the place before every line of that time or later.
+func JustBefore(t time.Time) Place { return Place{At: t.UnixMicro()} }
+
+// Cursor writes the place for a caller to hand back.
+func (p Place) Cursor() string { return fmt.Sprintf("%d_%d", p.At, p.Arrival) }
+
+// ParsePlace reads a Cursor.
+func ParsePlace(cursor string) (p Place, err error) {
+	if _, err := fmt.Sscanf(cursor, "%d_%d", &p.At, &p.Arrival); err != nil || p.Cursor() != cursor {
+		return p, errCursor(cursor)
+	}
+	return p, nil
+}
+
+// Story selects the lines that stand between two places.
+type Story struct {
+	TaskID, Event string
+	After, Before Place
+	// UpTo is the newest arrival to see, so that several reads agree.
+	UpTo int64
+}
+
+func (s Story) query(columns, order string, more ...any) query {
+	var where conditions
+	where.equal(`task_id`, s.TaskID)
+	where.equal(`event`, s.Event)
+	where.add(`(at, arrival) > (?, ?) AND (at, arrival) < (?, ?) AND +arrival <= ?`,
+		s.After.At, s.After.Arrival, s.Before.At, s.Before.Arrival, s.UpTo)
+	index := `ledger_by_time`
+	if s.TaskID != "" {
+		index = `ledger_by_task`
+	} else if s.Event != "" {
+		index = `ledger_by_event`
+	}
+	return query{`SELECT ` + columns + ` FROM ledger INDEXED BY ` + index + where.clause() + ` ORDER BY ` + order, append(where.args, more...)}
+}
+
+// PlaceFromEnd returns the place of the line that has skip lines after it in the story.
+func (v View) PlaceFromEnd(story Story, skip int) (place Place, found bool, err error) {
+	q := story.query(`at, arrival`, `at DESC, arrival DESC LIMIT 1 OFFSET ?`, skip)
+	err = v.each(func(rows *sql.Rows) error {
+		found = true
+		return rows.Scan(&place.At, &place.Arrival)
+	}, q.text, q.args...)
+	return place, found, err
+}
+
+// EachInStory calls visit with each line of the story, oldest first.
+func (s *Store) EachInStory(ctx context.Context, story Story, visit func(line []byte) error) error {
+	return s.eachLine(ctx, visit, &story.After, func() query { return story.query(`at, arrival, line`, `at, arrival`) })
+}
+
+// EachArrival calls visit with each line up to an arrival, in that order.
+func (s *Store) EachArrival(ctx context.Context, upTo int64, visit func(line []byte) error) error {
+	var last Place
+	return s.eachLine(ctx, visit, &last, func() query {
+		return query{`SELECT at, arrival, line FROM ledger WHERE arrival > ? AND arrival <= ? ORDER BY arrival`, []any{last.Arrival, upTo}}
+	})
+}
+
+// eachLine reads a page at a time and visits it with the connection put back,
+// so that a slow reader holds neither that nor the write-ahead log.
+func (s *Store) eachLine(ctx context.Context, visit func([]byte) error, last *Place, next func() query) error {
+	for {
+		var page [][]byte
+		size, q := 0, next()
+		err := s.View(ctx).each(func(rows *sql.Rows) error {
+			var line []byte
+			if err := rows.Scan(&last.At, &last.Arrival, &line); err != nil {
+				return err
+			}
+			if page, size = append(page, line), size+len(line); size > maxPageBytes {
+				return errEnough
+			}
+			return nil
+		}, q.text, q.args...)
+		if err != nil {
+			return err
+		}
+		for _, line := range page {
+			if err := visit(line); err != nil {
+				return err
+			}
+		}
+		if size <= maxPageBytes {
+			return nil
+		}
+	}
+}
+
+func errCursor(cursor string) error {
+	return fault.New(fault.InvalidInput, "%.80q is not a cursor", cursor).Suggest("Pass on the next_cursor of the page before, unchanged.")
 }

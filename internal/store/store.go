@@ -28,7 +28,7 @@ const (
 	maxReaders = 8
 
 	commonOptions = "_busy_timeout=5000&_stmt_cache_size=64&_mutex=no"
-	writerOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"
+	writerOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_cache_size=-16384"
 	readerOptions = commonOptions + "&mode=ro"
 )
 
@@ -142,34 +142,6 @@ func (s *Store) Close() error {
 		}
 	}
 	return errors.Join(append(errs, s.lock.Close())...)
-}
-
-// each runs a query on a reader and calls scan for each row, until scan
-// returns errEnough.
-func (s *Store) each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	// Queries are short, and the driver pays dearly on each row for a context that can end.
-	rows, err := s.readers.QueryContext(context.WithoutCancel(ctx), query, args...)
-	return s.explain(scanRows(rows, err, scan))
-}
-
-var errEnough = errors.New("enough rows")
-
-func scanRows(rows *sql.Rows, err error, scan func(*sql.Rows) error) error {
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); errors.Is(err, errEnough) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }
 
 // orNull stores the empty text as NULL, which the partial indexes leave out.

@@ -35,7 +35,8 @@ func open(t *testing.T) *Store {
 }
 
 func appendLine(tx *Tx, text string) error {
-	return tx.AppendLine(event.Line{At: time.Now(), Event: "test", Bytes: []byte(text)})
+	_, err := tx.AppendLine(event.Line{At: time.Now(), Event: "test", Bytes: []byte(text)})
+	return err
 }
 
 func TestTheWriterSyncsInFull(t *testing.T) {

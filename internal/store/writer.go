@@ -14,6 +14,7 @@ const maxGroup = 256
 
 // Tx is one caller's share of a transaction.
 type Tx struct {
+	View
 	tx          *sql.Tx
 	afterCommit []func()
 }
@@ -27,9 +28,13 @@ func (t *Tx) exec(query string, args ...any) error {
 	return err
 }
 
-func (t *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := t.tx.QueryContext(context.Background(), query, args...)
-	return scanRows(rows, err, scan)
+// insert returns the new row's id.
+func (t *Tx) insert(query string, args ...any) (int64, error) {
+	result, err := t.tx.ExecContext(context.Background(), query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
 }
 
 type job struct {
@@ -103,8 +108,12 @@ func (s *Store) transact(group []*job) error {
 	}
 	defer func() { _ = tx.Rollback() }() // fails harmlessly after the commit
 
+	view := View{func(scan func(*sql.Rows) error, query string, args ...any) error {
+		rows, err := tx.QueryContext(context.Background(), query, args...)
+		return scanRows(rows, err, scan)
+	}}
 	for _, j := range group {
-		j.tx.tx = tx
+		j.tx = Tx{View: view, tx: tx}
 		if len(group) == 1 {
 			err = j.run()
 		} else {

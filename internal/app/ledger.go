@@ -1,0 +1,40 @@
+package app
+
+import (
+	"context"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/ledger"
+)
+
+// quickImportBytes of found ledgers are imported before the server is ready.
+// More would hold up its start, and goes on behind it.
+const quickImportBytes = 8 << 20
+
+// asServer returns a context for what the server does by itself.
+func asServer(ctx context.Context) context.Context {
+	return auth.WithCaller(ctx, auth.Caller{Actor: execution.Actor{Kind: execution.ViaCLI, Name: auth.LocalUser()}, Role: auth.Admin})
+}
+
+func (a *App) importFoundLedgers(ctx context.Context) {
+	found := ledger.Find(a.Site.Root)
+	importAll := func() {
+		for _, one := range found {
+			if err := a.Ledger.ImportFound(asServer(ctx), one); err != nil && ctx.Err() == nil {
+				a.Logger.Warn("a ledger was found but not imported", "folder", one.Folder, "cause", err, "suggestion", fault.From(err).Suggestion)
+			}
+		}
+	}
+	var size int64
+	for _, one := range found {
+		size += one.Size
+	}
+	if size <= quickImportBytes {
+		importAll()
+		return
+	}
+	a.Logger.Info("looking for new lines in a large ledger", "megabytes", size/1e6)
+	a.watchers.Go(importAll)
+}

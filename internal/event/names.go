@@ -1,0 +1,27 @@
+package event
+
+// The events that Majordomus knows. A ledger may hold any other.
+const (
+	TaskStarted        = "task.started"
+	TaskCheckpoint     = "task.checkpoint"
+	TaskHandedOver     = "task.handed_over"
+	TaskFinished       = "task.finished"
+	TaskRefused        = "task.refused"
+	TaskEvidence       = "task.evidence"
+	TaskGate           = "task.gate"
+	DecisionRecorded   = "decision.recorded"
+	QuestionOpened     = "question.opened"
+	QuestionResolved   = "question.resolved"
+	PlanStart          = "plan_start"
+	PlanVerify         = "plan_verify"
+	PlanDone           = "plan_done"
+	PlanEvidence       = "plan_evidence"
+	ProjectionsUpdated = "projections.updated"
+	LedgerRotated      = "ledger.rotated"
+	// ExecutionFinished is the event of an execution that has none of its own.
+	ExecutionFinished = "execution.finished"
+)
+
+// ImportCapability is the one capability whose executions leave no line, so
+// that an export holds exactly what was imported.
+const ImportCapability = "ledger.import"
