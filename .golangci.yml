@@ -52,10 +52,11 @@ linters:
           deny:
             - { pkg: github.com/majordomus/majordomus/internal/builtin, desc: features are above this package }
             - { pkg: github.com/majordomus/majordomus/internal/command, desc: features are above this package }
+            - { pkg: github.com/majordomus/majordomus/internal/ledger, desc: features are above this package }
         below-the-surfaces:
           list-mode: lax
           files:
-            - "**/internal/{app,auth,builtin,capability,command,config,engine,git,journal,process,store}/*.go"
+            - "**/internal/{app,auth,builtin,capability,command,config,engine,git,journal,ledger,process,store}/*.go"
             - "!$test"
           deny:
             - { pkg: github.com/majordomus/majordomus/cli, desc: surfaces are above this package }

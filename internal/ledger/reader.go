@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -80,11 +81,13 @@ func decode(file io.Reader) (text *bufio.Reader, lineEnd byte, err error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, 0, err
 	}
-	if bytes.IndexByte(start, '\n') < 0 && bytes.Contains(start, []byte("}\r")) {
+	if bytes.IndexByte(start, '\n') < 0 && objectThenCR.Match(start) {
 		return text, '\r', nil
 	}
 	return text, '\n', nil
 }
+
+var objectThenCR = regexp.MustCompile(`"[^\r]*\}\s*\r`)
 
 func utf16Order(start []byte) (order unicode.Endianness, wide bool) {
 	if len(start) < 4 {

@@ -46,6 +46,8 @@ func (p *preamble) refusal() error {
 		cause, remedy = "it looks like a JSON array", "Turn it into lines with `jq -c '.[]'`."
 	case p.opensWith("\x1f\x8b"):
 		cause, remedy = "it looks like a gzip file", "Unpack it with `gunzip -c`."
+	case p.opensWith("{") && bytes.Contains(p.first.Bytes, []byte(`}{"`)):
+		cause, remedy = "it has lost its line ends", "`curl -d` drops them: use `curl --data-binary @FILE`."
 	case p.opensWith("{") && !bytes.ContainsRune(p.first.Bytes, '}') && p.last != p.first:
 		cause, remedy = "it looks like indented JSON", "Put each object on one line with `jq -c .`."
 	case !p.opensWith("{") && !bytes.ContainsRune(p.first.Bytes, 0) && bytes.ContainsAny(p.first.Bytes, ",;\t"):
