@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { test } from "./fixtures";
+import { ledgerLine, test } from "./fixtures";
 
 for (const [colorScheme, width] of [
   ["light", 1440],
@@ -14,7 +14,15 @@ for (const [colorScheme, width] of [
     await page.setViewportSize({ width, height: 900 });
     const writer = await server.run("write");
     const failure = await server.run("fail");
+    await server.importLines(
+      ledgerLine("2026-01-05T10:00:00Z", "decision.recorded", {
+        task_id: "t-20260105100000-a4f1",
+        decision: "Keep the till",
+      }),
+      "{",
+    );
     const pages = {
+      "/history": "Keep the till",
       "/executions": "Write the records",
       "/run/command.deploy": "From a terminal",
       [`/executions/${writer.id}`]: "create mode",

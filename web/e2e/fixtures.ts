@@ -35,3 +35,7 @@ export function region(page: Page, name: string) {
 export function rows(page: Page) {
   return page.getByRole("list", { name: "Executions" }).getByRole("listitem");
 }
+
+export function ledgerLine(ts: string, event: string, payload: object): string {
+  return JSON.stringify({ ts, event, head: "NONE", ...payload });
+}

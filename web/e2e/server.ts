@@ -75,6 +75,14 @@ export class Server {
     return (await response.json()) as Execution;
   }
 
+  /** Imports these lines into the ledger. */
+  async importLines(...lines: string[]): Promise<Execution> {
+    const body = `${lines.join("\n")}\n`;
+    const response = await fetch(`${this.url}/ledger?source=old.jsonl`, { method: "POST", body });
+    if (!response.ok) throw new Error(await response.text());
+    return (await response.json()) as Execution;
+  }
+
   page(route: string): string {
     return `${this.url}/cockpit${route}`;
   }

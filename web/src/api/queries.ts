@@ -1,6 +1,6 @@
-import { QueryClient, queryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, QueryClient, queryOptions } from "@tanstack/react-query";
 import { answer, api, faultOf } from "./client";
-import type { ExecutionQuery } from "./types";
+import type { ExecutionQuery, HistoryFilter } from "./types";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -40,3 +40,26 @@ export function executionQuery(id: string) {
     queryFn: ({ signal }) => answer(api.GET("/executions/{id}", { params: { path: { id } }, signal })),
   });
 }
+
+export const ledgerKey = ["ledger"];
+
+const firstPage = undefined as string | undefined;
+
+/** The newest page comes first, and within a page the oldest line. */
+export function historyQuery(filter: HistoryFilter) {
+  return infiniteQueryOptions({
+    queryKey: [...ledgerKey, "history", filter],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      answer(api.GET("/history", { params: { query: { ...filter, limit: 50, cursor } }, signal })),
+    initialPageParam: firstPage,
+    getNextPageParam: (page) => page.next_cursor,
+  });
+}
+
+export const damageQuery = infiniteQueryOptions({
+  queryKey: [...ledgerKey, "damaged"],
+  queryFn: ({ pageParam: cursor, signal }) =>
+    answer(api.GET("/ledger/damaged", { params: { query: { cursor } }, signal })),
+  initialPageParam: firstPage,
+  getNextPageParam: (page) => page.next_cursor,
+});

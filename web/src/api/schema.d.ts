@@ -182,6 +182,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Tell the history
+         * @description The newest ledger lines that match, oldest first. The answer is streamed, so it has no limit on its size.
+         */
+        get: operations["history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ledger": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export the ledger
+         * @description Every line's exact bytes, in order of arrival.
+         */
+        get: operations["ledger.export"];
+        put?: never;
+        /**
+         * Import a ledger
+         * @description Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside.
+         */
+        post: operations["ledger.import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ledger/acknowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Acknowledge damaged lines
+         * @description Quiets the damaged lines that are known now. Their bytes are kept.
+         */
+        post: operations["ledger.acknowledge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ledger/damaged": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List damaged lines
+         * @description Lists the lines of imported files that could not be read, each with its source, line number and reason.
+         */
+        get: operations["ledger.damaged"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ledger/damaged/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a damaged line
+         * @description Its exact bytes, or the first 8 MiB of a longer one.
+         */
+        get: operations["ledger.salvage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/repository": {
         parameters: {
             query?: never;
@@ -227,6 +331,8 @@ export interface components {
             output_schema: unknown;
             /** @description The least role that may call it. */
             role: components["schemas"]["Role"];
+            /** @description Set when only this route starts it. It is then absent from POST /executions, forms and MCP. */
+            route?: string;
             title: string;
         };
         /** @enum {string} */
@@ -242,6 +348,23 @@ export interface components {
             change: components["schemas"]["Change"];
             /** @description Relative to the root. A name that is not UTF-8 is quoted as git quotes it. */
             path: string;
+        };
+        Damage: {
+            acknowledged: boolean;
+            /** @description Absent for a file that was read without a server. */
+            id?: number;
+            /** @description Counts from 1, blank lines included. */
+            line_number: number;
+            reason: string;
+            /** @description In bytes. */
+            size: number;
+            /** @description The file that it came from. */
+            source: string;
+        };
+        DamageList: {
+            items: components["schemas"]["Damage"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
         };
         Diagnostic: {
             code: string;
@@ -353,6 +476,32 @@ export interface components {
             /** @example ok */
             status: string;
             version: string;
+        };
+        History: {
+            /** @description How many damaged lines nobody has acknowledged. */
+            damaged: number;
+            items: components["schemas"]["HistoryItem"][];
+            /** @description Older lines match too. */
+            more: boolean;
+            /** @description Leads to the older lines. */
+            next_cursor?: string;
+        };
+        HistoryItem: {
+            /** @description The line's head: a commit id, or NONE. */
+            commit?: string;
+            /** @description What happened, in a few words. It is text from the line, and may hold any character. */
+            detail: string;
+            event: string;
+            /** @description The execution that wrote the line. */
+            execution_id?: string;
+            /** @description The line itself, exactly. */
+            line: string;
+            task_id?: string;
+            /**
+             * Format: date-time
+             * @description In UTC, to the second.
+             */
+            ts: string;
         };
         Notice: {
             execution_id?: string;
@@ -825,6 +974,219 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    history: {
+        parameters: {
+            query?: {
+                /** @description Only the lines of this task id. */
+                task?: string;
+                /** @description Only the lines of this event, such as task.finished. */
+                event?: string;
+                /** @description Only lines of this time or later: 90m, 7d, a date or an ISO time. */
+                since?: string;
+                /** @description How many of the newest. 0 is all. */
+                limit?: number;
+                /** @description Every line that matches. */
+                all?: boolean;
+                /** @description The next_cursor of the newer page. */
+                cursor?: string;
+                /** @description jsonl gives the lines verbatim, and the rest in headers. */
+                format?: "json" | "jsonl";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description How many damaged lines nobody has acknowledged. */
+                    "Majordomus-Damaged"?: number;
+                    /** @description Older lines match too. */
+                    "Majordomus-More"?: boolean;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "ledger.export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description How many lines follow. */
+                    "Majordomus-Lines"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": string;
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "ledger.import": {
+        parameters: {
+            query?: {
+                /** @description The name of the file, kept beside its damaged lines. */
+                source?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A ledger file of up to 2 GiB. With curl, use --data-binary or -T: -d drops the line ends. */
+        requestBody: {
+            content: {
+                "application/x-ndjson": string;
+            };
+        };
+        responses: {
+            /** @description Its output has imported, duplicates and damaged. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "ledger.acknowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "ledger.damaged": {
+        parameters: {
+            query?: {
+                /** @description List the acknowledged ones too. */
+                acknowledged?: boolean;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DamageList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "ledger.salvage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The damaged line's id. */
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description An error, with its code, cause and remedy. */

@@ -6,16 +6,19 @@ export type Actor = Schemas["Actor"];
 export type Capability = Schemas["Capability"];
 export type CapabilityList = Schemas["CapabilityList"];
 export type ChangedPath = Schemas["ChangedPath"];
+export type Damage = Schemas["DamageList"]["items"][number];
 export type Effect = Schemas["Effect"];
 export type Execution = Schemas["Execution"];
 export type ExecutionEvent = Schemas["Event"];
 export type Fault = Schemas["Error"];
+export type HistoryItem = Schemas["HistoryItem"];
 export type Notice = Schemas["Notice"];
 export type Repository = Schemas["Repository"];
 export type State = Schemas["State"];
 export type Stream = Schemas["Stream"];
 
 export type ExecutionQuery = NonNullable<paths["/executions"]["get"]["parameters"]["query"]>;
+export type HistoryFilter = Partial<Record<"task" | "event" | "since", string>>;
 
 export function isFinal(state: State): boolean {
   return state === "succeeded" || state === "failed" || state === "cancelled";

@@ -1,3 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
+import { capabilitiesQuery } from "../api/queries";
 import type { Execution } from "../api/types";
 import { masked, runCommand, shellQuote } from "../lib/commandLine";
 import { isObject } from "../lib/json";
@@ -10,7 +12,10 @@ export function Reproduce({
 }: {
   execution: Execution;
 }) {
-  if (!started_at) return null;
+  const listed = useQuery(capabilitiesQuery).data?.items.some(({ id }) => id === capability);
+  // A command that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
+  const runnable = capability.startsWith("command.") || listed;
+  if (!started_at || !runnable) return null;
   const { commit, clean } = repository ?? {};
   const run = runCommand(capability, input);
   const secrets = isObject(input) ? Object.keys(input).filter((name) => input[name] === masked) : [];

@@ -58,7 +58,7 @@ function Result({ execution }: Props) {
           aria-label="Progress"
           value={total && current}
           max={total}
-          className="w-24 accent-accent-solid"
+          className="w-24 shrink-0 accent-accent-solid [border:revert]"
         />
         <span className="truncate">{message ?? (total ? `${current} of ${total}` : current)}</span>
       </>

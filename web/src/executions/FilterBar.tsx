@@ -1,27 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { ListFilter } from "lucide-react";
-import { type ComponentProps, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { Link } from "wouter";
 import { capabilitiesQuery } from "../api/queries";
 import { shortName } from "../lib/commandLine";
 import { useHotkey } from "../lib/useHotkey";
 import { Button, buttonClass } from "../ui/Button";
+import { ChoiceFilter, type Choices, SinceFilter, TextFilter } from "../ui/Filter";
 import { states } from "../ui/State";
-import { type FilterName, useFilters } from "./filters";
-
-type Choices = (readonly [value: string, label: string])[];
+import { useFilters } from "./filters";
 
 const stateChoices: Choices = Object.entries(states).map(([state, { word }]) => [state, word]);
-const sinceChoices: Choices = [
-  ["1h", "Last hour"],
-  ["24h", "Last 24 hours"],
-  ["7d", "Last 7 days"],
-  ["30d", "Last 30 days"],
-];
 const lessUsed = ["actor", "branch", "task", "parent", "since"] as const;
 
 export function FilterBar() {
-  const { filters } = useFilters();
+  const { filters, bind } = useFilters();
   const capabilities = useQuery(capabilitiesQuery).data?.items ?? [];
   const [expanded, setExpanded] = useState(false);
   const path = useRef<HTMLInputElement>(null);
@@ -31,11 +24,17 @@ export function FilterBar() {
   const showAll = expanded || lessUsedActive;
   return (
     <div role="search" aria-label="Filters" className="grid grid-cols-2 gap-2 lg:grid-cols-5">
-      <TextFilter name="path" label="Changed" placeholder="file or folder" ref={path} aria-keyshortcuts="/" />
-      <TextFilter name="commit" label="Commit" placeholder="id or prefix" />
-      <ChoiceFilter name="state" label="State" choices={stateChoices} />
+      <TextFilter
+        {...bind("path")}
+        label="Changed"
+        placeholder="file or folder"
+        ref={path}
+        aria-keyshortcuts="/"
+      />
+      <TextFilter {...bind("commit")} label="Commit" placeholder="id or prefix" />
+      <ChoiceFilter {...bind("state")} label="State" choices={stateChoices} />
       <ChoiceFilter
-        name="capability"
+        {...bind("capability")}
         label="Capability"
         choices={capabilities.map(({ id }) => [id, shortName(id)])}
       />
@@ -58,74 +57,13 @@ export function FilterBar() {
       </div>
       {showAll && (
         <>
-          <TextFilter name="actor" label="Actor" placeholder="name" />
-          <TextFilter name="branch" label="Branch" placeholder="name" />
-          <TextFilter name="task" label="Task" placeholder="id" />
-          <TextFilter name="parent" label="Parent" placeholder="execution id" />
-          <ChoiceFilter name="since" label="Since" choices={sinceChoices} />
+          <TextFilter {...bind("actor")} label="Actor" placeholder="name" />
+          <TextFilter {...bind("branch")} label="Branch" placeholder="name" />
+          <TextFilter {...bind("task")} label="Task" placeholder="id" />
+          <TextFilter {...bind("parent")} label="Parent" placeholder="execution id" />
+          <SinceFilter {...bind("since")} />
         </>
       )}
     </div>
-  );
-}
-
-interface FilterProps {
-  name: FilterName;
-  label: string;
-}
-
-function frameClass(active: boolean): string {
-  return `control flex items-center gap-2 py-0 pr-1 text-muted -outline-offset-1 outline-accent focus-within:outline-2 ${active ? "border-accent" : ""}`;
-}
-
-const fieldClass = "h-7.5 w-full min-w-0 bg-surface text-ink outline-none placeholder:text-muted";
-
-/** It applies on Enter, on leaving the field, and when it is emptied. */
-function TextFilter({ name, label, ...props }: FilterProps & ComponentProps<"input">) {
-  const { filters, setFilter } = useFilters();
-  const value = filters[name] ?? "";
-  const [draft, setDraft] = useState<string>();
-
-  function apply(text = value) {
-    setDraft(undefined);
-    if (text !== value) setFilter(name, text.trim());
-  }
-  return (
-    <label className={frameClass(value !== "")}>
-      {label}
-      <input
-        {...props}
-        type="search"
-        spellCheck={false}
-        autoCapitalize="off"
-        value={draft ?? value}
-        onChange={({ target }) => (target.value ? setDraft(target.value) : apply(""))}
-        onBlur={() => apply(draft)}
-        onKeyDown={(event) => {
-          if (event.key === "Enter") apply(draft);
-        }}
-        className={fieldClass}
-      />
-    </label>
-  );
-}
-
-function ChoiceFilter({ name, label, choices }: FilterProps & { choices: Choices }) {
-  const { filters, setFilter } = useFilters();
-  const value = filters[name] ?? "";
-  const unlisted = value !== "" && !choices.some(([choice]) => choice === value);
-  return (
-    <label className={frameClass(value !== "")}>
-      {label}
-      <select value={value} onChange={({ target }) => setFilter(name, target.value)} className={fieldClass}>
-        <option value="">Any</option>
-        {unlisted && <option>{value}</option>}
-        {choices.map(([choice, words]) => (
-          <option key={choice} value={choice}>
-            {words}
-          </option>
-        ))}
-      </select>
-    </label>
   );
 }

@@ -1,5 +1,11 @@
 import type { QueryClient, QueryKey } from "@tanstack/react-query";
-import { capabilitiesQuery, executionListsKey, executionQuery, repositoryQuery } from "../api/queries";
+import {
+  capabilitiesQuery,
+  executionListsKey,
+  executionQuery,
+  ledgerKey,
+  repositoryQuery,
+} from "../api/queries";
 import { isFinal } from "../api/types";
 import { coalescer } from "./coalesce";
 import { onNotice } from "./connection";
@@ -22,6 +28,7 @@ export function keepFresh(client: QueryClient): void {
     switch (topic) {
       case "execution":
         refresh(executionListsKey);
+        refresh(ledgerKey); // only an execution changes it
         if (execution_id) refresh(executionQuery(execution_id).queryKey);
         if (state && isFinal(state)) refresh(repositoryQuery.queryKey, sparingly);
         break;

@@ -7,6 +7,7 @@ import { CrashBoundary } from "./CrashBoundary";
 
 const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
 const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
+const HistoryPage = lazy(() => import("../history/HistoryPage"));
 const RunPage = lazy(() => import("../run/RunPage"));
 
 export function Routes() {
@@ -22,6 +23,9 @@ export function Routes() {
             <ExecutionsPage />
           </Route>
           <Route path="/executions/:id">{({ id }) => <ExecutionPage key={id} id={id} />}</Route>
+          <Route path="/history">
+            <HistoryPage />
+          </Route>
           <Route path="/run/:capability?">{({ capability }) => <RunPage id={capability} />}</Route>
           <Route>
             <Page title="Not found">

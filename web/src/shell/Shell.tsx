@@ -1,4 +1,4 @@
-import { Activity, Braces, Play } from "lucide-react";
+import { Activity, Braces, History, Play } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link, useLocation } from "wouter";
 import { apiUrl } from "../api/base";
@@ -7,11 +7,12 @@ import { RepositorySummary } from "./RepositorySummary";
 
 const sections = [
   { path: "/executions", name: "Executions", icon: Activity },
+  { path: "/history", name: "History", icon: History },
   { path: "/run", name: "Run", icon: Play },
 ];
 
 const entryClass =
-  "flex h-8 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink";
+  "flex h-8 shrink-0 items-center gap-1.5 rounded-md px-2 md:gap-2 md:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink";
 
 export function Shell({ children }: { children: ReactNode }) {
   const [path] = useLocation();

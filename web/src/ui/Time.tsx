@@ -10,10 +10,24 @@ function useNow(everyMs: number): number {
   return now;
 }
 
+function exactly(time: Date): string {
+  return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
+}
+
+/** The time of day, for a list that names the day elsewhere. */
+export function ClockTime({ at }: { at: string }) {
+  const time = new Date(at);
+  return (
+    <time dateTime={at} title={exactly(time)}>
+      {time.toTimeString().slice(0, 5)}
+    </time>
+  );
+}
+
 export function RelativeTime({ at }: { at: string }) {
   const time = new Date(at);
   return (
-    <time dateTime={at} title={time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" })}>
+    <time dateTime={at} title={exactly(time)}>
       {formatAge(useNow(15_000) - time.getTime())}
     </time>
   );

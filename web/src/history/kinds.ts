@@ -1,0 +1,54 @@
+import {
+  Archive,
+  ArrowRightLeft,
+  Ban,
+  BookmarkCheck,
+  CircleDot,
+  CirclePlay,
+  FileCheck,
+  Flag,
+  Lightbulb,
+  ListChecks,
+  ListStart,
+  ListTodo,
+  type LucideIcon,
+  MessageCircleQuestion,
+  MessageCircleReply,
+  Paperclip,
+  RefreshCw,
+  ShieldQuestion,
+  SquareTerminal,
+} from "lucide-react";
+import type { Tone } from "../ui/tone";
+
+interface Kind {
+  word: string;
+  icon: LucideIcon;
+  tone?: Tone;
+}
+
+// None is green: that something finished does not say that it went well.
+export const kinds = new Map<string, Kind>([
+  ["task.started", { word: "Task started", icon: CirclePlay, tone: "accent" }],
+  ["task.checkpoint", { word: "Checkpoint", icon: BookmarkCheck }],
+  ["task.handed_over", { word: "Handed over", icon: ArrowRightLeft }],
+  ["task.evidence", { word: "Task evidence", icon: FileCheck }],
+  ["task.gate", { word: "Task gate", icon: ShieldQuestion }],
+  ["task.finished", { word: "Task finished", icon: Flag, tone: "accent" }],
+  ["task.refused", { word: "Finish refused", icon: Ban, tone: "bad" }],
+  ["decision.recorded", { word: "Decision", icon: Lightbulb }],
+  ["question.opened", { word: "Question", icon: MessageCircleQuestion, tone: "warn" }],
+  ["question.resolved", { word: "Answer", icon: MessageCircleReply }],
+  ["execution.finished", { word: "Execution", icon: SquareTerminal }],
+  ["plan_start", { word: "Plan started", icon: ListStart }],
+  ["plan_verify", { word: "Plan verify", icon: ListTodo }],
+  ["plan_evidence", { word: "Plan evidence", icon: Paperclip }],
+  ["plan_done", { word: "Plan done", icon: ListChecks }],
+  ["projections.updated", { word: "Projections", icon: RefreshCw }],
+  ["ledger.rotated", { word: "Ledger rotated", icon: Archive }],
+]);
+
+/** An event that is not known goes by its own name. */
+export function kindOf(event: string): Kind {
+  return kinds.get(event) ?? { word: event, icon: CircleDot };
+}
