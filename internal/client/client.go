@@ -96,6 +96,9 @@ type Request struct {
 	Header http.Header
 	// Body is sent as JSON unless it is nil.
 	Body any
+	// Stream is sent as it is read, in place of Body. StreamSize is 0 if it is unknown.
+	Stream     io.Reader
+	StreamSize int64
 }
 
 // Reply is an answer, both decoded and as the server wrote it.
@@ -108,6 +111,11 @@ type Reply[T any] struct {
 func Call[T any](ctx context.Context, c *Client, request Request) (Reply[T], error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, c.unreachable(errors.New("no answer in a minute")))
 	defer cancel()
+	return callPatiently[T](ctx, c, request)
+}
+
+// callPatiently is Call with no limit on its time.
+func callPatiently[T any](ctx context.Context, c *Client, request Request) (Reply[T], error) {
 	response, err := c.Open(ctx, request)
 	if err != nil {
 		return Reply[T]{}, err
@@ -157,6 +165,9 @@ func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, e
 	outgoing, err := http.NewRequestWithContext(ctx, request.Method, target, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
+	}
+	if request.Stream != nil {
+		outgoing.Body, outgoing.GetBody, outgoing.ContentLength = io.NopCloser(request.Stream), nil, request.StreamSize
 	}
 	for name, value := range map[string]string{
 		"Accept":                "application/json",
