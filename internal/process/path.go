@@ -11,9 +11,9 @@ import (
 
 const defaultPath = "/usr/local/bin:/usr/bin:/bin"
 
-// lookPath finds a program as a shell in dir with the environment env would.
+// LookPath finds a program as a shell in dir with the environment env would.
 // exec.LookPath knows only our own folder and PATH.
-func lookPath(name, dir string, env []string) (string, error) {
+func LookPath(name, dir string, env []string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err

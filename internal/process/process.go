@@ -52,7 +52,7 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 	if len(spec.Argv) == 0 {
 		return noExit, errors.New("there is no program to run")
 	}
-	path, err := lookPath(spec.Argv[0], spec.Dir, spec.Env)
+	path, err := LookPath(spec.Argv[0], spec.Dir, spec.Env)
 	if err != nil {
 		return noExit, err
 	}
