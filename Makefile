@@ -1,12 +1,14 @@
-# Each target installs what it needs, into node_modules/ and .tools/.
+# Each target installs what it needs, into .tools/ or a node_modules/.
 
 PKGS ?= ./...
 BINARY := $(CURDIR)/bin/majordomus
 GOLANGCI_LINT := .tools/golangci-lint-2.12.2/bin/golangci-lint
+GOTESTSUM := .tools/gotestsum-1.13.0/gotestsum
+CLIENTS := internal/e2e/clients
 NODE_MODULES := node_modules/.package-lock.json
 GENERATED := docs/generated web/dist web/src/api/schema.d.ts
 
-.PHONY: build test test-go test-web lint lint-go lint-web format generate check-generated bench clean
+.PHONY: build test test-go test-clients test-web lint lint-go lint-web format generate check-generated bench clean
 
 ## build: write bin/majordomus
 build:
@@ -15,8 +17,12 @@ build:
 ## test: run every test: Go, the Cockpit's logic, and the Cockpit in a browser
 test: test-go test-web
 
-test-go: build
-	MAJORDOMUS_TEST_BINARY=$(BINARY) go test $(PKGS)
+# gotestsum ends with a list of the tests that were skipped or failed.
+test-go: build test-clients $(GOTESTSUM)
+	MAJORDOMUS_TEST_BINARY=$(BINARY) $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- $(PKGS)
+
+## test-clients: install the real codex and gemini, which tests run against a mock model
+test-clients: $(CLIENTS)/node_modules/.package-lock.json
 
 test-web: build $(NODE_MODULES)
 	npm run --silent test
@@ -53,10 +59,18 @@ bench: build
 	MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
 
 clean:
-	rm -rf bin node_modules .tools
+	rm -rf bin node_modules $(CLIENTS)/node_modules .tools
 
 $(NODE_MODULES): package.json package-lock.json
 	npm ci --no-audit --no-fund
+
+$(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package.json $(CLIENTS)/package-lock.json
+	@cd $(CLIENTS) && npm ci --ignore-scripts --no-audit --no-fund || { \
+	rm -rf "$(CURDIR)/$(CLIENTS)/node_modules"; \
+	echo "SKIPPED: the tests of the real codex and gemini, which npm could not install." >&2; [ -z "$$CI" ]; }
+
+$(GOTESTSUM):
+	GOBIN="$(CURDIR)/$(@D)" go install gotest.tools/gotestsum@v1.13.0
 
 $(GOLANGCI_LINT):
 	scripts/install-golangci-lint 2.12.2 .tools/golangci-lint-2.12.2

@@ -1,0 +1,30 @@
+package harness
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Tool returns the path of a program that internal/e2e/clients pins. If that is
+// not installed, it skips the test, or fails it in CI. It never looks on PATH,
+// where the user's own version would be.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	goMod, err := exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output()
+	if err != nil {
+		t.Fatalf("go env GOMOD: %v", err)
+	}
+	root := filepath.Dir(strings.TrimSpace(string(goMod)))
+	path := filepath.Join(root, "internal", "e2e", "clients", "node_modules", ".bin", name)
+	if _, err := os.Stat(path); err != nil {
+		giveUp := t.Skipf
+		if os.Getenv("CI") != "" {
+			giveUp = t.Fatalf
+		}
+		giveUp("%s is not installed. Run `make test-clients`.", name)
+	}
+	return path
+}
