@@ -20,6 +20,7 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/skill"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -68,7 +69,8 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if site.Git != nil {
 		a.history = git.NewHistory(*site.Git)
 	}
-	commands := command.New(site.Root, config.NewWatcher(site.Root), os.Environ())
+	watcher := config.NewWatcher(site.Root)
+	commands := command.New(site.Root, watcher, os.Environ())
 	host, _ := os.Hostname() // absent where it is unknown
 	a.Engine = engine.New(engine.Options{
 		Registry: a.Registry, Store: db, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
@@ -82,6 +84,8 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	a.Ledger = ledger.New(a.Engine)
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.RegisterSource("command", commands.Capabilities)
+	a.Registry.RegisterSource(skill.Module, skill.New(site.Root, watcher, os.Environ()).Capabilities)
+	a.Registry.Hint(skill.Module, skill.HowToAdd)
 
 	var watching context.Context
 	watching, a.stopWatching = context.WithCancel(context.WithoutCancel(ctx))

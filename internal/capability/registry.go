@@ -2,6 +2,8 @@ package capability
 
 import (
 	"cmp"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,17 +12,39 @@ import (
 
 // Source gives the capabilities of one module as they are now, such as the
 // commands in majordomus.yaml. It is asked on every use, so it should cache.
+// It may return some beside an error, which may join several problems.
 type Source func() ([]*Capability, error)
+
+// Broken is a Source's problem that says nothing about any id but its own.
+type Broken struct {
+	ID  string
+	Err error
+}
+
+func (b *Broken) Error() string { return b.Err.Error() }
+func (b *Broken) Unwrap() error { return b.Err }
+
+// split undoes errors.Join.
+func split(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	if err == nil {
+		return nil
+	}
+	return []error{err}
+}
 
 // Registry holds every capability. Fill it before it is shared.
 type Registry struct {
 	fixed   map[string]*Capability
 	sources map[string]Source
+	hints   map[string]string
 }
 
 // NewRegistry returns an empty registry.
 func NewRegistry() *Registry {
-	return &Registry{fixed: map[string]*Capability{}, sources: map[string]Source{}}
+	return &Registry{fixed: map[string]*Capability{}, sources: map[string]Source{}, hints: map[string]string{}}
 }
 
 // Register adds capabilities that never change.
@@ -36,6 +60,9 @@ func (r *Registry) Register(capabilities ...*Capability) {
 // RegisterSource lets source supply every id that starts with module and a dot.
 func (r *Registry) RegisterSource(module string, source Source) { r.sources[module] = source }
 
+// Hint says what to suggest when a capability is asked of a module that has none.
+func (r *Registry) Hint(module, suggestion string) { r.hints[module] = suggestion }
+
 // Module returns the part of an id before its first dot.
 func Module(id string) string {
 	module, _, _ := strings.Cut(id, ".")
@@ -49,11 +76,13 @@ func (r *Registry) Get(id string) (*Capability, error) {
 	}
 	if source := r.sources[Module(id)]; source != nil {
 		supplied, err := source()
-		if err != nil {
-			return nil, err
-		}
 		if i := slices.IndexFunc(supplied, func(c *Capability) bool { return c.ID == id }); i >= 0 {
 			return supplied[i], nil
+		}
+		for _, problem := range split(err) {
+			if broken, ok := errors.AsType[*Broken](problem); !ok || broken.ID == id {
+				return nil, problem
+			}
 		}
 	}
 	return nil, r.unknown(id)
@@ -72,6 +101,8 @@ func (r *Registry) unknown(id string) error {
 	switch {
 	case len(near) > 0:
 		return missing.Suggest("Try one of: %s.", strings.Join(near[:min(len(near), 20)], ", "))
+	case r.hints[Module(id)] != "":
+		return missing.Suggest("%s", r.hints[Module(id)])
 	case r.sources[Module(id)] != nil:
 		return missing.Suggest("No %s is declared in majordomus.yaml. `majordomus init` writes a first one.", Module(id))
 	default:
@@ -93,10 +124,14 @@ func (r *Registry) All() List {
 	for _, c := range r.fixed {
 		list.Items = append(list.Items, c.Descriptor)
 	}
-	for _, source := range r.sources {
-		supplied, err := source()
-		if err != nil && !slices.Contains(list.Problems, *fault.From(err)) {
-			list.Problems = append(list.Problems, *fault.From(err))
+	listed := map[fault.Error]bool{} // sources share majordomus.yaml, and so its mistakes
+	for _, module := range slices.Sorted(maps.Keys(r.sources)) {
+		supplied, err := r.sources[module]()
+		for _, err := range split(err) {
+			if problem := *fault.From(err); !listed[problem] {
+				listed[problem] = true
+				list.Problems = append(list.Problems, problem)
+			}
 		}
 		for _, c := range supplied {
 			list.Items = append(list.Items, c.Descriptor)

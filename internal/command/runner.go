@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/majordomus/majordomus/internal/capability"
@@ -33,6 +34,8 @@ type Runner struct {
 	Environ []string
 	// CallbackEnv holds the variables with which a child calls back.
 	CallbackEnv []string
+	// Stdin is what each step reads. If it is empty, stdin is closed.
+	Stdin string
 }
 
 // Run runs a command's steps until one fails. The caller has checked input
@@ -61,6 +64,9 @@ func (r Runner) Run(ctx context.Context, reporter capability.Reporter, command *
 		spec.Argv = step.Run.Argv
 		if spec.Argv == nil {
 			spec.Argv = []string{"/bin/sh", "-c", step.Run.Script}
+		}
+		if r.Stdin != "" {
+			spec.Stdin = strings.NewReader(r.Stdin)
 		}
 		end := reporter.Step(step.Name)
 		output, state, err := runStep(ctx, label, spec)

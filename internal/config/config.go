@@ -17,6 +17,8 @@ type Config struct {
 	Verify []string
 	// Commands are in the file's order.
 	Commands []Command
+	// Skills is nil until an agent is set.
+	Skills *Skills
 }
 
 // Command returns the command with the name, or nil.
@@ -41,6 +43,7 @@ func Parse(data []byte) (*Config, error) {
 	err = value{node: root}.fields(
 		field{"commands", into(&c.Commands, named(readCommand))},
 		field{"verify", into(&c.Verify, listOf(c.readCheck))},
+		field{"skills", into(&c.Skills, readSkills)},
 	)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,48 @@
+package config
+
+import (
+	"path/filepath"
+	"time"
+	"unicode/utf8"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Skills says how the repository's skills are carried out.
+type Skills struct {
+	// Agent is the program that gets a skill on its stdin.
+	Agent   Run
+	Timeout time.Duration
+}
+
+func readSkills(v value) (*Skills, error) {
+	s := &Skills{Timeout: DefaultTimeout}
+	err := v.fields(
+		field{"agent", into(&s.Agent, readRun)},
+		field{"timeout", into(&s.Timeout, duration)},
+	)
+	if err == nil && s.Agent.isZero() {
+		err = v.errorf("%s has no agent", v.path).Suggest("Give it `agent`: a program that reads its prompt from stdin.")
+	}
+	return s, err
+}
+
+// ReadText reads a file of the checkout, such as a skill, with the limit and
+// the tolerance that majordomus.yaml has.
+func ReadText(root, name string) (string, error) {
+	data, err := readFile(filepath.Join(root, name))
+	if err != nil {
+		return "", unreadable(name, err)
+	}
+	if len(data) > MaxSize {
+		return "", fault.New(fault.TooLarge, "%s is larger than %d MiB", name, MaxSize>>20).Suggest("Move its longest parts into files beside it.")
+	}
+	text := plainText(data)
+	if !utf8.ValidString(text) {
+		return "", fault.New(fault.InvalidInput, "%s is not UTF-8 text", name).Suggest("Save it as UTF-8.")
+	}
+	return text, nil
+}
+
+// IsName reports whether a command or a skill may have the name.
+func IsName(name string) bool { return namePattern.MatchString(name) }
