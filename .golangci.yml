@@ -36,31 +36,40 @@ linters:
             - github.com/majordomus/majordomus/internal/plainjson
             - github.com/majordomus/majordomus/internal/version
             - github.com/majordomus/majordomus/internal/when
-        below-the-engine:
-          list-mode: lax
-          files:
-            - "**/internal/{auth,capability,config,git,journal,process,store}/*.go"
-            - "!$test"
-          deny:
-            - pkg: github.com/majordomus/majordomus/internal/engine
-              desc: the engine is above this package
-        below-the-features:
+        engine-and-foundations:
           list-mode: lax
           files:
             - "**/internal/{auth,capability,config,engine,git,journal,process,store}/*.go"
             - "!$test"
           deny:
-            - { pkg: github.com/majordomus/majordomus/internal/builtin, desc: features are above this package }
-            - { pkg: github.com/majordomus/majordomus/internal/command, desc: features are above this package }
-            - { pkg: github.com/majordomus/majordomus/internal/ledger, desc: features are above this package }
+            - { pkg: github.com/majordomus/majordomus, desc: only the foundations and the models are below this package }
+          allow:
+            - github.com/majordomus/majordomus/internal/auth
+            - github.com/majordomus/majordomus/internal/capability
+            - github.com/majordomus/majordomus/internal/config
+            - github.com/majordomus/majordomus/internal/event
+            - github.com/majordomus/majordomus/internal/execution
+            - github.com/majordomus/majordomus/internal/fault
+            - github.com/majordomus/majordomus/internal/git
+            - github.com/majordomus/majordomus/internal/journal
+            - github.com/majordomus/majordomus/internal/notice
+            - github.com/majordomus/majordomus/internal/plainjson
+            - github.com/majordomus/majordomus/internal/process
+            - github.com/majordomus/majordomus/internal/secret
+            - github.com/majordomus/majordomus/internal/store
+            - github.com/majordomus/majordomus/internal/version
+            - github.com/majordomus/majordomus/internal/when
+            - github.com/majordomus/majordomus/migrations
         below-the-surfaces:
           list-mode: lax
           files:
-            - "**/internal/{app,auth,builtin,capability,command,config,engine,git,journal,ledger,process,store}/*.go"
+            - "**/internal/**/*.go"
+            - "!**/internal/{bench,client,e2e/harness,gen,mcp,report,worker}/*.go"
             - "!$test"
           deny:
             - { pkg: github.com/majordomus/majordomus/cli, desc: surfaces are above this package }
             - { pkg: github.com/majordomus/majordomus/server, desc: surfaces are above this package }
+            - { pkg: github.com/majordomus/majordomus/internal/app, desc: the wiring is above this package }
             - { pkg: github.com/majordomus/majordomus/internal/client, desc: surfaces are above this package }
             - { pkg: github.com/gin-gonic/gin, desc: HTTP belongs in server }
             - { pkg: github.com/spf13/cobra, desc: the command line belongs in cli }

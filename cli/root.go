@@ -69,6 +69,9 @@ running for the repository you stand in.`,
 		newLedgerCommand(a),
 		newCapabilitiesCommand(a),
 		newServeCommand(a),
+		newConsultCommand(a),
+		newAdvisorsCommand(a),
+		newReasoningCommand(a),
 		newVersionCommand(a),
 	)
 	root.InitDefaultCompletionCmd()

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/advisor"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
@@ -185,7 +186,9 @@ func (r *run) conclude(ctx context.Context, x execution.Execution) error {
 	if record, err := r.server.Execution(ctx, x.ID); err == nil {
 		x = record.Value
 	}
-	if !r.isCommand() && len(x.Output) > 0 {
+	if x.Capability == advisor.ConsultID {
+		r.printConsultations(x.Output)
+	} else if r.capability.Kind != capability.Process && len(x.Output) > 0 {
 		r.out.Model(x.Output)
 	}
 	r.summarize(x)

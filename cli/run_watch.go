@@ -19,8 +19,6 @@ import (
 // execution is queued for a moment.
 const queueGrace = 500 * time.Millisecond
 
-func (r *run) isCommand() bool { return strings.HasPrefix(r.capability.ID, commandPrefix) }
-
 // watch shows an execution's events until its last, and returns it as they leave it.
 func (r *run) watch(ctx context.Context, x execution.Execution) (execution.Execution, error) {
 	queued := fmt.Sprintf("Queued as %s on %s, waiting for its turn.", x.ID, r.server.URL())

@@ -95,6 +95,11 @@ func (s *Server) routes() *gin.Engine {
 	api.GET("/ledger/damaged", s.handle(s.listDamage))
 	api.GET("/ledger/damaged/:id", s.handle(s.damagedBytes))
 	api.POST("/ledger/acknowledge", s.handle(s.acknowledgeDamage))
+	api.GET("/advisors", s.handle(s.listAdvisors))
+	api.POST("/advisors/consult", s.handle(s.consult))
+	api.GET("/reasoning", s.handle(s.listReasoning))
+	api.POST("/reasoning", s.handle(s.recordReasoning))
+	api.GET("/reasoning/:id", s.handle(s.showReasoning))
 	return router
 }
 

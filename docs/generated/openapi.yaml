@@ -26,6 +26,92 @@ components:
       - ViaCLI
       - ViaMCP
       - ViaCockpit
+    Advisor:
+      properties:
+        adapter:
+          type: string
+        calls_today:
+          description: Since midnight UTC.
+          type: integer
+        installed:
+          description: Its program is on the server.
+          type: boolean
+        last_call:
+          $ref: "#/components/schemas/AdvisorCall"
+        max_calls_per_day:
+          type: integer
+        model:
+          type: string
+        name:
+          type: string
+        program:
+          description: Where that program is, or the name that was not found.
+          type: string
+      required:
+      - adapter
+      - calls_today
+      - installed
+      - max_calls_per_day
+      - name
+      - program
+      type: object
+    AdvisorCall:
+      properties:
+        at:
+          format: date-time
+          type: string
+        diagnostic:
+          type: string
+        execution_id:
+          type: string
+        status:
+          $ref: "#/components/schemas/ConsultationStatus"
+      required:
+      - at
+      - execution_id
+      - status
+      type: object
+    AdvisorList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Advisor"
+          type: array
+      required:
+      - items
+      type: object
+    Answer:
+      properties:
+        actions:
+          items:
+            type: string
+          type: array
+        assumptions:
+          items:
+            type: string
+          type: array
+        conclusion:
+          type: string
+        confidence:
+          $ref: "#/components/schemas/Confidence"
+        falsifiers:
+          items:
+            type: string
+          type: array
+        risks:
+          items:
+            type: string
+          type: array
+        stance:
+          $ref: "#/components/schemas/Stance"
+      required:
+      - actions
+      - assumptions
+      - conclusion
+      - falsifiers
+      - risks
+      - stance
+      type: object
     Capability:
       properties:
         description:
@@ -105,6 +191,77 @@ components:
       required:
       - change
       - path
+      type: object
+    Confidence:
+      enum:
+      - low
+      - medium
+      - high
+      type: string
+      x-enum-varnames:
+      - Low
+      - Medium
+      - High
+    ConsultOutput:
+      properties:
+        consultations:
+          items:
+            $ref: "#/components/schemas/Consultation"
+          type: array
+      required:
+      - consultations
+      type: object
+    Consultation:
+      properties:
+        advisor:
+          type: string
+        answer:
+          $ref: "#/components/schemas/Answer"
+        diagnostic:
+          description: Diagnostic says in one line why there is no answer.
+          type: string
+        duration_ms:
+          type: integer
+        status:
+          $ref: "#/components/schemas/ConsultationStatus"
+        usage:
+          $ref: "#/components/schemas/ConsultationUsage"
+      required:
+      - advisor
+      - duration_ms
+      - status
+      type: object
+    ConsultationStatus:
+      enum:
+      - completed
+      - empty
+      - malformed
+      - timeout
+      - cancelled
+      - rate_limited
+      - auth_failed
+      - unavailable
+      - error
+      type: string
+      x-enum-varnames:
+      - Completed
+      - Empty
+      - Malformed
+      - Timeout
+      - Cancelled
+      - RateLimited
+      - AuthFailed
+      - Unavailable
+      - Error
+    ConsultationUsage:
+      properties:
+        input_tokens:
+          type: integer
+        output_tokens:
+          type: integer
+      required:
+      - input_tokens
+      - output_tokens
       type: object
     Damage:
       properties:
@@ -515,6 +672,80 @@ components:
       required:
       - current
       type: object
+    Reasoning:
+      properties:
+        actor:
+          $ref: "#/components/schemas/Actor"
+        commit:
+          description: The served checkout's commit at the time.
+          type: string
+        consultations:
+          items:
+            type: string
+          type: array
+        created_at:
+          format: date-time
+          type: string
+        evidence:
+          items:
+            type: string
+          type: array
+        execution_id:
+          type: string
+        id:
+          type: string
+        kind:
+          $ref: "#/components/schemas/ReasoningKind"
+        path:
+          description: Where the file is. The file itself leaves this out.
+          type: string
+        rationale:
+          type: string
+        statement:
+          type: string
+        subject:
+          type: string
+        task_id:
+          type: string
+      required:
+      - actor
+      - created_at
+      - execution_id
+      - id
+      - kind
+      - statement
+      - subject
+      type: object
+    ReasoningKind:
+      enum:
+      - assessment
+      - conclusion
+      - attempt
+      - validation
+      type: string
+      x-enum-varnames:
+      - Assessment
+      - Conclusion
+      - Attempt
+      - Validation
+    ReasoningList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Reasoning"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+        problems:
+          description: The files on this page that could not be read.
+          items:
+            $ref: "#/components/schemas/Error"
+          type: array
+      required:
+      - items
+      - problems
+      type: object
     Repository:
       properties:
         branch:
@@ -644,6 +875,18 @@ components:
       - SourceServer
       - SourceReported
       - SourceWorker
+    Stance:
+      enum:
+      - supports
+      - opposes
+      - alternative
+      - inconclusive
+      type: string
+      x-enum-varnames:
+      - Supports
+      - Opposes
+      - Alternative
+      - Inconclusive
     State:
       enum:
       - queued
@@ -698,6 +941,84 @@ info:
   version: "1"
 openapi: 3.0.3
 paths:
+  /advisors:
+    get:
+      description: "Lists the declared advisors: whether each is installed, its calls today, and how its last call went."
+      operationId: advisor.list
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AdvisorList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List the advisors
+      tags:
+      - advisors
+  /advisors/consult:
+    post:
+      description: Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered.
+      operationId: advisor.consult
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                advisors:
+                  description: Whom to ask. The default is all that are declared.
+                  items:
+                    type: string
+                  type: array
+                assumptions:
+                  description: What you take for granted and have not checked.
+                  items:
+                    type: string
+                  type: array
+                facts:
+                  description: What you have observed.
+                  items:
+                    type: string
+                  type: array
+                hypothesis:
+                  description: What you believe now, for them to argue against.
+                  type: string
+                question:
+                  description: What to ask. Say all that the advisors need to know.
+                  pattern: "\\S"
+                  type: string
+                  x-media-type: text/markdown
+              required:
+              - question
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/ConsultOutput"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Consult the advisors
+      tags:
+      - advisors
   /capabilities:
     get:
       description: Everything that POST /executions can start, in one page.
@@ -1288,6 +1609,146 @@ paths:
       summary: Download a damaged line
       tags:
       - ledger
+  /reasoning:
+    get:
+      description: Lists the served checkout's reasoning records, newest first.
+      operationId: reasoning.list
+      parameters:
+      - description: Only those of this task id.
+        in: query
+        name: task
+        schema:
+          type: string
+      - description: Only those that cite this execution.
+        in: query
+        name: consultation
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReasoningList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List reasoning
+      tags:
+      - reasoning
+    post:
+      description: Writes an assessment, conclusion, attempt or validation as a new file under .ai/repo/reasoning, citing the consultations that it rests on.
+      operationId: reasoning.record
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                consultations:
+                  description: The ids of the advisor.consult executions that it rests on.
+                  items:
+                    type: string
+                  type: array
+                evidence:
+                  description: "What supports it: paths, commands, execution ids, links."
+                  items:
+                    type: string
+                  type: array
+                kind:
+                  description: What this record is.
+                  enum:
+                  - assessment
+                  - conclusion
+                  - attempt
+                  - validation
+                  type: string
+                rationale:
+                  description: Why.
+                  type: string
+                statement:
+                  description: What was found or decided.
+                  pattern: "\\S"
+                  type: string
+                  x-media-type: text/markdown
+                subject:
+                  description: What it is about, in a few words.
+                  pattern: "\\S"
+                  type: string
+                task_id:
+                  description: The task that it belongs to. The default is the caller's.
+                  type: string
+              required:
+              - kind
+              - subject
+              - statement
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Reasoning"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Record reasoning
+      tags:
+      - reasoning
+  /reasoning/{id}:
+    get:
+      description: Returns one reasoning record.
+      operationId: reasoning.show
+      parameters:
+      - description: The record's id, which is its file's name.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Reasoning"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Show reasoning
+      tags:
+      - reasoning
   /repository:
     get:
       description: Returns the served checkout's branch, commit and tree now, and whether it is clean.

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/advisor"
 	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/command"
@@ -20,6 +21,8 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/reasoning"
+	"github.com/majordomus/majordomus/internal/record"
 	"github.com/majordomus/majordomus/internal/skill"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -83,6 +86,9 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	a.Registry.Register(builtin.Repository(a.Engine)...)
 	a.Ledger = ledger.New(a.Engine)
 	a.Registry.Register(a.Ledger.Capabilities()...)
+	records := &record.Writer{Root: site.Root}
+	a.Registry.Register((&advisor.Advisors{Root: site.Root, Config: watcher, Environ: os.Environ(), Store: db, Now: time.Now}).Capabilities()...)
+	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)
 	a.Registry.RegisterSource("command", commands.Capabilities)
 	a.Registry.RegisterSource(skill.Module, skill.New(site.Root, watcher, os.Environ()).Capabilities)
 	a.Registry.Hint(skill.Module, skill.HowToAdd)

@@ -57,6 +57,8 @@ type Capability struct {
 	Descriptor
 	// Timeout ends a run that takes longer. Zero is no limit.
 	Timeout time.Duration
+	// MaskKeys has what looks like a key masked in the stored input, for free text that people paste.
+	MaskKeys bool
 
 	input *inputSchema
 	run   func(context.Context, Call, json.RawMessage) (any, error)

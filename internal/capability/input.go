@@ -125,7 +125,9 @@ func problems(invalid *jsonschema.ValidationError) []string {
 	case *kind.Type:
 		problem = fmt.Sprintf("must be of type %s, not %s", strings.Join(k.Want, " or "), k.Got)
 	case *kind.Pattern:
-		problem = "must match " + k.Want
+		if problem = "must match " + k.Want; k.Want == notBlank {
+			problem = "must not be blank"
+		}
 	case *kind.Enum:
 		allowed, _ := json.Marshal(k.Want) // it came from JSON
 		problem = "must be one of " + string(allowed)

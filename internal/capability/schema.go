@@ -63,3 +63,13 @@ func Enum[T ~string](values ...T) []any {
 	}
 	return enum
 }
+
+const notBlank = `\S`
+
+// NotBlank requires a string property to hold more than spaces.
+func NotBlank(property *jsonschema.Schema) { property.Pattern = notBlank }
+
+// Prose is NotBlank for text of several lines, which a form gives a large box.
+func Prose(property *jsonschema.Schema) {
+	property.Pattern, property.ContentMediaType = notBlank, "text/markdown"
+}

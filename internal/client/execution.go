@@ -13,11 +13,16 @@ func executionPath(id string) string { return "/executions/" + url.PathEscape(id
 
 // Start starts an execution exactly once, even if an answer is lost on the way.
 func (c *Client) Start(ctx context.Context, request execution.Request) (Reply[execution.Execution], error) {
+	return c.Write(ctx, "/executions", request)
+}
+
+// Write posts to a route that starts an execution, and does that exactly once too.
+func (c *Client) Write(ctx context.Context, path string, body any) (Reply[execution.Execution], error) {
 	return Persist[execution.Execution](ctx, c, Request{
 		Method: http.MethodPost,
-		Path:   "/executions",
+		Path:   path,
 		Header: http.Header{"Idempotency-Key": {rand.Text()}},
-		Body:   request,
+		Body:   body,
 	})
 }
 

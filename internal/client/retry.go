@@ -27,7 +27,7 @@ func (o *outage) end() { *o = outage{client: o.client} }
 func (o *outage) wait(ctx context.Context, err error) error {
 	options := o.client.options
 	switch {
-	case !fault.Is(err, fault.Unavailable):
+	case !fault.Is(err, fault.Unavailable), fault.From(err).ExecutionID != "": // an execution's failure is an answer
 		return err
 	case o.since.IsZero():
 		// One dropped connection is not yet worth a word.

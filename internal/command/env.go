@@ -47,7 +47,7 @@ func lookup(environ []string, name string) string {
 
 // environment returns all that a command's steps get. Later values win.
 func (r Runner) environment(command *config.Command, dir string, input Input) ([]string, error) {
-	env := slices.Concat(r.inherited(), []string{"PWD=" + dir}, command.Env)
+	env := slices.Concat(Inherited(r.Config, r.Environ), []string{"PWD=" + dir}, command.Env)
 	for _, name := range command.Secrets {
 		value := lookup(r.Environ, name)
 		if value == "" {
@@ -66,10 +66,10 @@ func (r Runner) environment(command *config.Command, dir string, input Input) ([
 	return append(env, r.CallbackEnv...), nil
 }
 
-// inherited is the part of the environment that every command gets.
-func (r Runner) inherited() []string {
-	secrets := secretNames(r.Config)
-	return slices.DeleteFunc(git.WithoutRepositoryEnv(slices.Clone(r.Environ)), func(variable string) bool {
+// Inherited is the part of an environment that every child process gets.
+func Inherited(file *config.Config, environ []string) []string {
+	secrets := secretNames(file)
+	return slices.DeleteFunc(git.WithoutRepositoryEnv(slices.Clone(environ)), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return secrets[name] || strings.HasPrefix(name, config.OwnPrefix) || strings.HasPrefix(name, config.ParamPrefix)
 	})

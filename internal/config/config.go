@@ -17,6 +17,8 @@ type Config struct {
 	Verify []string
 	// Commands are in the file's order.
 	Commands []Command
+	// Advisors are in the file's order.
+	Advisors []Advisor
 	// Skills is nil until an agent is set.
 	Skills *Skills
 }
@@ -43,6 +45,7 @@ func Parse(data []byte) (*Config, error) {
 	err = value{node: root}.fields(
 		field{"commands", into(&c.Commands, named(readCommand))},
 		field{"verify", into(&c.Verify, listOf(c.readCheck))},
+		field{"advisors", into(&c.Advisors, named(readAdvisor))},
 		field{"skills", into(&c.Skills, readSkills)},
 	)
 	if err != nil {

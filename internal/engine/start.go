@@ -102,6 +102,9 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment
 	}
 	r.secrets = append(slices.Clip(r.secrets), hidden...)
 	stored = masker.With(hidden...).JSON(stored)
+	if c.MaskKeys {
+		stored = secret.MaskKeysIn(stored)
+	}
 	r.admission = store.Admission{Role: string(caller.Role), Fingerprint: c.Fingerprint(), Partial: attachment != nil || !bytes.Equal(stored, r.input)}
 
 	return r, execution.Execution{

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -87,7 +88,8 @@ func dropEmptyContent(operation *openapi3.Operation) {
 func describe(operation *openapi3.Operation, method, path string, d capability.Descriptor) error {
 	operation.Summary, operation.Description = d.Title, d.Description
 	var input openapi3.Schema
-	if err := json.Unmarshal(d.InputSchema, &input); err != nil {
+	// OpenAPI 3.0 has no word for a string's media type.
+	if err := json.Unmarshal(bytes.ReplaceAll(d.InputSchema, []byte(`"contentMediaType":`), []byte(`"x-media-type":`)), &input); err != nil {
 		return err
 	}
 	for _, key := range gjson.GetBytes(d.InputSchema, "properties|@keys").Array() {
@@ -104,6 +106,11 @@ func describe(operation *openapi3.Operation, method, path string, d capability.D
 		schema := input.Properties[name].Value
 		parameter.Description, schema.Description = schema.Description, ""
 		operation.AddParameter(parameter.WithSchema(schema))
+		delete(input.Properties, name)
+		input.Required = slices.DeleteFunc(input.Required, func(required string) bool { return required == name })
+	}
+	if operation.RequestBody == nil && len(input.Properties) > 0 {
+		operation.RequestBody = &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithRequired(len(input.Required) > 0).WithJSONSchema(&input)}
 	}
 	return nil
 }

@@ -18,6 +18,11 @@ func (m *Masker) JSON(raw json.RawMessage) json.RawMessage {
 	if m.empty() {
 		return raw
 	}
+	return mapStrings(raw, m.String)
+}
+
+// mapStrings passes each string value of valid JSON through mask.
+func mapStrings(raw json.RawMessage, mask func(string) string) json.RawMessage {
 	var out []byte
 	copied := 0
 	for start := 0; start < len(raw); start++ {
@@ -27,7 +32,7 @@ func (m *Masker) JSON(raw json.RawMessage) json.RawMessage {
 		end := stringEnd(raw, start)
 		if !isKey(raw[end:]) {
 			value := unquote(raw[start:end])
-			if masked := m.String(value); masked != value {
+			if masked := mask(value); masked != value {
 				out = append(append(out, raw[copied:start]...), quote(masked)...)
 				copied = end
 			}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// show makes a look-up, and prints it with print unless --json is given. A nil
+// print walks the model.
+func show[T any](ctx context.Context, a *app, request client.Request, print func(T)) error {
+	server, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	reply, err := client.Call[T](ctx, server, request)
+	if err != nil {
+		return err
+	}
+	if a.json || print == nil {
+		return a.printModel(reply.JSON)
+	}
+	print(reply.Value)
+	return nil
+}
+
+// write makes a call that is an execution, and prints its output with print,
+// or with --json the execution.
+func write[Output any](ctx context.Context, a *app, path string, input any, print func(Output)) error {
+	server, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	reply, err := server.Write(ctx, path, input)
+	if err != nil {
+		return err
+	}
+	for _, diagnostic := range reply.Value.Diagnostics {
+		a.printDiagnostic(diagnostic)
+	}
+	if a.json {
+		return a.printJSON(reply.JSON)
+	}
+	var output Output
+	if err := json.Unmarshal(reply.Value.Output, &output); err != nil {
+		return err
+	}
+	print(output)
+	return nil
+}
+
+// textOrStdin returns an argument, or stdin if the argument is "-".
+func textOrStdin(cmd *cobra.Command, argument string) (string, error) {
+	if argument != stdinPath {
+		return argument, nil
+	}
+	return readText("stdin", cmd.InOrStdin())
+}
+
+// readText reads text that is to be sent in a request, however it was saved.
+func readText(name string, from io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxInput+1))
+	switch {
+	case err != nil:
+		return "", fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest("Give a file of text.")
+	case len(text) > maxInput:
+		return "", fault.New(fault.TooLarge, "%s is larger than 1 MiB", name).Suggest("Shorten it, and name files in place of quoting them.")
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+}
+
+// printParagraph prints text of several lines on stdout, each behind indent.
+func (a *app) printParagraph(indent, text string) {
+	for line := range strings.Lines(text) {
+		a.out.Linef("%s%s", indent, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+	}
+}

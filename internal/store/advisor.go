@@ -1,0 +1,39 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+)
+
+// AdvisorCall is one call to an advisor that has ended.
+type AdvisorCall struct {
+	At                              time.Time
+	ExecutionID, Status, Diagnostic string
+}
+
+// AdvisorCallsSince counts the calls to an advisor, ended or not.
+func (v View) AdvisorCallsSince(advisor string, since time.Time) (int64, error) {
+	return v.number(`SELECT count(*) FROM advisor_calls WHERE advisor = ? AND at >= ?`, advisor, since.UnixMicro())
+}
+
+// OpenAdvisorCall counts a call that is about to be made, and returns its id.
+func (t *Tx) OpenAdvisorCall(advisor, executionID string, at time.Time) (int64, error) {
+	return t.insert(`INSERT INTO advisor_calls (advisor, at, execution_id) VALUES (?, ?, ?)`, advisor, at.UnixMicro(), executionID)
+}
+
+// CloseAdvisorCall stores how a call went.
+func (t *Tx) CloseAdvisorCall(id int64, status, diagnostic string) error {
+	return t.exec(`UPDATE advisor_calls SET status = ?, diagnostic = ? WHERE id = ?`, status, diagnostic, id)
+}
+
+// LastAdvisorCall returns the newest call that has ended, or nil.
+func (v View) LastAdvisorCall(advisor string) (last *AdvisorCall, err error) {
+	err = v.each(func(rows *sql.Rows) error {
+		var at int64
+		last = &AdvisorCall{}
+		err := rows.Scan(&at, &last.ExecutionID, &last.Status, &last.Diagnostic)
+		last.At = time.UnixMicro(at)
+		return err
+	}, `SELECT at, execution_id, status, diagnostic FROM advisor_calls WHERE advisor = ? AND status IS NOT NULL ORDER BY at DESC LIMIT 1`, advisor)
+	return last, err
+}
