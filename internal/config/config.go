@@ -54,7 +54,10 @@ func Parse(data []byte) (*Config, error) {
 	return c, nil
 }
 
-var variantPattern = regexp.MustCompile(`^[^\s@\pC]{1,100}$`)
+var variantPattern = regexp.MustCompile(`^[^\s@\pC]+$`)
+
+// IsVariant reports whether text can name a variant, such as linux.
+func IsVariant(text string) bool { return len(text) <= 100 && variantPattern.MatchString(text) }
 
 func (c *Config) readCheck(v value) (string, error) {
 	check, err := text(v)
@@ -62,7 +65,7 @@ func (c *Config) readCheck(v value) (string, error) {
 		return "", err
 	}
 	name, variant, hasVariant := strings.Cut(check, "@")
-	if hasVariant && !variantPattern.MatchString(variant) {
+	if hasVariant && !IsVariant(variant) {
 		return "", v.errorf("%.80q in verify has no proper variant after its @", check).Suggest("Write it like test@linux.")
 	}
 	if c.Command(name) != nil {
