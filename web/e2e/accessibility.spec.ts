@@ -1,5 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { declareAdvisors } from "./advisors";
 import { ledgerLine, test } from "./fixtures";
 
 for (const [colorScheme, width] of [
@@ -21,7 +22,14 @@ for (const [colorScheme, width] of [
       }),
       "{",
     );
+    await declareAdvisors(server);
+    const consultation = await server.execute("advisor.consult", {
+      question: "Cache the prices?",
+      advisors: ["keen", "wary", "absent"],
+    });
     const pages = {
+      "/advisors": "Cache the prices?",
+      [`/advisors/${consultation.id}`]: "The advisors disagree",
       "/history": "Keep the till",
       "/executions": "Write the records",
       "/run/command.deploy": "From a terminal",

@@ -2,7 +2,7 @@ import { test as base, expect, type Page } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { Server } from "./server";
 
-const configuration = readFileSync(new URL("majordomus.yaml", import.meta.url), "utf8");
+export const configuration = readFileSync(new URL("majordomus.yaml", import.meta.url), "utf8");
 
 export const test = base.extend<{ server: Server }>({
   // Besides its own checks, each test fails on an uncaught error, a dialog or a breach of the page's policy.

@@ -35,8 +35,10 @@ export class Server {
     this.git("commit", "--quiet", "--message", "Open the shop");
   }
 
-  write(name: string, content = ""): void {
-    writeFileSync(path.join(this.repository, name), content);
+  write(name: string, content = "", mode = 0o644): void {
+    const file = path.join(this.repository, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, content, { mode });
   }
 
   git(...args: string[]): string {
@@ -68,8 +70,12 @@ export class Server {
   }
 
   /** Starts a command through the API, and waits this long for its end. */
-  async run(command: string, input = {}, wait = "50s"): Promise<Execution> {
-    const body = JSON.stringify({ capability: `command.${command}`, input });
+  run(command: string, input = {}, wait?: string): Promise<Execution> {
+    return this.execute(`command.${command}`, input, wait);
+  }
+
+  async execute(capability: string, input = {}, wait = "50s"): Promise<Execution> {
+    const body = JSON.stringify({ capability, input });
     const response = await fetch(`${this.url}/executions?wait=${wait}`, { method: "POST", body });
     if (!response.ok) throw new Error(await response.text());
     return (await response.json()) as Execution;

@@ -63,3 +63,23 @@ export const damageQuery = infiniteQueryOptions({
   initialPageParam: firstPage,
   getNextPageParam: (page) => page.next_cursor,
 });
+
+export const advisorsQuery = queryOptions({
+  queryKey: ["advisors"],
+  queryFn: ({ signal }) => answer(api.GET("/advisors", { signal })),
+  // No notice tells of a program that a person installs.
+  refetchInterval: 15_000,
+});
+
+export const reasoningKey = ["reasoning"];
+
+/** All records, or those that rest on one consultation. */
+export function reasoningQuery(consultation?: string) {
+  return infiniteQueryOptions({
+    queryKey: [...reasoningKey, { consultation }],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      answer(api.GET("/reasoning", { params: { query: { consultation, limit: 10, cursor } }, signal })),
+    initialPageParam: firstPage,
+    getNextPageParam: (page) => page.next_cursor,
+  });
+}

@@ -4,6 +4,46 @@
  */
 
 export interface paths {
+    "/advisors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the advisors
+         * @description Lists the declared advisors: whether each is installed, its calls today, and how its last call went.
+         */
+        get: operations["advisor.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/advisors/consult": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Consult the advisors
+         * @description Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered.
+         */
+        post: operations["advisor.consult"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/capabilities": {
         parameters: {
             query?: never;
@@ -286,6 +326,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/reasoning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List reasoning
+         * @description Lists the served checkout's reasoning records, newest first.
+         */
+        get: operations["reasoning.list"];
+        put?: never;
+        /**
+         * Record reasoning
+         * @description Writes an assessment, conclusion, attempt or validation as a new file under .ai/repo/reasoning, citing the consultations that it rests on.
+         */
+        post: operations["reasoning.record"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reasoning/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show reasoning
+         * @description Returns one reasoning record.
+         */
+        get: operations["reasoning.show"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/repository": {
         parameters: {
             query?: never;
@@ -319,6 +403,38 @@ export interface components {
         };
         /** @enum {string} */
         ActorKind: "http" | "cli" | "mcp" | "cockpit";
+        Advisor: {
+            adapter: string;
+            /** @description Since midnight UTC. */
+            calls_today: number;
+            /** @description Its program is on the server. */
+            installed: boolean;
+            last_call?: components["schemas"]["AdvisorCall"];
+            max_calls_per_day: number;
+            model?: string;
+            name: string;
+            /** @description Where that program is, or the name that was not found. */
+            program: string;
+        };
+        AdvisorCall: {
+            /** Format: date-time */
+            at: string;
+            diagnostic?: string;
+            execution_id: string;
+            status: components["schemas"]["ConsultationStatus"];
+        };
+        AdvisorList: {
+            items: components["schemas"]["Advisor"][];
+        };
+        Answer: {
+            actions: string[];
+            assumptions: string[];
+            conclusion: string;
+            confidence?: components["schemas"]["Confidence"];
+            falsifiers: string[];
+            risks: string[];
+            stance: components["schemas"]["Stance"];
+        };
         Capability: {
             description: string;
             effect: components["schemas"]["Effect"];
@@ -348,6 +464,26 @@ export interface components {
             change: components["schemas"]["Change"];
             /** @description Relative to the root. A name that is not UTF-8 is quoted as git quotes it. */
             path: string;
+        };
+        /** @enum {string} */
+        Confidence: "low" | "medium" | "high";
+        ConsultOutput: {
+            consultations: components["schemas"]["Consultation"][];
+        };
+        Consultation: {
+            advisor: string;
+            answer?: components["schemas"]["Answer"];
+            /** @description Diagnostic says in one line why there is no answer. */
+            diagnostic?: string;
+            duration_ms: number;
+            status: components["schemas"]["ConsultationStatus"];
+            usage?: components["schemas"]["ConsultationUsage"];
+        };
+        /** @enum {string} */
+        ConsultationStatus: "completed" | "empty" | "malformed" | "timeout" | "cancelled" | "rate_limited" | "auth_failed" | "unavailable" | "error";
+        ConsultationUsage: {
+            input_tokens: number;
+            output_tokens: number;
         };
         Damage: {
             acknowledged: boolean;
@@ -518,6 +654,33 @@ export interface components {
             /** @description Absent when unknown. */
             total?: number;
         };
+        Reasoning: {
+            actor: components["schemas"]["Actor"];
+            /** @description The served checkout's commit at the time. */
+            commit?: string;
+            consultations?: string[];
+            /** Format: date-time */
+            created_at: string;
+            evidence?: string[];
+            execution_id: string;
+            id: string;
+            kind: components["schemas"]["ReasoningKind"];
+            /** @description Where the file is. The file itself leaves this out. */
+            path?: string;
+            rationale?: string;
+            statement: string;
+            subject: string;
+            task_id?: string;
+        };
+        /** @enum {string} */
+        ReasoningKind: "assessment" | "conclusion" | "attempt" | "validation";
+        ReasoningList: {
+            items: components["schemas"]["Reasoning"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+            /** @description The files on this page that could not be read. */
+            problems: components["schemas"]["Error"][];
+        };
         Repository: {
             /** @description Absent on a detached HEAD. */
             branch?: string;
@@ -581,6 +744,8 @@ export interface components {
         /** @enum {string} */
         Source: "server" | "reported" | "worker";
         /** @enum {string} */
+        Stance: "supports" | "opposes" | "alternative" | "inconclusive";
+        /** @enum {string} */
         State: "queued" | "running" | "cancelling" | "succeeded" | "failed" | "cancelled";
         Step: {
             /** Format: date-time */
@@ -601,6 +766,81 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "advisor.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AdvisorList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "advisor.consult": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Whom to ask. The default is all that are declared. */
+                    advisors?: string[];
+                    /** @description What you take for granted and have not checked. */
+                    assumptions?: string[];
+                    /** @description What you have observed. */
+                    facts?: string[];
+                    /** @description What you believe now, for them to argue against. */
+                    hypothesis?: string;
+                    /** @description What to ask. Say all that the advisors need to know. */
+                    question: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["ConsultOutput"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     "capabilities.list": {
         parameters: {
             query?: never;
@@ -1187,6 +1427,129 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reasoning.list": {
+        parameters: {
+            query?: {
+                /** @description Only those of this task id. */
+                task?: string;
+                /** @description Only those that cite this execution. */
+                consultation?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReasoningList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reasoning.record": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The ids of the advisor.consult executions that it rests on. */
+                    consultations?: string[];
+                    /** @description What supports it: paths, commands, execution ids, links. */
+                    evidence?: string[];
+                    /**
+                     * @description What this record is.
+                     * @enum {string}
+                     */
+                    kind: "assessment" | "conclusion" | "attempt" | "validation";
+                    /** @description Why. */
+                    rationale?: string;
+                    /** @description What was found or decided. */
+                    statement: string;
+                    /** @description What it is about, in a few words. */
+                    subject: string;
+                    /** @description The task that it belongs to. The default is the caller's. */
+                    task_id?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Reasoning"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reasoning.show": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The record's id, which is its file's name. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reasoning"];
                 };
             };
             /** @description An error, with its code, cause and remedy. */

@@ -1,17 +1,19 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { CircleStop } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { MessagesSquare } from "lucide-react";
 import { Link } from "wouter";
-import { answer, api } from "../api/client";
+import { consultCapability } from "../advisors/consultation";
 import { executionQuery } from "../api/queries";
 import { type Execution, isFinal } from "../api/types";
 import { formatActor } from "../lib/format";
+import { consultationLink } from "../lib/links";
 import { LogPanel } from "../log/LogPanel";
-import { Button } from "../ui/Button";
+import { buttonClass } from "../ui/Button";
 import { Callout, FaultCallout, RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { Loading, Page } from "../ui/Layout";
 import { states } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
+import { CancelButton, useCancel } from "./Cancel";
 import { ChangedPaths } from "./ChangedPaths";
 import { Children } from "./Children";
 import { Details } from "./Details";
@@ -36,12 +38,7 @@ export default function ExecutionPage({ id }: { id: string }) {
 
 function ExecutionView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
   const { id, title, state, actor, created_at, repository, diagnostics, steps } = execution;
-  const client = useQueryClient();
-  const cancel = useMutation({
-    mutationFn: () => answer(api.POST("/executions/{id}/cancel", { params: { path: { id } } })),
-    // Its answer could be older than what a notice has brought meanwhile.
-    onSuccess: () => client.invalidateQueries({ queryKey: executionQuery(id).queryKey }),
-  });
+  const cancel = useCancel(id);
 
   const subtitle = (
     <>
@@ -53,11 +50,16 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
       </CopyButton>
     </>
   );
-  const actions = !isFinal(state) && (
-    <Button disabled={cancel.isPending || state === "cancelling"} onClick={() => cancel.mutate()}>
-      <CircleStop aria-hidden className="text-bad" />
-      Cancel
-    </Button>
+  const actions = (
+    <div className="flex flex-wrap justify-end gap-2">
+      {execution.capability === consultCapability && (
+        <Link href={consultationLink(id)} className={buttonClass()}>
+          <MessagesSquare aria-hidden />
+          See the answers
+        </Link>
+      )}
+      <CancelButton state={state} cancel={cancel} />
+    </div>
   );
 
   return (

@@ -13,8 +13,8 @@ export function Reproduce({
   execution: Execution;
 }) {
   const listed = useQuery(capabilitiesQuery).data?.items.some(({ id }) => id === capability);
-  // A command that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
-  const runnable = capability.startsWith("command.") || listed;
+  // A command or skill that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
+  const runnable = capability.startsWith("command.") || capability.startsWith("skill.") || listed;
   if (!started_at || !runnable) return null;
   const { commit, clean } = repository ?? {};
   const run = runCommand(capability, input);

@@ -22,3 +22,7 @@ export function executionLink(id: string): string {
 export function runLink(capability: string): string {
   return `/run/${encodeURIComponent(capability)}`;
 }
+
+export function consultationLink(execution: string): string {
+  return `/advisors/${encodeURIComponent(execution)}`;
+}

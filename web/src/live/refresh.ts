@@ -1,9 +1,11 @@
 import type { QueryClient, QueryKey } from "@tanstack/react-query";
 import {
+  advisorsQuery,
   capabilitiesQuery,
   executionListsKey,
   executionQuery,
   ledgerKey,
+  reasoningKey,
   repositoryQuery,
 } from "../api/queries";
 import { isFinal } from "../api/types";
@@ -29,11 +31,14 @@ export function keepFresh(client: QueryClient): void {
       case "execution":
         refresh(executionListsKey);
         refresh(ledgerKey); // only an execution changes it
+        refresh(advisorsQuery.queryKey);
+        refresh(reasoningKey);
         if (execution_id) refresh(executionQuery(execution_id).queryKey);
         if (state && isFinal(state)) refresh(repositoryQuery.queryKey, sparingly);
         break;
       case "capabilities":
         refresh(capabilitiesQuery.queryKey);
+        refresh(advisorsQuery.queryKey);
         break;
       case "reset":
         // One by one, so that a slow git holds up nothing else.

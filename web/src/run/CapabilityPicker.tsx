@@ -9,6 +9,10 @@ export function isCommand({ id }: Capability): boolean {
   return id.startsWith("command.");
 }
 
+function isSkill({ id }: Capability): boolean {
+  return id.startsWith("skill.");
+}
+
 export function CapabilityPicker({
   capabilities,
   selected,
@@ -24,7 +28,11 @@ export function CapabilityPicker({
   const found = capabilities.filter(({ id, title }) =>
     `${id} ${title}`.toLowerCase().includes(filter.toLowerCase()),
   );
-  const groups = { Commands: found.filter(isCommand), "Built in": found.filter((each) => !isCommand(each)) };
+  const groups = {
+    Commands: found.filter(isCommand),
+    Skills: found.filter(isSkill),
+    "Built in": found.filter((each) => !isCommand(each) && !isSkill(each)),
+  };
   const [first] = Object.values(groups).flat();
 
   return (

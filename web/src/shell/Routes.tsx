@@ -5,6 +5,8 @@ import { buttonClass } from "../ui/Button";
 import { Empty, Loading, Page } from "../ui/Layout";
 import { CrashBoundary } from "./CrashBoundary";
 
+const AdvisorsPage = lazy(() => import("../advisors/AdvisorsPage"));
+const ConsultationPage = lazy(() => import("../advisors/ConsultationPage"));
 const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
 const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
 const HistoryPage = lazy(() => import("../history/HistoryPage"));
@@ -26,6 +28,10 @@ export function Routes() {
           <Route path="/history">
             <HistoryPage />
           </Route>
+          <Route path="/advisors">
+            <AdvisorsPage />
+          </Route>
+          <Route path="/advisors/:id">{({ id }) => <ConsultationPage key={id} id={id} />}</Route>
           <Route path="/run/:capability?">{({ capability }) => <RunPage id={capability} />}</Route>
           <Route>
             <Page title="Not found">

@@ -1,4 +1,4 @@
-import { Activity, Braces, History, Play } from "lucide-react";
+import { Activity, Braces, History, MessagesSquare, Play } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link, useLocation } from "wouter";
 import { apiUrl } from "../api/base";
@@ -9,6 +9,7 @@ const sections = [
   { path: "/executions", name: "Executions", icon: Activity },
   { path: "/history", name: "History", icon: History },
   { path: "/run", name: "Run", icon: Play },
+  { path: "/advisors", name: "Advisors", icon: MessagesSquare },
 ];
 
 const entryClass =
@@ -42,12 +43,12 @@ export function Shell({ children }: { children: ReactNode }) {
             aria-current={`${path}/`.startsWith(`${href}/`) ? "page" : undefined}
             className={entryClass}
           >
-            <Icon aria-hidden />
+            <Icon aria-hidden className="max-sm:hidden" />
             {name}
           </Link>
         ))}
         <a href={apiUrl("swagger/")} className={`${entryClass} md:mt-auto`}>
-          <Braces aria-hidden />
+          <Braces aria-hidden className="max-sm:hidden" />
           API
         </a>
       </nav>

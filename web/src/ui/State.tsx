@@ -2,7 +2,13 @@ import { CircleCheck, CircleDashed, CircleSlash, CircleX, LoaderCircle, type Luc
 import type { State } from "../api/types";
 import { type Tone, toneText } from "./tone";
 
-export const states: Record<State, { word: string; icon: LucideIcon; tone: Tone }> = {
+export interface Look {
+  word: string;
+  icon: LucideIcon;
+  tone: Tone;
+}
+
+export const states: Record<State, Look> = {
   queued: { word: "Queued", icon: CircleDashed, tone: "neutral" },
   running: { word: "Running", icon: LoaderCircle, tone: "accent" },
   cancelling: { word: "Cancelling", icon: LoaderCircle, tone: "warn" },
@@ -12,7 +18,10 @@ export const states: Record<State, { word: string; icon: LucideIcon; tone: Tone 
 };
 
 export function StateLabel({ state }: { state: State }) {
-  const { word, icon: Icon, tone } = states[state];
+  return <Label {...states[state]} />;
+}
+
+export function Label({ word, icon: Icon, tone }: Look) {
   return (
     <span className={`inline-flex items-center gap-1.5 font-medium ${toneText[tone]}`}>
       <Icon

@@ -1,1 +1,0 @@
-import{i as e,vt as t}from"./index-Cr3oQT8s.js";var n=t(),r={read:`reads`,state_mutation:`writes the database`,repository_mutation:`writes the repository`};function i({effect:t}){return n.jsx(e,{tone:t===`read`?`neutral`:`accent`,children:r[t]})}export{i as t};
