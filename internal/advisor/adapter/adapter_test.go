@@ -71,6 +71,7 @@ func TestAFailureHasItsStatus(t *testing.T) {
 	const (
 		codexRetry  = `{"type":"error","message":"Reconnecting... 1/5 (unexpected status 429)"}`
 		geminiRetry = "Attempt 1 failed with status 429. Retrying with backoff..."
+		geminiStop  = `{"error": {"type": "FatalCancellationError", "message": "Operation cancelled.", "code": 143}}`
 	)
 	turnFailed := func(message string) string {
 		encoded, _ := json.Marshal(message)
@@ -84,24 +85,26 @@ func TestAFailureHasItsStatus(t *testing.T) {
 		want            Status
 		diagnostic      string
 	}{
-		"codex 401":              {CodexExec, turnFailed("unexpected status 401"), AuthFailed, "unexpected status 401"},
-		"codex 429":              {CodexExec, turnFailed("last status: 429"), RateLimited, "last status: 429"},
-		"codex 400":              {CodexExec, turnFailed(`{"error": {"message": "Bad\nschema"}}`), Error, "Bad schema"},
-		"codex on port 429":      {CodexExec, turnFailed("cannot reach 127.0.0.1:429"), Error, "cannot reach 127.0.0.1:429"},
-		"codex retrying a 429":   {CodexExec, say(codexRetry) + "; hang", RateLimited, "Reconnecting... 1/5 (unexpected status 429)"},
-		"codex retrying a 401":   {CodexExec, say(`{"type":"error","message":"401 Unauthorized"}`) + "; hang", AuthFailed, "401 Unauthorized"},
-		"codex past a 429":       {CodexExec, say(codexRetry, `{"type":"item.started"}`) + "; hang", Timeout, "no answer within 1h0m0s"},
-		"codex before its turn":  {CodexExec, say("\x1b[31mno such profile\x1b[0m", "warning: no sandbox") + " >&2; exit 1", Error, "no such profile"},
-		"codex failing late":     {CodexExec, say(goodAnswer) + ` > "$OUT"; exit 3`, Error, "codex exited with code 3"},
-		"codex after a flood":    {CodexExec, "yes | head -c 2000000 >&2; " + say("Error: full") + " >&2; exit 1", Error, "Error: full"},
-		"gemini 401":             {GeminiCLI, geminiFailed("no", "145"), AuthFailed, "no"},
-		"gemini with no key":     {GeminiCLI, geminiFailed("Set a method", "41"), AuthFailed, "Set a method"},
-		"gemini with a bad key":  {GeminiCLI, geminiFailed("API key not valid", "144"), AuthFailed, "API key not valid"},
-		"gemini 429":             {GeminiCLI, geminiFailed("later", "173"), RateLimited, "later"},
-		"gemini 400":             {GeminiCLI, geminiFailed("bad request", "144"), Error, "bad request"},
-		"gemini retrying a 429":  {GeminiCLI, say(geminiRetry, "    at retry (cli.js:401:9) {", "}") + " >&2; hang", RateLimited, geminiRetry},
-		"gemini with no reply":   {GeminiCLI, say(`{"response":"","error":{"message":"no text"}}`), Empty, "the client gave no final message: no text"},
-		"gemini printing a text": {GeminiCLI, say("hello"), Malformed, "the client's output is not JSON: hello"},
+		"codex 401":               {CodexExec, turnFailed("unexpected status 401"), AuthFailed, "unexpected status 401"},
+		"codex 429":               {CodexExec, turnFailed("last status: 429"), RateLimited, "last status: 429"},
+		"codex 400":               {CodexExec, turnFailed(`{"error": {"message": "Bad\nschema"}}`), Error, "Bad schema"},
+		"codex on port 429":       {CodexExec, turnFailed("cannot reach 127.0.0.1:429"), Error, "cannot reach 127.0.0.1:429"},
+		"codex retrying a 429":    {CodexExec, say(codexRetry) + "; hang", RateLimited, "Reconnecting... 1/5 (unexpected status 429)"},
+		"codex retrying a 401":    {CodexExec, say(`{"type":"error","message":"401 Unauthorized"}`) + "; hang", AuthFailed, "401 Unauthorized"},
+		"codex past a 429":        {CodexExec, say(codexRetry, `{"type":"item.started"}`) + "; hang", Timeout, "no answer within 1h0m0s"},
+		"codex before its turn":   {CodexExec, say("\x1b[31mno such profile\x1b[0m", "warning: no sandbox") + " >&2; exit 1", Error, "no such profile"},
+		"codex failing late":      {CodexExec, say(goodAnswer) + ` > "$OUT"; exit 3`, Error, "codex exited with code 3"},
+		"codex after a flood":     {CodexExec, "yes | head -c 2000000 >&2; " + say("Error: full") + " >&2; exit 1", Error, "Error: full"},
+		"gemini 401":              {GeminiCLI, geminiFailed("no", "145"), AuthFailed, "no"},
+		"gemini with no key":      {GeminiCLI, geminiFailed("Set a method", "41"), AuthFailed, "Set a method"},
+		"gemini with a bad key":   {GeminiCLI, geminiFailed("API key not valid", "144"), AuthFailed, "API key not valid"},
+		"gemini 429":              {GeminiCLI, geminiFailed("later", "173"), RateLimited, "later"},
+		"gemini 400":              {GeminiCLI, geminiFailed("bad request", "144"), Error, "bad request"},
+		"gemini retrying a 429":   {GeminiCLI, say(geminiRetry, "    at retry (cli.js:401:9) {", "}") + " >&2; hang", RateLimited, geminiRetry},
+		"gemini stopped at a 429": {GeminiCLI, say(geminiRetry, geminiStop) + " >&2; hang", RateLimited, geminiRetry},
+		"gemini stopped waiting":  {GeminiCLI, say("Starting.", geminiStop) + " >&2; hang", Timeout, "no answer within 1h0m0s"},
+		"gemini with no reply":    {GeminiCLI, say(`{"response":"","error":{"message":"no text"}}`), Empty, "the client gave no final message: no text"},
+		"gemini printing a text":  {GeminiCLI, say("hello"), Malformed, "the client's output is not JSON: hello"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

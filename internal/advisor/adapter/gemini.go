@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -31,7 +32,7 @@ type gemini struct{}
 // geminiResult is the client's last word: on stdout, or on stderr if it failed.
 type geminiResult struct {
 	Response *string
-	Error    *struct{ Message string }
+	Error    *struct{ Type, Message string }
 	Stats    struct {
 		Models map[string]struct {
 			Tokens struct{ Prompt, Candidates, Thoughts int64 }
@@ -85,10 +86,13 @@ func (gemini) report(out output) report {
 	if result.Error == nil && !strings.Contains(out.prompt, lastObject(out.stderr)) {
 		result, _ = lastResult(out.stderr)
 	}
-	if result.Error != nil {
+	switch lines := out.ownLines(); {
+	case result.Error == nil:
+		said.problem = cmp.Or(lastRetry(lines), complaint(lines))
+	case result.Error.Type == "FatalCancellationError": // its reply to SIGTERM, which is not the cause
+		said.problem = cmp.Or(lastRetry(lines), result.Error.Message)
+	default:
 		said.problem = result.Error.Message
-	} else {
-		said.problem = geminiComplaint(out.ownLines())
 	}
 	said.status = statusOf(said.problem)
 	if status, known := geminiExits[out.code]; known {
@@ -98,14 +102,14 @@ func (gemini) report(out output) report {
 	return said
 }
 
-// geminiComplaint prefers the line that announces a retry to the stack trace after it.
-func geminiComplaint(lines []string) string {
+// lastRetry finds the line that announces a retry, which says more than the stack trace after it.
+func lastRetry(lines []string) string {
 	for _, line := range slices.Backward(lines) {
 		if strings.HasPrefix(line, "Attempt ") {
 			return line
 		}
 	}
-	return complaint(lines)
+	return ""
 }
 
 func lastResult(stream string) (result geminiResult, found bool) {
