@@ -18,13 +18,14 @@ const rootCommitTimeout = 2 * time.Second
 
 // connect finds the server and returns its client. It makes no call.
 func (a *app) connect(ctx context.Context) (*client.Client, error) {
-	options := client.Options{
+	return a.connectAs(ctx, client.Options{
 		Kind:   execution.ViaCLI,
-		Token:  os.Getenv("MAJORDOMUS_TOKEN"),
-		Agent:  os.Getenv("MAJORDOMUS_AGENT"),
-		User:   auth.LocalUser(),
 		OnLost: func(err error) { a.warn(err.Error(), "Waiting for it to come back.") },
-	}
+	})
+}
+
+func (a *app) connectAs(ctx context.Context, options client.Options) (*client.Client, error) {
+	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
 	here, locateErr := git.Locate(ctx, ".")
 
 	if address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL")); address != "" {

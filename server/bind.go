@@ -69,7 +69,7 @@ func (s *Server) write(c *gin.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	x, err := s.app.Engine.Start(c.Request.Context(), execution.Request{Capability: id, Input: encoded}, c.GetHeader("Idempotency-Key"))
+	x, err := s.app.Engine.Start(c.Request.Context(), execution.Request{Capability: id, Input: encoded}, idempotencyKey(c))
 	if err != nil {
 		return err
 	}

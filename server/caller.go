@@ -68,13 +68,20 @@ func bearerToken(c *gin.Context) string {
 
 // label reads a header that holds a short name, which may be percent-encoded.
 func label(c *gin.Context, header string) (string, error) {
-	text := c.GetHeader(header)
-	if decoded, err := url.PathUnescape(text); err == nil {
-		text = decoded
-	}
+	text := decodedHeader(c, header)
 	if len(text) > maxLabelLength || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
 		return "", fault.New(fault.InvalidInput, "%s is not a name", header).
 			Suggest("Send at most %d bytes of UTF-8, with no control characters.", maxLabelLength)
 	}
 	return text, nil
+}
+
+func idempotencyKey(c *gin.Context) string { return decodedHeader(c, "Idempotency-Key") }
+
+func decodedHeader(c *gin.Context, header string) string {
+	text := c.GetHeader(header)
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
 }

@@ -1,9 +1,15 @@
 package server
 
 import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/gin-gonic/gin"
+
+	"github.com/majordomus/majordomus/internal/plainjson"
 )
 
 // @ID				capabilities.list
@@ -11,9 +17,21 @@ import (
 // @Description	Everything that POST /executions can start, in one page.
 // @Tags			capabilities
 // @Success		200	{object}	capability.List
+// @Success		304	"It still has the ETag in If-None-Match."
 // @Router			/capabilities [get]
 func (s *Server) listCapabilities(c *gin.Context) error {
-	return reply(c, http.StatusOK, s.app.Registry.List())
+	list, err := plainjson.Marshal(s.app.Registry.List())
+	if err != nil {
+		return err
+	}
+	// Every `majordomus mcp` asks each second, to learn of new tools.
+	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(list))
+	c.Header("ETag", tag)
+	if strings.Contains(c.GetHeader("If-None-Match"), tag) {
+		c.Status(http.StatusNotModified)
+		return nil
+	}
+	return reply(c, http.StatusOK, json.RawMessage(list))
 }
 
 // @ID			capabilities.get
@@ -28,4 +46,28 @@ func (s *Server) getCapability(c *gin.Context) error {
 		return err
 	}
 	return reply(c, http.StatusOK, found.Descriptor)
+}
+
+// @ID				capabilities.call
+// @Summary		Call a direct capability
+// @Description	Calls a capability of the kind `direct` with its input as the body, and records nothing. It serves a client that knows only the registry.
+// @Tags			capabilities
+// @Param			id		path		string	true	"The capability's id."
+// @Param			input	body		object	false	"Must fit its input schema."
+// @Success		200		{object}	object	"Fits its output schema."
+// @Router			/capabilities/{id}/call [post]
+func (s *Server) callCapability(c *gin.Context) error {
+	target, err := s.app.Registry.Get(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	input, err := readBody(c)
+	if err != nil {
+		return err
+	}
+	output, err := target.Invoke(c.Request.Context(), input)
+	if err != nil {
+		return err
+	}
+	return reply(c, http.StatusOK, output)
 }

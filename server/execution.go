@@ -38,7 +38,7 @@ func (s *Server) startExecution(c *gin.Context) error {
 		return err
 	}
 	ctx := c.Request.Context()
-	x, err := s.app.Engine.Start(ctx, request, c.GetHeader("Idempotency-Key"))
+	x, err := s.app.Engine.Start(ctx, request, idempotencyKey(c))
 	if err == nil && wait > 0 {
 		x, err = s.app.Engine.Wait(ctx, x.ID, wait)
 	}

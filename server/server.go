@@ -49,7 +49,7 @@ func New(a *app.App) *Server {
 	var requests context.Context
 	requests, s.endRequests = context.WithCancel(context.Background())
 	s.http = &http.Server{
-		Handler:           s.routes(),
+		Handler:           s.routes(requests),
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
@@ -59,7 +59,7 @@ func New(a *app.App) *Server {
 	return s
 }
 
-func (s *Server) routes() *gin.Engine {
+func (s *Server) routes(ctx context.Context) *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
 	router.HandleMethodNotAllowed = true
@@ -87,6 +87,8 @@ func (s *Server) routes() *gin.Engine {
 	api.POST("/executions/:id/cancel", s.handle(s.cancelExecution))
 	api.GET("/capabilities", s.handle(s.listCapabilities))
 	api.GET("/capabilities/:id", s.handle(s.getCapability))
+	api.POST("/capabilities/:id/call", s.handle(s.callCapability))
+	api.Match([]string{http.MethodGet, http.MethodPost, http.MethodDelete}, "/mcp", s.mcpHandler(ctx))
 	api.GET("/repository", s.handle(s.repository))
 	api.GET("/events", s.handle(s.notices))
 	api.GET("/history", s.handle(s.history))

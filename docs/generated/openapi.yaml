@@ -1030,6 +1030,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/CapabilityList"
           description: OK
+        "304":
+          description: It still has the ETag in If-None-Match.
         default:
           content:
             application/json:
@@ -1063,6 +1065,40 @@ paths:
                 $ref: "#/components/schemas/ErrorResponse"
           description: An error, with its code, cause and remedy.
       summary: Get a capability
+      tags:
+      - capabilities
+  /capabilities/{id}/call:
+    post:
+      description: Calls a capability of the kind `direct` with its input as the body, and records nothing. It serves a client that knows only the registry.
+      operationId: capabilities.call
+      parameters:
+      - description: The capability's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        description: Must fit its input schema.
+        x-originalParamName: input
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+          description: Fits its output schema.
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Call a direct capability
       tags:
       - capabilities
   /events:

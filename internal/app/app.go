@@ -5,25 +5,18 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"reflect"
 	"sync"
 	"time"
 
-	"github.com/majordomus/majordomus/internal/advisor"
-	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/capability"
-	"github.com/majordomus/majordomus/internal/command"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/notice"
-	"github.com/majordomus/majordomus/internal/reasoning"
-	"github.com/majordomus/majordomus/internal/record"
-	"github.com/majordomus/majordomus/internal/skill"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -45,6 +38,7 @@ type App struct {
 	Site     Site
 	Registry *capability.Registry
 	Engine   *engine.Engine
+	Config   *config.Watcher
 	Ledger   *ledger.Ledger
 	Feed     *notice.Feed
 	Logger   *slog.Logger
@@ -72,26 +66,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if site.Git != nil {
 		a.history = git.NewHistory(*site.Git)
 	}
-	watcher := config.NewWatcher(site.Root)
-	commands := command.New(site.Root, watcher, os.Environ())
-	host, _ := os.Hostname() // absent where it is unknown
-	a.Engine = engine.New(engine.Options{
-		Registry: a.Registry, Store: db, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
-		Now: time.Now, Secrets: commands.Secrets,
-		Host: host, Checkout: site.Root, URL: options.URL,
-		Concurrency: options.Concurrency, Patience: engine.DefaultPatience,
-	})
-
-	a.Registry.Register(builtin.Executions(a.Engine)...)
-	a.Registry.Register(builtin.Repository(a.Engine)...)
-	a.Ledger = ledger.New(a.Engine)
-	a.Registry.Register(a.Ledger.Capabilities()...)
-	records := &record.Writer{Root: site.Root}
-	a.Registry.Register((&advisor.Advisors{Root: site.Root, Config: watcher, Environ: os.Environ(), Store: db, Now: time.Now}).Capabilities()...)
-	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)
-	a.Registry.RegisterSource("command", commands.Capabilities)
-	a.Registry.RegisterSource(skill.Module, skill.New(site.Root, watcher, os.Environ()).Capabilities)
-	a.Registry.Hint(skill.Module, skill.HowToAdd)
+	a.wire(options)
 
 	var watching context.Context
 	watching, a.stopWatching = context.WithCancel(context.WithoutCancel(ctx))

@@ -4,6 +4,7 @@ package capability
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -118,7 +119,7 @@ func (c *Capability) Run(ctx context.Context, call Call, input json.RawMessage) 
 // Invoke calls a Direct capability as the caller in ctx, and records nothing.
 func (c *Capability) Invoke(ctx context.Context, input json.RawMessage) (any, error) {
 	if c.Kind != Direct {
-		return nil, fault.New(fault.Internal, "%s runs only as an execution", c.ID)
+		return nil, fault.New(fault.InvalidInput, "%s runs only as an execution", c.ID).Suggest("Use %s.", cmp.Or(c.Route, "POST /executions"))
 	}
 	input, err := c.Admit(auth.CallerFrom(ctx), input)
 	if err != nil {

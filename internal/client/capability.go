@@ -2,6 +2,8 @@ package client
 
 import (
 	"context"
+	"encoding/json"
+	"net/http"
 	"net/url"
 
 	"github.com/majordomus/majordomus/internal/capability"
@@ -15,4 +17,10 @@ func (c *Client) Capabilities(ctx context.Context) (Reply[capability.List], erro
 // Capability returns one capability.
 func (c *Client) Capability(ctx context.Context, id string) (Reply[capability.Descriptor], error) {
 	return Call[capability.Descriptor](ctx, c, Request{Path: "/capabilities/" + url.PathEscape(id)})
+}
+
+// Invoke calls a direct capability. Each of those is safe to repeat.
+func (c *Client) Invoke(ctx context.Context, id string, input json.RawMessage) (json.RawMessage, error) {
+	reply, err := Persist[struct{}](ctx, c, Request{Method: http.MethodPost, Path: "/capabilities/" + url.PathEscape(id) + "/call", Body: input})
+	return reply.JSON, err
 }

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/plainjson"
@@ -143,7 +144,7 @@ func (c *Client) Open(ctx context.Context, request Request) (*http.Response, err
 	if err != nil {
 		return nil, c.broken(ctx, err)
 	}
-	if response.StatusCode >= http.StatusMultipleChoices {
+	if response.StatusCode >= http.StatusMultipleChoices && response.StatusCode != http.StatusNotModified {
 		defer response.Body.Close()
 		return nil, c.refusal(response)
 	}
@@ -174,7 +175,7 @@ func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, e
 		"User-Agent":            "majordomus/" + version.String(),
 		"Majordomus-Client":     string(c.options.Kind),
 		"Majordomus-User":       url.PathEscape(c.options.User),
-		"Majordomus-Agent":      url.PathEscape(c.options.Agent),
+		"Majordomus-Agent":      url.PathEscape(cmp.Or(c.options.Agent, auth.CallerFrom(ctx).Actor.Agent)),
 		"Majordomus-Repository": c.options.Repository,
 	} {
 		if value != "" {

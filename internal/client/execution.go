@@ -16,12 +16,26 @@ func (c *Client) Start(ctx context.Context, request execution.Request) (Reply[ex
 	return c.Write(ctx, "/executions", request)
 }
 
+// StartOnce starts an execution under the caller's own idempotency key. With
+// no key, it makes one attempt.
+func (c *Client) StartOnce(ctx context.Context, request execution.Request, key string) (Reply[execution.Execution], error) {
+	if key == "" {
+		return Call[execution.Execution](ctx, c, Request{Method: http.MethodPost, Path: "/executions", Body: request})
+	}
+	// A header cannot hold every character that a key can.
+	return c.post(ctx, "/executions", request, url.PathEscape(key))
+}
+
 // Write posts to a route that starts an execution, and does that exactly once too.
 func (c *Client) Write(ctx context.Context, path string, body any) (Reply[execution.Execution], error) {
+	return c.post(ctx, path, body, rand.Text())
+}
+
+func (c *Client) post(ctx context.Context, path string, body any, key string) (Reply[execution.Execution], error) {
 	return Persist[execution.Execution](ctx, c, Request{
 		Method: http.MethodPost,
 		Path:   path,
-		Header: http.Header{"Idempotency-Key": {rand.Text()}},
+		Header: http.Header{"Idempotency-Key": {key}},
 		Body:   body,
 	})
 }

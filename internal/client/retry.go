@@ -47,14 +47,19 @@ func (o *outage) wait(ctx context.Context, err error) error {
 	}
 	o.pause = min(2*o.pause, lastPause)
 
-	if options.Relocate != nil {
-		if address, ok := options.Relocate(); ok {
-			if base, err := parseBase(address); err == nil {
-				o.client.base.Store(base)
-			}
+	o.client.relocate()
+	return nil
+}
+
+func (c *Client) relocate() {
+	if c.options.Relocate == nil {
+		return
+	}
+	if address, ok := c.options.Relocate(); ok {
+		if base, err := parseBase(address); err == nil {
+			c.base.Store(base)
 		}
 	}
-	return nil
 }
 
 // Persist is Call for a request that is safe to repeat: while the server is

@@ -7,12 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 
 	"github.com/majordomus/majordomus/internal/app"
-	"github.com/majordomus/majordomus/internal/capability"
 )
 
 const (
@@ -34,10 +32,7 @@ func generate(ctx context.Context) error {
 	}
 	defer os.RemoveAll(scratch)
 
-	capabilities, err := builtInCapabilities(ctx, scratch)
-	if err != nil {
-		return err
-	}
+	capabilities := app.Catalogue(scratch).All().Items // an empty folder declares nothing
 	files := modulePages(capabilities)
 	files["cli.md"] = cliPage()
 	if files["openapi.json"], files["openapi.yaml"], err = openAPI(ctx, scratch, capabilities); err != nil {
@@ -54,16 +49,4 @@ func generate(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// builtInCapabilities asks a real app, beside a folder that declares nothing.
-func builtInCapabilities(ctx context.Context, scratch string) ([]capability.Descriptor, error) {
-	a, err := app.Open(ctx, app.Options{
-		Site:   app.Site{Root: scratch, Data: filepath.Join(scratch, "data")},
-		Logger: slog.New(slog.DiscardHandler),
-	})
-	if err != nil {
-		return nil, err
-	}
-	return a.Registry.All().Items, a.Close()
 }

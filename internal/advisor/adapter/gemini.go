@@ -13,7 +13,7 @@ const (
 	policyFile = "policy.toml"
 	// Plan mode is a way round the approval mode: once it leaves it, a model may write.
 	geminiPolicy = `[[rule]]
-toolName = ["enter_plan_mode", "exit_plan_mode"]
+toolName = ["enter_plan_mode", "exit_plan_mode", "google_web_search", "invoke_agent"]
 decision = "deny"
 priority = 999
 `

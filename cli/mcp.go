@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	application "github.com/majordomus/majordomus/internal/app"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/mcp"
+)
+
+// mcpPatience bridges a restart of the server, and still tells an agent soon that it is down.
+const mcpPatience = 3 * time.Second
+
+func newMCPCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Offer the capabilities to a coding agent, as MCP tools on stdio",
+		Long: `Speak MCP on stdin and stdout, and pass each call on to the server. It starts
+while the server is down, says so in its results, and recovers when it is back.`,
+		Example: `  claude mcp add majordomus -- majordomus mcp`,
+		Args:    needs(),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context()) },
+	}
+}
+
+func (a *app) serveMCP(ctx context.Context) error {
+	a.json = false // stdout is the protocol's
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	root := "."
+	if here, err := git.Locate(ctx, root); err == nil {
+		root = here.Root
+	}
+	remote := &mcp.Remote{
+		Offline: application.Catalogue(root).List().Items,
+		Connect: func(ctx context.Context) (*client.Client, error) {
+			return a.connectAs(ctx, client.Options{Kind: execution.ViaMCP, Patience: mcpPatience})
+		},
+	}
+	if err := mcp.New(remote).ServeStdio(ctx, os.Stdin, os.Stdout, os.Stderr); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package app
+
+import (
+	"os"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/advisor"
+	"github.com/majordomus/majordomus/internal/builtin"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/command"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/reasoning"
+	"github.com/majordomus/majordomus/internal/record"
+	"github.com/majordomus/majordomus/internal/skill"
+)
+
+// wire makes the engine and registers every capability. It touches neither the
+// store nor git, so that Catalogue can do without them.
+func (a *App) wire(options Options) {
+	root, environ := a.Site.Root, os.Environ()
+	a.Config = config.NewWatcher(root)
+	commands := command.New(root, a.Config, environ)
+	host, _ := os.Hostname() // absent where it is unknown
+	a.Engine = engine.New(engine.Options{
+		Registry: a.Registry, Store: a.store, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
+		Now: time.Now, Secrets: commands.Secrets,
+		Host: host, Checkout: root, URL: options.URL,
+		Concurrency: options.Concurrency, Patience: engine.DefaultPatience,
+	})
+	a.Ledger = ledger.New(a.Engine)
+	records := &record.Writer{Root: root}
+
+	a.Registry.Register(builtin.Executions(a.Engine)...)
+	a.Registry.Register(builtin.Repository(a.Engine)...)
+	a.Registry.Register(a.Ledger.Capabilities()...)
+	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
+	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)
+	a.Registry.RegisterSource(command.Module, commands.Capabilities)
+	a.Registry.RegisterSource(skill.Module, skill.New(root, a.Config, environ).Capabilities)
+	a.Registry.Hint(skill.Module, skill.HowToAdd)
+}
+
+// Catalogue returns the registry that a server beside root would have. It is
+// for describing capabilities and checking input: none of them can run.
+func Catalogue(root string) *capability.Registry {
+	a := &App{Site: Site{Root: root}, Registry: capability.NewRegistry()}
+	a.wire(Options{})
+	return a.Registry
+}

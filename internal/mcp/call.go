@@ -1,0 +1,190 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+	"github.com/tidwall/gjson"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/when"
+)
+
+const (
+	progressInterval = 2 * time.Second
+	tailBytes        = 8 << 10
+)
+
+// arguments keeps each value as it was written, so that no large integer is rounded.
+type arguments map[string]json.RawMessage
+
+func (a arguments) set(name string, value any) arguments {
+	a[name], _ = json.Marshal(value) // only strings, numbers and booleans come here
+	return a
+}
+
+func (a arguments) json() json.RawMessage {
+	encoded, _ := plainjson.Marshal(a) // every value is JSON
+	return encoded
+}
+
+func (s *Server) handler(d capability.Descriptor) server.ToolHandlerFunc {
+	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+		args := arguments{}
+		if raw := request.Params.RawArguments; len(raw) > 0 && string(raw) != "null" && json.Unmarshal(raw, &args) != nil {
+			return refusal(fault.New(fault.InvalidInput, "the arguments are not an object").Suggest("See the tool's inputSchema.")), nil
+		}
+		caller := auth.CallerFrom(ctx)
+		caller.Actor.Kind, caller.Actor.Agent = execution.ViaMCP, cmp.Or(caller.Actor.Agent, clientName(ctx))
+		ctx = auth.WithCaller(ctx, caller)
+
+		call := s.run
+		if d.Kind == capability.Direct {
+			call = s.lookUp
+		}
+		result, err := call(ctx, d, request, args)
+		if err != nil {
+			return refusal(err), nil
+		}
+		return result, nil
+	}
+}
+
+func clientName(ctx context.Context) (name string) {
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
+		name = info.ClientInfo.Name
+	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		name = session.GetClientInfo().Name
+	}
+	return fmt.Sprintf("%.50s", strings.Join(strings.FieldsFunc(name, unicode.IsControl), " "))
+}
+
+// lookUp calls a direct capability. One that pages is asked for less until its
+// answer fits, which keeps its cursor true where cutting would not.
+func (s *Server) lookUp(ctx context.Context, d capability.Descriptor, _ protocol.CallToolRequest, args arguments) (*protocol.CallToolResult, error) {
+	if wait, ok := when.Span(gjson.ParseBytes(args["wait"]).Str); ok && wait > s.Patience {
+		args.set("wait", s.Patience.String())
+	}
+	paging := gjson.GetBytes(d.InputSchema, "properties.limit")
+	limit := cmp.Or(gjson.ParseBytes(args["limit"]).Int(), paging.Get("default").Int())
+	for {
+		answer, err := s.backend.Invoke(ctx, d.ID, args.json())
+		if err != nil {
+			return nil, err
+		}
+		if limit /= 2; fits(answer) || !paging.Exists() || limit < max(1, paging.Get("minimum").Int()) {
+			return result(answer), nil
+		}
+		args.set("limit", limit)
+	}
+}
+
+// run starts an execution at most once, and waits for it. Only a cancel notice
+// cancels it: when the connection is lost, it goes on.
+func (s *Server) run(ctx context.Context, d capability.Descriptor, request protocol.CallToolRequest, args arguments) (*protocol.CallToolResult, error) {
+	var key string
+	if raw, given := args[keyParameter]; given && json.Unmarshal(raw, &key) != nil {
+		return nil, fault.New(fault.InvalidInput, "%s must be of type string", keyParameter).Suggest("Give any text, or leave it out.")
+	}
+	delete(args, keyParameter)
+	from, requestID := sessionFrom(ctx), request.Header.Get(requestIDHeader)
+	if from != nil {
+		key = cmp.Or(key, from.keyFor(requestID))
+	}
+
+	detached := context.WithoutCancel(ctx)
+	record, err := s.backend.Start(detached, execution.Request{Capability: d.ID, Input: args.json()}, key)
+	if err != nil {
+		return nil, err
+	}
+	id := gjson.GetBytes(record, "id").Str
+	if from != nil {
+		from.onCancel(requestID, func() {
+			// A notice has no answer, so there is nobody to tell of a failure.
+			_, _ = s.backend.Invoke(detached, "executions.cancel", arguments{}.set("id", id).json())
+		})
+	}
+
+	if record, err = s.await(ctx, request, record); err != nil {
+		// The notice may come after its client has hung up, so the call is not forgotten.
+		return nil, fault.From(err).Suggest("The execution %s was started, and may go on. Call executions_get with that id.", id)
+	}
+	if from != nil {
+		from.forget(requestID)
+	}
+	return s.conclude(ctx, record), nil
+}
+
+// await returns the execution once it has ended, or as it stands when patience runs out.
+func (s *Server) await(ctx context.Context, request protocol.CallToolRequest, record json.RawMessage) (_ json.RawMessage, err error) {
+	deadline := time.Now().Add(s.Patience)
+	for round := 1; !stateOf(record).Final() && time.Until(deadline) > 0; round++ {
+		if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
+			// Progress is a courtesy: a client that is not listening still gets its answer.
+			_ = s.library.SendNotificationToClient(ctx, "notifications/progress", map[string]any{
+				"progressToken": meta.ProgressToken, "progress": round, "message": progressMessage(record),
+			})
+		}
+		wait := max(0, min(progressInterval, time.Until(deadline)))
+		record, err = s.backend.Invoke(ctx, "executions.get", arguments{}.set("id", gjson.GetBytes(record, "id").Str).set("wait", wait.String()).json())
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return record, nil
+}
+
+func stateOf(record json.RawMessage) execution.State {
+	return execution.State(gjson.GetBytes(record, "state").Str)
+}
+
+func progressMessage(record json.RawMessage) string {
+	x := gjson.ParseBytes(record)
+	message := x.Get("id").Str + " is " + x.Get("state").Str
+	if step := x.Get(`steps.#(state=="running").name`); step.Exists() {
+		message += ": " + step.Str
+	}
+	return message
+}
+
+var colourCodes = regexp.MustCompile("\x1b\\[[0-?]*[ -/]*[@-~]")
+
+// conclude returns the execution with as much of its log's end as fits.
+func (s *Server) conclude(ctx context.Context, record json.RawMessage) *protocol.CallToolResult {
+	x := gjson.ParseBytes(record)
+	answer := record
+	for size := tailBytes; x.Get("log_bytes").Int() > 0 && size >= tailBytes/8; size /= 2 {
+		page, err := s.backend.Invoke(ctx, "executions.log", arguments{}.set("id", x.Get("id").Str).set("tail", true).set("limit", size).json())
+		if err != nil {
+			break // the result matters more, and log_bytes shows that there is a log
+		}
+		tail, _ := plainjson.Marshal(colourCodes.ReplaceAllString(gjson.GetBytes(page, "text").Str, "")) // a string always encodes
+		if answer = fmt.Appendf(nil, `%s,"log_tail":%s}`, record[:len(record)-1], tail); fits(answer) {
+			break
+		}
+	}
+
+	concluded := result(answer)
+	switch state := stateOf(record); state {
+	case execution.Succeeded:
+	case execution.Failed, execution.Cancelled:
+		var whole execution.Execution
+		_ = json.Unmarshal(record, &whole) // it is the API's own
+		concluded.IsError, concluded.Content = true, append(refusal(whole.Failure()).Content, concluded.Content...)
+	default:
+		note(concluded, "It is still %s. Do not start it again: call executions_get with its id and wait=50s.", state)
+	}
+	return concluded
+}

@@ -1,0 +1,70 @@
+package mcp
+
+import (
+	"bytes"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/majordomus/majordomus/internal/auth"
+)
+
+// Handler returns the streamable HTTP transport. What stands in front of it
+// checks Host and Origin, and puts the caller in the request's context.
+func (s *Server) Handler(logger *slog.Logger) http.Handler {
+	transport := server.NewStreamableHTTPServer(s.library,
+		server.WithSessionIdManager(s.sessions), server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(logger))
+	s.sessions.end = func(id string) {
+		transport.ServeHTTP(unheard{}, &http.Request{Method: http.MethodDelete, URL: &url.URL{}, Header: http.Header{server.HeaderKeySessionID: {id}}})
+	}
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Accel-Buffering", "no") // nginx would hold progress back
+		var from *session
+		if id := r.Header.Get(server.HeaderKeySessionID); id != "" {
+			var leave func()
+			if from, leave = s.sessions.enter(id, auth.CallerFrom(r.Context()).Actor.Name); from == nil {
+				refuse(w, http.StatusNotFound, "The session has ended. Initialize a new one.")
+				return
+			}
+			defer leave()
+			r = r.WithContext(withSession(r.Context(), from))
+		}
+
+		if r.Method == http.MethodPost {
+			message, err := io.ReadAll(io.LimitReader(r.Body, MaxMessageBytes+1))
+			switch {
+			case err != nil:
+				refuse(w, http.StatusBadRequest, "The message broke off. Send it again.")
+				return
+			case len(message) > MaxMessageBytes:
+				_, _ = io.CopyN(io.Discard, r.Body, maxHeardOut) // a client that is cut off while it sends never sees the answer
+				refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
+				return
+			case !s.screen(r.Context(), from, message):
+				w.WriteHeader(http.StatusAccepted)
+				return
+			}
+			r.Body = io.NopCloser(bytes.NewReader(message))
+		}
+		transport.ServeHTTP(w, r)
+	})
+}
+
+const maxHeardOut = 256 << 20
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(rpcError(message)) // a client that has left needs no answer
+}
+
+// unheard takes the answer to a request that the server made of itself.
+type unheard struct{}
+
+func (unheard) Header() http.Header         { return http.Header{} }
+func (unheard) Write(p []byte) (int, error) { return len(p), nil }
+func (unheard) WriteHeader(int)             {}

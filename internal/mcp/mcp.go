@@ -1,0 +1,134 @@
+// Package mcp offers the capabilities as MCP tools, over HTTP and over stdio.
+// It has no code for any single tool.
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"reflect"
+	"sync"
+	"time"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+	"github.com/tidwall/gjson"
+
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/version"
+)
+
+const (
+	// MaxMessageBytes is the largest message that is read.
+	MaxMessageBytes = 1 << 20
+	// DefaultPatience keeps a call within the minute that most clients allow it.
+	DefaultPatience = 50 * time.Second
+
+	pollInterval = time.Second
+	listTimeout  = 5 * time.Second
+)
+
+const instructions = `Majordomus records what ran in this repository, on which commit, and what it changed.
+- command_* tools run the project's declared commands. Prefer them to a shell, as only they leave a record.
+- A tool that runs something waits up to 50 s, and returns the execution with log_tail, the end of its log. Read state: only succeeded is a pass.
+- If state is queued or running, do not start it again: call executions_get with wait. executions_log pages through the whole log.
+- executions_list finds runs by commit or by changed path. ledger_history tells what happened.
+- A field that is absent is unknown. It never means clean, or that nothing changed.`
+
+// Server is the tools of one backend.
+type Server struct {
+	// Patience is how long a call waits for its execution.
+	Patience time.Duration
+
+	backend  Backend
+	library  *server.MCPServer
+	sessions *sessions
+
+	mu      sync.Mutex
+	offered []capability.Descriptor
+}
+
+// New returns a server whose tools follow the backend's capabilities.
+func New(backend Backend) *Server {
+	s := &Server{Patience: DefaultPatience, backend: backend, sessions: newSessions()}
+	hooks := &server.Hooks{}
+	// A handler is not told its request's id, so that travels in its own copy of the headers.
+	hooks.AddBeforeCallTool(func(_ context.Context, id any, request *protocol.CallToolRequest) {
+		request.Header = http.Header{requestIDHeader: {requestKey(id)}}
+	})
+	s.library = server.NewMCPServer("majordomus", version.String(),
+		server.WithInstructions(instructions), server.WithToolCapabilities(true), server.WithRecovery(), server.WithHooks(hooks))
+	return s
+}
+
+const requestIDHeader = "Request-Id"
+
+// requestKey tells the id 1 from the id "1".
+func requestKey(id any) string {
+	if number, ok := id.(float64); ok && number == float64(int64(number)) {
+		id = int64(number)
+	}
+	return fmt.Sprintf("%#v", id)
+}
+
+// Watch tells clients when the tools change, until ctx ends.
+func (s *Server) Watch(ctx context.Context) {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			s.refresh(ctx)
+			s.sessions.sweep()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *Server) refresh(ctx context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	current, _ := s.backend.Capabilities(ctx) // a call says why the server does not answer
+	if reflect.DeepEqual(current, s.offered) {
+		return
+	}
+	s.offered = current
+	tools := make([]server.ServerTool, len(current))
+	for i, d := range current {
+		tools[i] = server.ServerTool{Tool: describe(d), Handler: s.handler(d)}
+	}
+	s.library.SetTools(tools...)
+}
+
+// screen sees each message before the library does, and reports whether that
+// should see it too. from is nil for a client with no session.
+func (s *Server) screen(ctx context.Context, from *session, message []byte) (forward bool) {
+	switch gjson.GetBytes(message, "method").Str {
+	case string(protocol.MethodToolsList):
+		s.refresh(ctx)
+	case string(protocol.MethodToolsCall):
+		if s.library.GetTool(gjson.GetBytes(message, "params.name").Str) == nil {
+			s.refresh(ctx)
+		}
+	case string(protocol.MethodNotificationCancelled):
+		// Without a session an id names no one call, and could stop another client's.
+		if from == nil {
+			return false
+		}
+		var id protocol.RequestId
+		if id.UnmarshalJSON([]byte(gjson.GetBytes(message, "params.requestId").Raw)) == nil {
+			from.cancel(requestKey(id.Value()))
+		}
+	}
+	return true
+}
+
+// rpcError is the answer to a message whose id could not be read.
+func rpcError(message string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", protocol.INVALID_REQUEST, message)
+}
+
+const tooLarge = "too_large: the message is larger than 1 MiB. Put large input in a file, and pass its path."
