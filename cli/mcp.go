@@ -46,7 +46,7 @@ func (a *app) serveMCP(ctx context.Context) error {
 			return a.connectAs(ctx, client.Options{Kind: execution.ViaMCP, Patience: mcpPatience})
 		},
 	}
-	if err := mcp.New(remote).ServeStdio(ctx, os.Stdin, os.Stdout, os.Stderr); !errors.Is(err, context.Canceled) {
+	if err := mcp.New(ctx, remote).ServeStdio(ctx, os.Stdin, os.Stdout, os.Stderr); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

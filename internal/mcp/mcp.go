@@ -49,7 +49,7 @@ type Server struct {
 }
 
 // New returns a server whose tools follow the backend's capabilities.
-func New(backend Backend) *Server {
+func New(ctx context.Context, backend Backend) *Server {
 	s := &Server{Patience: DefaultPatience, backend: backend, sessions: newSessions()}
 	hooks := &server.Hooks{}
 	// A handler is not told its request's id, so that travels in its own copy of the headers.
@@ -58,6 +58,7 @@ func New(backend Backend) *Server {
 	})
 	s.library = server.NewMCPServer("majordomus", version.String(),
 		server.WithInstructions(instructions), server.WithToolCapabilities(true), server.WithRecovery(), server.WithHooks(hooks))
+	s.refresh(ctx)
 	return s
 }
 
