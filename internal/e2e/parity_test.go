@@ -81,6 +81,10 @@ func TestEverySurfaceShowsTheSameFields(t *testing.T) {
 
 	equal(t, "executions show --json", decode[any](t, harness.CLI(t, p.Dir, "executions", "show", id, "--json").Stdout), decode[any](t, overHTTP))
 
+	for name, d := range map[string]dial{"HTTP": {}, "stdio": {stdio: true}} {
+		equal(t, "executions_get over "+name, p.agent(d).call("executions_get", `{"id":"`+id+`"}`).StructuredContent, decode[any](t, overHTTP))
+	}
+
 	shown := harness.CLI(t, p.Dir, "executions", "show", id).Stdout
 	var walk func(key, value gjson.Result) bool
 	walk = func(key, value gjson.Result) bool {
