@@ -14,9 +14,9 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// show makes a look-up, and prints it with print unless --json is given. A nil
-// print walks the model.
-func show[T any](ctx context.Context, a *app, request client.Request, print func(T)) error {
+// show makes a look-up, and prints it with render unless --json is given. A nil
+// render walks the model.
+func show[T any](ctx context.Context, a *app, request client.Request, render func(T)) error {
 	server, err := a.connect(ctx)
 	if err != nil {
 		return err
@@ -25,16 +25,16 @@ func show[T any](ctx context.Context, a *app, request client.Request, print func
 	if err != nil {
 		return err
 	}
-	if a.json || print == nil {
+	if a.json || render == nil {
 		return a.printModel(reply.JSON)
 	}
-	print(reply.Value)
+	render(reply.Value)
 	return nil
 }
 
-// write makes a call that is an execution, and prints its output with print,
+// write makes a call that is an execution, and prints its output with render,
 // or with --json the execution.
-func write[Output any](ctx context.Context, a *app, path string, input any, print func(Output)) error {
+func write[Output any](ctx context.Context, a *app, path string, input any, render func(Output)) error {
 	server, err := a.connect(ctx)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func write[Output any](ctx context.Context, a *app, path string, input any, prin
 	if err := json.Unmarshal(reply.Value.Output, &output); err != nil {
 		return err
 	}
-	print(output)
+	render(output)
 	return nil
 }
 

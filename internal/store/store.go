@@ -28,7 +28,7 @@ const (
 	maxReaders = 8
 
 	commonOptions = "_busy_timeout=5000&_stmt_cache_size=64&_mutex=no"
-	writerOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_cache_size=-16384"
+	writerOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_cache_size=-4096"
 	readerOptions = commonOptions + "&mode=ro"
 )
 
