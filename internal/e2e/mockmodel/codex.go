@@ -25,13 +25,23 @@ func CodexEnv(t testing.TB) []string {
 
 func openAIEvents(reply Reply) []object {
 	return []object{
-		{"type": "response.output_item.done", "item": object{
-			"type": "message", "id": "msg_mock", "role": "assistant",
-			"content": []object{{"type": "output_text", "text": reply.Text}},
-		}},
+		{"type": "response.output_item.done", "item": openAIItem(reply)},
 		{"type": "response.completed", "response": object{
 			"id":    "resp_mock",
 			"usage": object{"input_tokens": InputTokens, "output_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens},
 		}},
+	}
+}
+
+func openAIItem(reply Reply) object {
+	if call := reply.Call; call != nil {
+		return object{
+			"type": "function_call", "call_id": "call_mock",
+			"namespace": "mcp__" + call.Server, "name": call.Tool, "arguments": call.Arguments,
+		}
+	}
+	return object{
+		"type": "message", "id": "msg_mock", "role": "assistant",
+		"content": []object{{"type": "output_text", "text": reply.Text}},
 	}
 }

@@ -28,6 +28,17 @@ type Reply struct {
 	Text string
 	// Status makes the reply an HTTP error.
 	Status int
+	// Call takes the place of the message. Only codex is served one.
+	Call *Call
+}
+
+// Call asks the client to call a tool of an MCP server.
+type Call struct {
+	// Server is the server's name in the client's settings.
+	Server string
+	Tool   string
+	// Arguments is a JSON object.
+	Arguments string
 }
 
 // Request is what a client asked of the model.
