@@ -108,7 +108,7 @@ func TestStdioRunsOnceWhenTheServersAnswerIsLost(t *testing.T) {
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(server) },
 		ModifyResponse: func(r *http.Response) error {
-			if r.Request.Method == "POST" && r.Request.URL.Path == "/executions" && lose.Swap(false) {
+			if r.Request.Method == http.MethodPost && r.Request.URL.Path == "/executions" && lose.Swap(false) {
 				return errors.New("lost")
 			}
 			return nil

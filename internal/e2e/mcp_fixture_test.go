@@ -286,7 +286,7 @@ func toolCall(id any, tool, arguments string) string {
 }
 
 func (p *project) post(session, message string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(p.t.Context(), "POST", p.URL+"/mcp", strings.NewReader(message))
+	request, err := http.NewRequestWithContext(p.t.Context(), http.MethodPost, p.URL+"/mcp", strings.NewReader(message))
 	if err != nil {
 		return nil, err
 	}

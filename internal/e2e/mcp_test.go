@@ -118,9 +118,11 @@ func TestStdioSaysThatTheServerIsDownAndRecovers(t *testing.T) {
 			p.Stop()
 			a := p.agent(dial{stdio: true, protocol: protocol})
 			toolRefused(t, a.call("executions_list", `{}`), "majordomus serve")
+			toolRefused(t, a.call("command_say", `{}`), "majordomus serve")
 
+			p.repo.Write("majordomus.yaml", sayAndTouch+"  greet: {run: echo hi}")
 			p.Restart()
-			a.awaitTool("command_say")
+			a.awaitTool("command_greet")
 			succeeded(t, runOf(t, a.call("command_say", `{}`)).Execution)
 
 			p.Kill()
