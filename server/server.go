@@ -72,7 +72,7 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	router.GET("/cockpit", s.redirect("cockpit/"))
 	router.GET("/cockpit/*path", s.handle(newCockpit(s.basePath).serve))
 	router.GET("/swagger", s.redirect("swagger/"))
-	router.GET("/swagger/*path", swaggerUI())
+	router.GET("/swagger/*path", s.handle(swaggerUI))
 	router.GET("/openapi.json", openAPIJSON)
 	router.GET("/openapi.yaml", openAPIYAML)
 	router.GET("/healthz", s.handle(health))

@@ -112,6 +112,18 @@ components:
       - risks
       - stance
       type: object
+    CI:
+      properties:
+        head_commit:
+          description: That request's head, where the job ran on a merge of it.
+          type: string
+        pr:
+          description: The number of the pull or merge request.
+          type: integer
+        url:
+          description: The job's page.
+          type: string
+      type: object
     Capability:
       properties:
         description:
@@ -485,9 +497,14 @@ components:
         checkout:
           description: The folder that it ran in, on that machine.
           type: string
+        ci:
+          $ref: "#/components/schemas/CI"
         created_at:
           format: date-time
           type: string
+        custom_input:
+          description: Some parameter of a command was not at its default.
+          type: boolean
         diagnostics:
           items:
             $ref: "#/components/schemas/Diagnostic"
@@ -499,6 +516,9 @@ components:
           $ref: "#/components/schemas/Effect"
         error:
           $ref: "#/components/schemas/Error"
+        evidence:
+          description: It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result.
+          type: boolean
         finished_at:
           format: date-time
           type: string
@@ -520,6 +540,9 @@ components:
           type: string
         progress:
           $ref: "#/components/schemas/Progress"
+        replaces:
+          description: The lost execution that this one was reported again for.
+          type: string
         repository:
           allOf:
           - $ref: "#/components/schemas/Repository"
@@ -538,6 +561,9 @@ components:
         task_id:
           type: string
         title:
+          type: string
+        variant:
+          description: What sets this run apart from others of its command, such as linux.
           type: string
       required:
       - actor
@@ -1561,7 +1587,7 @@ paths:
       - ledger
   /ledger/acknowledge:
     post:
-      description: Quiets the damaged lines that are known now. Their bytes are kept.
+      description: Stops the warning about the damaged lines that are known now, once a person has looked at them. Their bytes are kept.
       operationId: ledger.acknowledge
       responses:
         "200":

@@ -57,6 +57,7 @@ commands:
   bytes: {run: printf 'a\377\000b\r\n'}
   flood: {run: head -c 70000000 /dev/zero; echo the end}
 `)
+	idle := p.PeakMegabytes()
 	var lines strings.Builder
 	for i := range 1_000_000 {
 		fmt.Fprintln(&lines, i+1)
@@ -75,8 +76,8 @@ commands:
 	mark := fmt.Sprintf("%d bytes of output were cut", 70_000_008-journal.MaxLogBytes)
 	equal(t, "the cut is marked and the end kept", strings.Contains(log, mark) && strings.HasSuffix(log, "the end\n"), true)
 	equal(t, "diagnostics", diagnosticCodes(flood), []string{"log_truncated"})
-	if peak := p.PeakMegabytes(); peak > 100 {
-		t.Fatalf("the server swelled to %d MB", peak)
+	if peak := p.PeakMegabytes(); peak > idle+50 {
+		t.Fatalf("the server swelled from %d to %d MB", idle, peak)
 	}
 }
 

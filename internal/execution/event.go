@@ -138,5 +138,6 @@ func (x Execution) end(state State, e Event) Execution {
 	if x.StartedAt != nil && e.Data.Repository != nil {
 		x.DurationMS = new(max(0, e.Timestamp.Sub(x.StartedAt.Time).Milliseconds()))
 	}
+	x.Evidence = x.WhyNotEvidence() == ""
 	return x
 }

@@ -26,6 +26,8 @@ type Execution struct {
 	Checkout string `json:"checkout,omitempty"`
 	// The input as it was given, with secrets masked.
 	Input json.RawMessage `json:"input"`
+	// Some parameter of a command was not at its default.
+	CustomInput bool `json:"custom_input,omitempty"`
 	// What the capability returned. A failed execution may have one too.
 	Output   json.RawMessage `json:"output,omitempty"`
 	Error    *fault.Error    `json:"error,omitempty"`
@@ -38,10 +40,17 @@ type Execution struct {
 	LogBytes int64  `json:"log_bytes"`
 	TaskID   string `json:"task_id,omitempty"`
 	// The execution whose process started this one.
-	ParentID   string `json:"parent_id,omitempty"`
-	CreatedAt  Time   `json:"created_at" format:"date-time"`
-	StartedAt  *Time  `json:"started_at,omitempty" format:"date-time"`
-	FinishedAt *Time  `json:"finished_at,omitempty" format:"date-time"`
+	ParentID string `json:"parent_id,omitempty"`
+	// What sets this run apart from others of its command, such as linux.
+	Variant string `json:"variant,omitempty"`
+	// The lost execution that this one was reported again for.
+	Replaces string `json:"replaces,omitempty"`
+	CI       *CI    `json:"ci,omitempty"`
+	// It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result.
+	Evidence   bool  `json:"evidence,omitempty"`
+	CreatedAt  Time  `json:"created_at" format:"date-time"`
+	StartedAt  *Time `json:"started_at,omitempty" format:"date-time"`
+	FinishedAt *Time `json:"finished_at,omitempty" format:"date-time"`
 	// From start to finish. Absent when either is unknown.
 	DurationMS *int64 `json:"duration_ms,omitempty"`
 } // @name Execution

@@ -38,7 +38,7 @@ func (l *Ledger) Capabilities() []*capability.Capability {
 		}, l.damaged),
 		capability.New(capability.Descriptor{
 			ID: "ledger.acknowledge", Title: "Acknowledge damaged lines", Effect: execution.StateMutation, Role: auth.Operator, Kind: capability.Builtin,
-			Description: "Quiets the damaged lines that are known now. Their bytes are kept.",
+			Description: "Stops the warning about the damaged lines that are known now, once a person has looked at them. Their bytes are kept.",
 		}, acknowledge),
 		capability.New(capability.Descriptor{
 			ID: event.ImportCapability, Title: "Import a ledger", Effect: execution.StateMutation, Role: auth.Admin, Kind: capability.Builtin,

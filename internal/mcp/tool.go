@@ -13,7 +13,7 @@ import (
 
 const (
 	keyParameter = "idempotency_key"
-	keySchema    = `{"type":"string","description":"Any text of yours. A call that repeats it returns the same execution, and starts no other."}`
+	keySchema    = `{"type":"string","description":"A new random text for each run. Repeat it only to retry a call whose answer was lost: that returns the earlier execution, and runs nothing."}`
 
 	// executionSchema outlines an execution. Spelt out in every tool, the whole
 	// schema would crowd an agent's context; executions_get has it.
@@ -42,14 +42,17 @@ func describe(d capability.Descriptor) protocol.Tool {
 	}
 	tool.RawInputSchema = withKeyParameter(d.InputSchema)
 	tool.RawOutputSchema = fmt.Appendf(nil, executionSchema, d.OutputSchema)
-	switch {
-	case program && d.Effect == execution.RepositoryMutation:
-		tool.Description = d.Title + ": " + d.Description + " It may change files. Returns the execution: its state, commit, changed paths and the end of its log."
-	case program:
-		tool.Description = d.Title + ": " + d.Description + " Returns the execution: its state, output, commit and the end of its log."
-	default:
+	if !program {
 		tool.Description += " Returns the execution, with the result in output."
+		return tool
 	}
+	if !strings.HasSuffix(d.ID, "."+d.Title) {
+		tool.Description = d.Title + ": " + tool.Description
+	}
+	if d.Effect == execution.RepositoryMutation {
+		tool.Description += " It may change files."
+	}
+	tool.Description += " Returns the execution, with the checkout and commit that it ran on and the end of its log. After 50 s it may still be running."
 	return tool
 }
 

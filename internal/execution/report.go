@@ -1,0 +1,92 @@
+package execution
+
+import (
+	"encoding/json"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// ExecCapability is the capability of a reported run of an argv.
+const ExecCapability = "exec"
+
+// CI is the job that reported a run.
+type CI struct {
+	// The job's page.
+	URL string `json:"url,omitempty"`
+	// The number of the pull or merge request.
+	PR int `json:"pr,omitempty"`
+	// That request's head, where the job ran on a merge of it.
+	HeadCommit string `json:"head_commit,omitempty"`
+} // @name CI
+
+// Report opens the record of a run that has started elsewhere.
+type Report struct {
+	// command.NAME, or exec for an argv.
+	Capability string `json:"capability" example:"command.test"`
+	Title      string `json:"title,omitempty"`
+	// The default is read for a command. exec is always repository_mutation.
+	Effect Effect          `json:"effect,omitempty"`
+	Input  json.RawMessage `json:"input,omitempty"`
+	// Some parameter was not at its default.
+	CustomInput bool   `json:"custom_input,omitempty"`
+	Host        string `json:"host,omitempty"`
+	Checkout    string `json:"checkout,omitempty"`
+	// The start stamp.
+	Repository Repository `json:"repository"`
+	Variant    string     `json:"variant,omitempty"`
+	CI         *CI        `json:"ci,omitempty"`
+	// The lost execution that this report is sent again for.
+	Replaces string `json:"replaces,omitempty"`
+	// The default is now.
+	StartedAt *Time `json:"started_at,omitempty" format:"date-time"`
+} // @name Report
+
+// ReportBatch adds to a report. An empty one says that the run is alive.
+type ReportBatch struct {
+	// How many events were sent before these. Those that the server has are skipped.
+	EventsFrom int64           `json:"events_from,omitempty"`
+	Events     []ReportedEvent `json:"events,omitempty"`
+	// How many changed paths were sent before these.
+	PathsFrom    int64         `json:"paths_from,omitempty"`
+	ChangedPaths []ChangedPath `json:"changed_paths,omitempty"`
+} // @name ReportBatch
+
+// ReportedEvent is a log, step, progress or diagnostic event.
+type ReportedEvent struct {
+	// The default is now.
+	Timestamp *Time     `json:"timestamp,omitempty" format:"date-time"`
+	Type      EventType `json:"type"`
+	Data      EventData `json:"data"`
+	// A log's exact bytes in Base64, in place of data.text.
+	Bytes []byte `json:"bytes,omitempty" swaggertype:"string" format:"byte"`
+} // @name ReportedEvent
+
+// ReportEnd ends a report.
+type ReportEnd struct {
+	// succeeded, failed or cancelled.
+	State  State           `json:"state"`
+	Output json.RawMessage `json:"output,omitempty"`
+	// Why it failed. The default is command_failed.
+	Error *fault.Error `json:"error,omitempty"`
+	// The end stamp, of which undisturbed, end_commit, end_tree and changed_count are read. Absent if nobody saw the end.
+	Repository *Repository `json:"repository,omitempty"`
+	// How many events were sent in all. The report does not end while any, or any changed path, is missing.
+	Events int64 `json:"events,omitempty"`
+	// The default is now.
+	FinishedAt *Time `json:"finished_at,omitempty" format:"date-time"`
+	// The reporter's clock as it sends this, by which the server orders evidence whatever that clock shows.
+	SentAt *Time `json:"sent_at,omitempty" format:"date-time"`
+} // @name ReportEnd
+
+// Receipt says how a report stands.
+type Receipt struct {
+	// The execution's id.
+	ID    string `json:"id"`
+	State State  `json:"state"`
+	// Someone has asked for the run to stop.
+	Cancelled bool `json:"cancelled"`
+	// How many events the server has.
+	Events int64 `json:"events"`
+	// How many changed paths it has.
+	Paths int64 `json:"paths"`
+} // @name Receipt
