@@ -27,7 +27,7 @@ linters:
         models:
           list-mode: strict
           files:
-            - "**/internal/{fault,execution,event,notice,plainjson,secret,version,when}/*.go"
+            - "**/internal/{fault,execution,event,notice,plainjson,secret,shell,version,when}/*.go"
             - "!$test"
           allow:
             - $gostd

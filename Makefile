@@ -26,7 +26,7 @@ test-clients: $(CLIENTS)/node_modules/.package-lock.json
 
 test-web: build $(NODE_MODULES)
 	npm run --silent test
-	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-chromium npm run --silent e2e
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-nginx scripts/with-chromium npm run --silent e2e
 
 ## lint: run the linters and type checkers
 lint: lint-go lint-web

@@ -24,28 +24,50 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	})
 }
 
+// connectAs finds the server by --url, MAJORDOMUS_URL, the repository's login,
+// then as the one that runs for the repository.
 func (a *app) connectAs(ctx context.Context, options client.Options) (*client.Client, error) {
 	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
-	here, locateErr := git.Locate(ctx, ".")
-
-	if address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL")); address != "" {
-		if locateErr == nil {
-			ctx, cancel := context.WithTimeout(ctx, rootCommitTimeout)
-			defer cancel()
-			options.Repository = git.NewHistory(here).RootCommit(ctx)
-		}
+	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
+	here, err := git.Locate(ctx, ".")
+	if err != nil && address != "" {
 		return client.New(address, options)
-	}
-
-	if locateErr != nil {
-		return nil, fault.New(fault.Unavailable, "no server was named, and none can be looked up from here: %v", locateErr).
+	} else if err != nil {
+		return nil, fault.New(fault.Unavailable, "no server was named, and none can be looked up from here: %v", err).
 			Suggest("Start one with `majordomus serve` in your repository, or name one with --url or MAJORDOMUS_URL.")
 	}
-	options.Relocate = func() (string, bool) { return client.Discover(here.CommonDir) }
-	address, ok := options.Relocate()
-	if !ok {
-		return nil, fault.New(fault.Unavailable, "no server is running for %s", here.Root).
-			Suggest("Start one with `majordomus serve`, or name one with --url or MAJORDOMUS_URL.")
+
+	var login client.Login
+	if address == "" || options.Token == "" {
+		if login, err = client.LoadLogin(here.CommonDir); err != nil {
+			return nil, err
+		}
 	}
+	if !login.Local {
+		address = cmp.Or(address, login.URL)
+	}
+	if address != "" {
+		options.Repository = rootCommit(ctx, here)
+	} else {
+		options.Relocate = func() (string, bool) { return client.Discover(here.CommonDir) }
+		var running bool
+		if address, running = options.Relocate(); !running {
+			return nil, fault.New(fault.Unavailable, "no server is running for %s", here.Root).
+				Suggest("Start one with `majordomus serve`, or name one with `majordomus login URL`, --url or MAJORDOMUS_URL.")
+		}
+	}
+	options.Token = cmp.Or(options.Token, login.TokenFor(here.CommonDir, address))
 	return client.New(address, options)
+}
+
+func rootCommit(ctx context.Context, here git.Location) string {
+	ctx, cancel := context.WithTimeout(ctx, rootCommitTimeout)
+	defer cancel()
+	return git.NewHistory(here).RootCommit(ctx)
+}
+
+// caller returns who this process acts as, as far as it can know without the server.
+func (a *app) caller(ctx context.Context, kind execution.ActorKind) auth.Caller {
+	agent := cmp.Or(os.Getenv("MAJORDOMUS_AGENT"), auth.CallerFrom(ctx).Actor.Agent)
+	return auth.Caller{Actor: execution.Actor{Kind: kind, Name: auth.LocalUser(), Agent: agent}}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	application "github.com/majordomus/majordomus/internal/app"
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/git"
@@ -25,7 +26,10 @@ func newMCPCommand(a *app) *cobra.Command {
 		Use:   "mcp",
 		Short: "Offer the capabilities to a coding agent, as MCP tools on stdio",
 		Long: `Speak MCP on stdin and stdout, and pass each call on to the server. It starts
-while the server is down, says so in its results, and recovers when it is back.`,
+while the server is down, says so in its results, and recovers when it is back.
+
+In a checkout that is not the served one, declared commands run here and are
+reported, as with exec.`,
 		Example: `  claude mcp add majordomus -- majordomus mcp`,
 		Args:    needs(),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context()) },
@@ -36,17 +40,28 @@ func (a *app) serveMCP(ctx context.Context) error {
 	a.json = false // stdout is the protocol's
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	root := "."
-	if here, err := git.Locate(ctx, root); err == nil {
-		root = here.Root
+	reporter, err := a.reporter(ctx, execution.ViaMCP)
+	if err != nil {
+		return err
 	}
 	remote := &mcp.Remote{
-		Offline: application.Catalogue(root).List().Items,
+		Offline: application.Catalogue(reporter.Root).List().Items,
 		Connect: func(ctx context.Context) (*client.Client, error) {
 			return a.connectAs(ctx, client.Options{Kind: execution.ViaMCP, Patience: mcpPatience})
 		},
 	}
-	if err := mcp.New(ctx, remote).ServeStdio(ctx, os.Stdin, os.Stdout, os.Stderr); !errors.Is(err, context.Canceled) {
+	var backend mcp.Backend = remote
+	// A checkout that git refuses to read is still not the server's.
+	if here, err := git.Locate(ctx, "."); err == nil || git.InCheckout(".") {
+		checkout := (&mcp.Checkout{
+			Remote: remote, Reporter: reporter,
+			IsServed: func(served execution.RepositoryStatus) bool { return isServed(here, served) },
+			Caller:   func(ctx context.Context) auth.Caller { return a.caller(ctx, execution.ViaMCP) },
+		}).Open()
+		defer checkout.Close()
+		backend = checkout
+	}
+	if err := mcp.New(ctx, backend).ServeStdio(ctx, os.Stdin, os.Stdout, os.Stderr); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

@@ -46,8 +46,9 @@ func newRoot(a *app) *cobra.Command {
 		Long: `Majordomus stands beside a git repository, runs its commands, and records
 what ran, on which commit, and what it changed.
 
-The server is found by --url, then MAJORDOMUS_URL, then as the one that is
-running for the repository you stand in.`,
+The server is found by --url, then MAJORDOMUS_URL, then the login of the
+repository you stand in, then as the one that is running for it. The token
+comes from MAJORDOMUS_TOKEN or that login.`,
 		Example: `  majordomus init        # write majordomus.yaml
   majordomus serve       # start the server and the Cockpit
   majordomus run test    # in another terminal`,
@@ -64,6 +65,8 @@ running for the repository you stand in.`,
 	root.AddCommand(
 		newInitCommand(a),
 		newRunCommand(a),
+		newExecCommand(a),
+		newVerifiedCommand(a),
 		newExecutionsCommand(a),
 		newHistoryCommand(a),
 		newLedgerCommand(a),
@@ -73,6 +76,12 @@ running for the repository you stand in.`,
 		newConsultCommand(a),
 		newAdvisorsCommand(a),
 		newReasoningCommand(a),
+		newLoginCommand(a),
+		newLogoutCommand(a),
+		newTokensCommand(a),
+		newBackupCommand(a),
+		newRestoreCommand(a),
+		newDoctorCommand(a),
 		newVersionCommand(a),
 	)
 	root.InitDefaultCompletionCmd()

@@ -171,13 +171,13 @@ func (r *run) conclude(ctx context.Context, x execution.Execution) error {
 	if r.json {
 		record, err := r.server.Wait(ctx, x.ID)
 		if err != nil {
-			r.summarize(x)
+			r.summarize(x, r.server.CockpitURL(x.ID))
 			return lostTrack(x.ID, err)
 		}
 		if err := r.printJSON(record.JSON); err != nil {
 			return err
 		}
-		r.summarize(record.Value)
+		r.summarize(record.Value, r.server.CockpitURL(x.ID))
 		return exitLike(x)
 	}
 
@@ -191,7 +191,7 @@ func (r *run) conclude(ctx context.Context, x execution.Execution) error {
 	} else if r.capability.Kind != capability.Process && len(x.Output) > 0 {
 		r.out.Model(x.Output)
 	}
-	r.summarize(x)
+	r.summarize(x, r.server.CockpitURL(x.ID))
 	return exitLike(x)
 }
 

@@ -11,40 +11,42 @@ import (
 const summaryPaths = 30
 
 // summarize answers on stderr: did it pass, on what, and what changed?
-func (r *run) summarize(x execution.Execution) {
+func (a *app) summarize(x execution.Execution, page string) {
 	headline := []terminal.Span{stateBadge(x.State)}
 	if x.DurationMS != nil {
 		headline = append(headline, terminal.Plain.Of(" in "+duration(*x.DurationMS)))
 	} else if x.StartedAt == nil {
 		headline = append(headline, terminal.Plain.Of(" before it started"))
 	}
-	if r.err.IsTerminal() {
-		r.note()
+	if a.err.IsTerminal() {
+		a.note()
 	}
-	r.note(append(headline, terminal.Plain.Of(": "), terminal.Bold.Of(x.Title))...)
+	a.note(append(headline, terminal.Plain.Of(": "), terminal.Bold.Of(x.Title))...)
 
 	if stamp := x.Repository; stamp != nil {
-		r.fact("commit", terminal.Plain.Of(shortCommit(stamp.Commit)), aside(stamp.Subject))
-		r.fact("tree", cleanliness(*stamp))
+		a.fact("commit", terminal.Plain.Of(shortCommit(stamp.Commit)), aside(stamp.Subject))
+		a.fact("tree", cleanliness(*stamp))
 		if stamp.EndCommit != "" && stamp.EndCommit != stamp.Commit {
-			r.fact("ended on", terminal.Plain.Of(shortCommit(stamp.EndCommit)))
+			a.fact("ended on", terminal.Plain.Of(shortCommit(stamp.EndCommit)))
 		}
 		if x.Effect == execution.RepositoryMutation {
-			r.listChanges(x)
+			a.listChanges(x)
 		}
 	}
-	r.fact("details", terminal.Cyan.Of(r.server.CockpitURL(x.ID)))
+	if page != "" {
+		a.fact("details", terminal.Cyan.Of(page))
+	}
 
 	for _, diagnostic := range x.Diagnostics {
-		r.printDiagnostic(diagnostic)
+		a.printDiagnostic(diagnostic)
 	}
 	if x.Error != nil {
-		r.printProblem(terminal.Red.Of("error: "), x.Error.Message, x.Error.Suggestion)
+		a.printProblem(terminal.Red.Of("error: "), x.Error.Message, x.Error.Suggestion)
 	}
 }
 
-func (r *run) fact(label string, value ...terminal.Span) {
-	r.note(append([]terminal.Span{terminal.Dim.Of(fmt.Sprintf("  %-10s", label))}, value...)...)
+func (a *app) fact(label string, value ...terminal.Span) {
+	a.note(append([]terminal.Span{terminal.Dim.Of(fmt.Sprintf("  %-10s", label))}, value...)...)
 }
 
 func aside(text string) terminal.Span {
@@ -54,17 +56,17 @@ func aside(text string) terminal.Span {
 	return terminal.Dim.Of(" " + text)
 }
 
-func (r *run) listChanges(x execution.Execution) {
+func (a *app) listChanges(x execution.Execution) {
 	switch count := x.Repository.ChangedCount; {
 	case count == nil:
-		r.fact("changed", terminal.Yellow.Of(unknown))
+		a.fact("changed", terminal.Yellow.Of(unknown))
 		return
 	case *count == 0:
-		r.fact("changed", terminal.Plain.Of("nothing"))
+		a.fact("changed", terminal.Plain.Of("nothing"))
 	case *count == 1:
-		r.fact("changed", terminal.Plain.Of("1 path"))
+		a.fact("changed", terminal.Plain.Of("1 path"))
 	default:
-		r.fact("changed", terminal.Plain.Of(fmt.Sprintf("%d paths", *count)))
+		a.fact("changed", terminal.Plain.Of(fmt.Sprintf("%d paths", *count)))
 	}
 
 	styles := map[execution.Change]terminal.Style{
@@ -72,9 +74,9 @@ func (r *run) listChanges(x execution.Execution) {
 	}
 	shown := x.Repository.ChangedPaths[:min(len(x.Repository.ChangedPaths), summaryPaths)]
 	for _, changed := range shown {
-		r.fact("", styles[changed.Change].Of(fmt.Sprintf("%-10s", changed.Change)), terminal.Plain.Of(changed.Path))
+		a.fact("", styles[changed.Change].Of(fmt.Sprintf("%-10s", changed.Change)), terminal.Plain.Of(changed.Path))
 	}
 	if more := *x.Repository.ChangedCount - len(shown); more > 0 {
-		r.fact("", terminal.Dim.Of(fmt.Sprintf("%d not shown: `majordomus executions show %s`", more, x.ID)))
+		a.fact("", terminal.Dim.Of(fmt.Sprintf("%d not shown: `majordomus executions show %s`", more, x.ID)))
 	}
 }

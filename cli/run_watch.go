@@ -98,17 +98,12 @@ func isServed(here git.Location, served execution.RepositoryStatus) bool {
 	host, _ := os.Hostname()
 	ours, ourErr := os.Stat(here.Root)
 	theirs, theirErr := os.Stat(served.Checkout)
-	return host == served.Host && ourErr == nil && theirErr == nil && os.SameFile(ours, theirs)
+	_, announced := client.Discover(here.CommonDir) // two containers can agree in name and path
+	return announced && host == served.Host && ourErr == nil && theirErr == nil && os.SameFile(ours, theirs)
 }
 
 // contentOf returns the id of a checkout's content, or "" if it is unknown.
 func contentOf(ctx context.Context, here git.Location) string {
-	scratch, err := os.MkdirTemp("", "majordomus-stamp-")
-	if err != nil {
-		return ""
-	}
-	defer os.RemoveAll(scratch)
-	stamper := git.NewStamper(here.Root, scratch)
-	defer stamper.Close()
-	return stamper.Now(ctx).Repository.Content
+	content, _ := git.ContentOf(ctx, here.Root, "")
+	return content
 }

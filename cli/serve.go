@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"net/url"
 	"os"
 	"os/signal"
 	"runtime"
@@ -17,12 +17,6 @@ import (
 	"github.com/majordomus/majordomus/server"
 )
 
-type serveOptions struct {
-	listen, repo, data string
-	concurrency        int
-	drain              time.Duration
-}
-
 func newServeCommand(a *app) *cobra.Command {
 	var options serveOptions
 	cmd := &cobra.Command{
@@ -31,10 +25,14 @@ func newServeCommand(a *app) *cobra.Command {
 		Long: `Start the server beside a git repository. It prints its address on stdout once
 it is ready, and logs to stderr.
 
+Callers need a token with --auth, with MAJORDOMUS_ADMIN_TOKEN, once any token is
+stored, and on an address beyond loopback. If there is then no admin token, it
+makes one and logs it once.
+
 Ctrl-C or SIGTERM stops it. What is running is interrupted once --drain has
 passed, and what is queued runs at the next start.`,
 		Example: `  majordomus serve
-  majordomus serve --repo /srv/shop --listen 127.0.0.1:8080 --drain 5m`,
+  majordomus serve --repo /srv/shop --auth --sync 1m --keep-logs 90d --public-url https://example.com/majordomus`,
 		Args: needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if options.concurrency < 1 {
@@ -46,14 +44,7 @@ passed, and what is queued runs at the next start.`,
 			return a.serve(cmd.Context(), options)
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&options.listen, "listen", "", "the `HOST:PORT` to listen on (default: "+server.DefaultAddress+", or a free port if that is taken)")
-	flags.StringVar(&options.repo, "repo", ".", "serve the checkout that holds `DIR`")
-	flags.StringVar(&options.data, "data", "", "keep the database in `DIR` (default: majordomus in the git folder)")
-	flags.IntVar(&options.concurrency, "concurrency", 0, "run up to `N` read-only commands at once (default: the number of cores, at least 4)")
-	flags.DurationVar(&options.drain, "drain", 0, "when stopping, give running commands this long to finish")
-	_ = cmd.MarkFlagDirname("repo")
-	_ = cmd.MarkFlagDirname("data")
+	options.declare(cmd)
 	return cmd
 }
 
@@ -62,8 +53,17 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 
-	logger := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	site, err := application.FindSite(ctx, options.repo, options.data)
+	logger, err := options.logger(a.json)
+	if err != nil {
+		return err
+	}
+	var public *url.URL
+	if options.publicURL != "" {
+		if public, err = server.ParsePublicURL(options.publicURL); err != nil {
+			return err
+		}
+	}
+	settings, err := options.forApp(ctx, logger)
 	if err != nil {
 		return err
 	}
@@ -72,9 +72,11 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 		return err
 	}
 	defer listener.Close()
-	url := "http://" + listener.Addr().String()
+	address, private := server.LocalURL(listener)
+	settings.URL, settings.Access.Required = address, options.auth || !private
 
-	served, err := application.Open(ctx, application.Options{Site: site, URL: url, Concurrency: options.concurrency, Logger: logger})
+	site := settings.Site
+	served, err := application.Open(ctx, settings)
 	if err != nil {
 		return err
 	}
@@ -82,24 +84,31 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 
 	if site.Git == nil {
 		logger.Warn("executions will name no commit", "cause", site.NoGit)
-	} else if withdraw, err := client.Announce(site.Git.CommonDir, url); err != nil {
+	} else if withdraw, err := client.Announce(site.Git.CommonDir, address); err != nil {
 		logger.Warn("the CLI will need --url to find this server", "cause", err)
 	} else {
 		defer withdraw()
 	}
 
-	web := server.New(served)
+	web := server.New(served, public)
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
-	logger.Info("serving", "checkout", site.Root, "data", site.Data, "cockpit", url+"/cockpit/")
-	a.out.Linef("%s", url)
+	cockpit := address + "/cockpit/"
+	if public != nil {
+		cockpit = public.String() + "cockpit/"
+		if !served.Keyring.Required() {
+			logger.Warn("requests through a proxy will be refused until the server is started with --auth")
+		}
+	}
+	logger.Info("serving", "checkout", site.Root, "data", site.Data, "auth", served.Keyring.Required(), "cockpit", cockpit)
+	a.out.Linef("%s", address)
 
 	select {
 	case err = <-failed:
 	case <-signals:
 	}
-	logger.Info("stopping", "drain", options.drain)
-	draining, cutShort := context.WithTimeout(ctx, options.drain)
+	logger.Info("stopping", "drain", time.Duration(options.drain))
+	draining, cutShort := context.WithTimeout(ctx, time.Duration(options.drain))
 	defer cutShort()
 	go func() {
 		select {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ const maxLabelLength = 200
 
 var actorKinds = []execution.ActorKind{execution.ViaHTTP, execution.ViaCLI, execution.ViaMCP, execution.ViaCockpit}
 
-// identify puts the caller into the request's context.
+// identify puts the caller into the request's context, which then ends when their token does.
 func (s *Server) identify(c *gin.Context) error {
 	var client, user, agent, task string
 	for header, value := range map[string]*string{
@@ -37,7 +38,7 @@ func (s *Server) identify(c *gin.Context) error {
 			Suggest("Leave it out, and name your program in Majordomus-Agent.")
 	}
 
-	caller, err := s.authenticate(bearerToken(c), user)
+	caller, valid, err := s.authenticate(c, user)
 	if err != nil {
 		return err
 	}
@@ -45,17 +46,43 @@ func (s *Server) identify(c *gin.Context) error {
 	caller.Actor.Agent = cmp.Or(agent, caller.Actor.Agent)
 	caller.TaskID = cmp.Or(task, caller.TaskID)
 
-	ctx := c.Request.Context()
-	c.Request = c.Request.WithContext(auth.WithCaller(ctx, caller))
-	return s.app.CheckRepository(ctx, c.GetHeader("Majordomus-Repository"))
+	ctx, end := context.WithCancelCause(auth.WithCaller(c.Request.Context(), caller))
+	defer end(nil)
+	defer context.AfterFunc(valid, func() { end(context.Cause(valid)) })()
+	c.Request = c.Request.WithContext(ctx)
+	if err := s.app.CheckRepository(ctx, c.GetHeader("Majordomus-Repository")); err != nil {
+		return err
+	}
+	c.Next()
+	return nil
 }
 
-// authenticate trusts every local program, and believes the name that it gives.
-func (s *Server) authenticate(token, user string) (auth.Caller, error) {
-	if engine.IsChildToken(token) {
-		return s.app.Engine.ChildCaller(token)
+// authenticate returns the caller, and a context that ends with their credential.
+// A server with no tokens trusts every local program, and believes the name that it gives.
+func (s *Server) authenticate(c *gin.Context, user string) (caller auth.Caller, valid context.Context, err error) {
+	keyring, token := s.app.Keyring, bearerToken(c)
+	cookie, noCookie := c.Request.Cookie(s.cookieName)
+	switch {
+	case engine.IsChildToken(token):
+		if caller, err = s.app.Engine.ChildCaller(token); err == nil {
+			caller, err = keyring.Vouch(caller)
+		}
+	case !keyring.Required():
+		caller, err = keyring.Anonymous(cmp.Or(user, s.localUser))
+	case token == "" && noCookie == nil:
+		caller, valid, err = keyring.Cookie(c.Request.Context(), cookie.Value)
+		return caller, valid, cmp.Or(err, checkIntent(c))
+	default:
+		caller, err = keyring.Bearer(token, c.RemoteIP())
 	}
-	return auth.Caller{Actor: execution.Actor{Name: cmp.Or(user, s.localUser)}, Role: auth.Admin}, nil
+	return caller, caller.Grant, err
+}
+
+// require refuses a lower role before its request is even read.
+func (s *Server) require(least auth.Role) gin.HandlerFunc {
+	return s.handle(func(c *gin.Context) error {
+		return auth.CallerFrom(c.Request.Context()).Require(least, c.Request.Method+" "+c.FullPath())
+	})
 }
 
 func bearerToken(c *gin.Context) string {

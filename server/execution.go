@@ -64,11 +64,15 @@ func (s *Server) listExecutions(c *gin.Context) error { return s.direct(c, "exec
 // @Success	302	"A browser that asks for HTML is sent to the Cockpit."
 // @Router		/executions/{id} [get]
 func (s *Server) getExecution(c *gin.Context) error {
-	if accepts(c, "text/html") {
-		c.Redirect(http.StatusFound, s.basePath+"cockpit/executions/"+url.PathEscape(c.Param("id")))
-		return nil
-	}
 	return s.direct(c, "executions.get")
+}
+
+// openInCockpit sends a browser to an execution's page, where it can sign in.
+func (s *Server) openInCockpit(c *gin.Context) {
+	if c.FullPath() == "/executions/:id" && accepts(c, "text/html") {
+		c.Redirect(http.StatusFound, s.basePath+"cockpit/executions/"+url.PathEscape(c.Param("id")))
+		c.Abort()
+	}
 }
 
 // @ID			executions.cancel

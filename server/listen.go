@@ -24,19 +24,24 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 		}
 		address = "127.0.0.1:0"
 	}
-	host, _, err := net.SplitHostPort(address)
-	if err != nil {
+	if _, _, err := net.SplitHostPort(address); err != nil {
 		return nil, fault.New(fault.InvalidInput, "%q is not an address to listen on", address).Suggest("Write HOST:PORT, as in %s.", DefaultAddress)
-	}
-	if !isLoopback(host) {
-		return nil, fault.New(fault.InvalidInput, "%s is beyond loopback, and this server has no authentication: whoever reached it could run commands", address).
-			Suggest("Listen on %s, and reach it from elsewhere through an SSH tunnel.", DefaultAddress)
 	}
 	listener, err := network.Listen(ctx, "tcp", address)
 	if err != nil {
 		return nil, fault.New(fault.Unavailable, "%v", err).Suggest("Choose another port with --listen; port 0 picks a free one.")
 	}
 	return listener, nil
+}
+
+// LocalURL returns where programs on this machine reach a listener, and whether only they can.
+func LocalURL(listener net.Listener) (url string, private bool) {
+	address := *listener.Addr().(*net.TCPAddr)
+	private = address.IP.IsLoopback()
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String(), private
 }
 
 func isLoopback(host string) bool {

@@ -2,6 +2,8 @@ package server
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -47,9 +49,20 @@ func reply(c *gin.Context, status int, body any) error {
 	return nil
 }
 
+// answer replies with what a call returned.
+func answer(c *gin.Context, body any, err error) error {
+	if err != nil {
+		return err
+	}
+	return reply(c, http.StatusOK, body)
+}
+
 // fail is the one place where an error becomes a response.
 func (s *Server) fail(c *gin.Context, err error) {
 	c.Abort()
+	if cause := context.Cause(c.Request.Context()); errors.Is(err, context.Canceled) && fault.Is(cause, fault.Unauthorized) {
+		err = cause
+	}
 	failure := fault.From(err)
 	if failure.Code == fault.Internal && c.Request.Context().Err() == nil {
 		s.app.Logger.Error("a request failed", "method", c.Request.Method, "path", c.Request.URL.Path, "error", err)

@@ -4,10 +4,13 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -24,16 +27,21 @@ const farewell = 500 * time.Millisecond
 type Server struct {
 	app *app.App
 	// basePath is where a browser finds the API's root. It ends in a slash.
-	basePath  string
-	localUser string
+	basePath string
+	// public is where a proxy offers the server. It may be nil.
+	public     *url.URL
+	cookieName string
+	localUser  string
+	metrics    *metrics
 
-	http *http.Server
+	router *gin.Engine
+	http   *http.Server
 	// closing ends the streams that have no end of their own.
 	closing     chan struct{}
 	endRequests context.CancelFunc
 }
 
-// New returns a server that is not yet listening.
+// New returns a server that is not yet listening. public comes from ParsePublicURL, or is nil.
 //
 //	@title			Majordomus
 //	@version		1
@@ -44,12 +52,18 @@ type Server struct {
 //	@license.name	MIT
 //	@accept			json
 //	@produce		json
-func New(a *app.App) *Server {
-	s := &Server{app: a, basePath: "/", localUser: auth.LocalUser(), closing: make(chan struct{})}
+func New(a *app.App, public *url.URL) *Server {
+	s := &Server{app: a, basePath: "/", public: public, localUser: auth.LocalUser(), metrics: newMetrics(a), closing: make(chan struct{})}
+	if public != nil {
+		s.basePath = public.Path
+	}
+	// Servers on two ports of one host share their cookies.
+	s.cookieName = fmt.Sprintf("majordomus_%.4x", sha256.Sum256([]byte(a.Site.Data)))
 	var requests context.Context
 	requests, s.endRequests = context.WithCancel(context.Background())
+	s.router = s.routes(requests)
 	s.http = &http.Server{
-		Handler:           s.routes(requests),
+		Handler:           s.underBasePath(s.router),
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
@@ -64,7 +78,8 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	router := gin.New()
 	router.HandleMethodNotAllowed = true
 	router.UseEscapedPath = true
-	router.Use(s.recoverPanics, s.guard)
+	router.RedirectTrailingSlash = false // gin would leave the base path out
+	router.Use(s.observe, s.recoverPanics, s.handle(s.guard))
 	router.NoRoute(s.handle(noRoute))
 	router.NoMethod(noMethod)
 
@@ -78,7 +93,24 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	router.GET("/healthz", s.handle(health))
 	router.HEAD("/healthz", s.handle(health))
 
-	api := router.Group("", s.handle(s.identify))
+	router.POST("/session", s.handle(s.signIn))
+
+	// Every token may read. What needs more asks for it where it is done.
+	api := router.Group("", s.openInCockpit, s.handle(s.identify))
+	api.GET("/session", s.handle(s.session))
+	api.DELETE("/session", s.handle(s.signOut))
+	api.GET("/metrics", s.serveMetrics)
+	admin := api.Group("", s.require(auth.Admin))
+	admin.GET("/tokens", s.handle(s.listTokens))
+	admin.POST("/tokens", s.handle(s.createToken))
+	admin.DELETE("/tokens/:name", s.handle(s.revokeToken))
+	admin.GET("/backup", s.handle(s.backup))
+	reports := api.Group("/reports", s.require(auth.Reporter))
+	reports.POST("", s.handle(s.openReport))
+	reports.POST("/:id/events", s.handle(s.addToReport))
+	reports.POST("/:id/finish", s.handle(s.finishReport))
+
+	api.GET("/verified", s.handle(s.verified))
 	api.POST("/executions", s.handle(s.startExecution))
 	api.GET("/executions", s.handle(s.listExecutions))
 	api.GET("/executions/:id", s.handle(s.getExecution))
@@ -90,6 +122,7 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	api.POST("/capabilities/:id/call", s.handle(s.callCapability))
 	api.Match([]string{http.MethodGet, http.MethodPost, http.MethodDelete}, "/mcp", s.mcpHandler(ctx))
 	api.GET("/repository", s.handle(s.repository))
+	api.POST("/repository/sync", s.handle(s.syncRepository))
 	api.GET("/events", s.handle(s.notices))
 	api.GET("/history", s.handle(s.history))
 	api.GET("/ledger", s.handle(s.exportLedger))
@@ -103,6 +136,14 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	api.POST("/reasoning", s.handle(s.recordReasoning))
 	api.GET("/reasoning/:id", s.handle(s.showReasoning))
 	return router
+}
+
+// Routes lists every route, as its method and its pattern.
+func (s *Server) Routes() (routes []string) {
+	for _, route := range s.router.Routes() {
+		routes = append(routes, route.Method+" "+route.Path)
+	}
+	return routes
 }
 
 // Serve answers on the listener until Shutdown.

@@ -399,7 +399,7 @@ components:
         execution_id:
           type: string
         sequence:
-          description: Counts from 1, with no gaps.
+          description: Counts from 1, with no gaps until the log is pruned.
           type: integer
         timestamp:
           format: date-time
@@ -533,6 +533,9 @@ components:
         log_bytes:
           description: The size of the log so far.
           type: integer
+        log_pruned:
+          description: The log was dropped by --keep-logs.
+          type: boolean
         output:
           description: What the capability returned. A failed execution may have one too.
         parent_id:
@@ -660,6 +663,36 @@ components:
       - line
       - ts
       type: object
+    NewToken:
+      properties:
+        created_at:
+          format: date-time
+          type: string
+        created_by:
+          type: string
+        expired:
+          type: boolean
+        expires_at:
+          description: Absent if it never expires.
+          format: date-time
+          type: string
+        from_environment:
+          description: It is MAJORDOMUS_ADMIN_TOKEN, which only a restart can change.
+          type: boolean
+        name:
+          description: The actor of whatever is done with it.
+          example: ci
+          type: string
+        role:
+          $ref: "#/components/schemas/Role"
+        token:
+          example: mjt_…
+          type: string
+      required:
+      - name
+      - role
+      - token
+      type: object
     Notice:
       properties:
         execution_id:
@@ -679,12 +712,14 @@ components:
       - execution
       - log
       - capabilities
+      - repository
       - reset
       type: string
       x-enum-varnames:
       - Execution
       - Log
       - Capabilities
+      - Repository
       - Reset
     Progress:
       properties:
@@ -772,6 +807,144 @@ components:
       - items
       - problems
       type: object
+    Receipt:
+      properties:
+        cancelled:
+          description: Someone has asked for the run to stop.
+          type: boolean
+        duplicate:
+          description: The idempotency key was first used by a run with another child_token_hash.
+          type: boolean
+        events:
+          description: How many events the server has.
+          type: integer
+        id:
+          description: The execution's id.
+          type: string
+        lost:
+          description: The server gave up on it. Open it again, with `replaces`.
+          type: boolean
+        not_evidence:
+          description: Why `verified` does not count the run, as a clause that follows "it". Only an ended report says.
+          type: string
+        paths:
+          description: How many changed paths it has.
+          type: integer
+        state:
+          $ref: "#/components/schemas/State"
+      required:
+      - cancelled
+      - events
+      - id
+      - paths
+      - state
+      type: object
+    Report:
+      properties:
+        capability:
+          description: command.NAME, or exec for an argv.
+          example: command.test
+          type: string
+        checkout:
+          type: string
+        child_token_hash:
+          description: The SHA-256, in hex, of a token that starts with mjx_. That token then acts for the run while it lasts.
+          type: string
+        ci:
+          $ref: "#/components/schemas/CI"
+        custom_input:
+          description: Some parameter was not at its default. If absent, any input counts as that.
+          type: boolean
+        effect:
+          allOf:
+          - $ref: "#/components/schemas/Effect"
+          description: The default is read for a command. exec is always repository_mutation.
+        host:
+          type: string
+        input: {}
+        replaces:
+          description: The lost execution that this report is sent again for.
+          type: string
+        repository:
+          allOf:
+          - $ref: "#/components/schemas/Repository"
+          description: The start stamp.
+        started_at:
+          description: The default is now.
+          format: date-time
+          type: string
+        title:
+          type: string
+        variant:
+          type: string
+      required:
+      - capability
+      - repository
+      type: object
+    ReportBatch:
+      properties:
+        changed_paths:
+          items:
+            $ref: "#/components/schemas/ChangedPath"
+          type: array
+        events:
+          items:
+            $ref: "#/components/schemas/ReportedEvent"
+          type: array
+        events_from:
+          description: How many events were sent before these. Those that the server has are skipped.
+          type: integer
+        paths_from:
+          description: How many changed paths were sent before these.
+          type: integer
+      type: object
+    ReportEnd:
+      properties:
+        error:
+          allOf:
+          - $ref: "#/components/schemas/Error"
+          description: Why it failed. The default is command_failed.
+        events:
+          description: How many events were sent in all. The report does not end while any, or any changed path, is missing.
+          type: integer
+        finished_at:
+          description: The default is now.
+          format: date-time
+          type: string
+        output: {}
+        repository:
+          allOf:
+          - $ref: "#/components/schemas/Repository"
+          description: The end stamp, of which undisturbed, end_commit, end_tree and changed_count are read. Absent if nobody saw the end.
+        sent_at:
+          description: The reporter's clock as it sends this, by which the server orders evidence whatever that clock shows.
+          format: date-time
+          type: string
+        state:
+          allOf:
+          - $ref: "#/components/schemas/State"
+          description: succeeded, failed or cancelled.
+      required:
+      - state
+      type: object
+    ReportedEvent:
+      properties:
+        bytes:
+          description: A log's exact bytes in Base64, in place of data.text.
+          format: byte
+          type: string
+        data:
+          $ref: "#/components/schemas/EventData"
+        timestamp:
+          description: The default is now.
+          format: date-time
+          type: string
+        type:
+          $ref: "#/components/schemas/EventType"
+      required:
+      - data
+      - type
+      type: object
     Repository:
       properties:
         branch:
@@ -815,6 +988,12 @@ components:
       type: object
     RepositoryStatus:
       properties:
+        ahead:
+          description: Its commits that the upstream lacks, as of the last fetch.
+          type: integer
+        behind:
+          description: The upstream's commits that it lacks, as of the last fetch.
+          type: integer
         branch:
           description: Absent on a detached HEAD.
           type: string
@@ -858,12 +1037,19 @@ components:
         subject:
           description: The first line of the commit's message.
           type: string
+        sync_problem:
+          allOf:
+          - $ref: "#/components/schemas/Error"
+          description: Why the last sync failed.
         tree:
           description: The id that git would give the work tree after `git add -A`.
           type: string
         undisturbed:
           description: True when no file of the start content was changed or removed by the end.
           type: boolean
+        upstream:
+          description: The branch that it follows, such as origin/main.
+          type: string
       required:
       - checkout
       - diagnostics
@@ -881,6 +1067,20 @@ components:
       - Reporter
       - Operator
       - Admin
+    Session:
+      properties:
+        name:
+          type: string
+        open:
+          description: The server asks for no token.
+          type: boolean
+        role:
+          $ref: "#/components/schemas/Role"
+      required:
+      - name
+      - open
+      - role
+      type: object
     Severity:
       enum:
       - info
@@ -891,6 +1091,13 @@ components:
       - SeverityInfo
       - SeverityWarning
       - SeverityError
+    SignIn:
+      properties:
+        token:
+          type: string
+      required:
+      - token
+      type: object
     Source:
       enum:
       - server
@@ -954,6 +1161,122 @@ components:
       x-enum-varnames:
       - Stdout
       - Stderr
+    Token:
+      properties:
+        created_at:
+          format: date-time
+          type: string
+        created_by:
+          type: string
+        expired:
+          type: boolean
+        expires_at:
+          description: Absent if it never expires.
+          format: date-time
+          type: string
+        from_environment:
+          description: It is MAJORDOMUS_ADMIN_TOKEN, which only a restart can change.
+          type: boolean
+        name:
+          description: The actor of whatever is done with it.
+          example: ci
+          type: string
+        role:
+          $ref: "#/components/schemas/Role"
+      required:
+      - name
+      - role
+      type: object
+    TokenList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Token"
+          type: array
+      required:
+      - items
+      type: object
+    TokenRequest:
+      properties:
+        expires:
+          description: A span such as 90d, a date or an ISO time. The default is never.
+          example: 90d
+          type: string
+        name:
+          example: ci
+          type: string
+        role:
+          $ref: "#/components/schemas/Role"
+      required:
+      - name
+      - role
+      type: object
+    Verified:
+      properties:
+        commands:
+          items:
+            $ref: "#/components/schemas/VerifiedCommand"
+          type: array
+        content:
+          type: string
+        verified:
+          description: Every command is verified.
+          type: boolean
+      required:
+      - commands
+      - content
+      - verified
+      type: object
+    VerifiedCommand:
+      properties:
+        execution_id:
+          description: The evidence that decides. Absent if there is none.
+          type: string
+        flaky:
+          description: Some variant has both passed and failed on this content.
+          type: boolean
+        name:
+          description: As it was asked for.
+          type: string
+        reason:
+          description: Why it is not verified.
+          type: string
+        suggestion:
+          description: What to run.
+          type: string
+        variants:
+          description: The latest evidence of each variant that was seen.
+          items:
+            $ref: "#/components/schemas/VerifiedVariant"
+          type: array
+        verified:
+          type: boolean
+      required:
+      - flaky
+      - name
+      - variants
+      - verified
+      type: object
+    VerifiedVariant:
+      properties:
+        execution_id:
+          type: string
+        flaky:
+          type: boolean
+        passed:
+          type: boolean
+        variant:
+          description: Absent for runs without one.
+          type: string
+      required:
+      - execution_id
+      - flaky
+      - passed
+      type: object
+  securitySchemes:
+    token:
+      scheme: bearer
+      type: http
 info:
   contact: {}
   description: |-
@@ -969,7 +1292,7 @@ openapi: 3.0.3
 paths:
   /advisors:
     get:
-      description: "Lists the declared advisors: whether each is installed, its calls today, and how its last call went."
+      description: "Lists the declared advisors: whether each is installed, its calls today, and how its last call went. Needs the role viewer."
       operationId: advisor.list
       responses:
         "200":
@@ -989,7 +1312,7 @@ paths:
       - advisors
   /advisors/consult:
     post:
-      description: Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered.
+      description: Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered. Needs the role operator.
       operationId: advisor.consult
       requestBody:
         content:
@@ -1045,6 +1368,26 @@ paths:
       summary: Consult the advisors
       tags:
       - advisors
+  /backup:
+    get:
+      description: Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it.
+      operationId: backup
+      responses:
+        "200":
+          content:
+            application/vnd.sqlite3:
+              schema:
+                type: string
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Download a backup
+      tags:
+      - server
   /capabilities:
     get:
       description: Everything that POST /executions can start, in one page.
@@ -1160,7 +1503,7 @@ paths:
       - server
   /executions:
     get:
-      description: "Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit."
+      description: "Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit. Needs the role viewer."
       operationId: executions.list
       parameters:
       - description: Only runs of this capability id, such as command.test.
@@ -1200,7 +1543,7 @@ paths:
         name: since
         schema:
           type: string
-      - description: Only those that started on this commit. A prefix is enough.
+      - description: Only those that started on this commit, or ran for a pull request with this head. A prefix is enough.
         in: query
         name: commit
         schema:
@@ -1300,7 +1643,7 @@ paths:
       - executions
   /executions/{id}:
     get:
-      description: "Returns one execution: its state, input and output, the commit and tree that it ran on, and the paths that it changed. It can wait for the end."
+      description: "Returns one execution: its state, input and output, the commit and tree that it ran on, and the paths that it changed. It can wait for the end. Needs the role viewer."
       operationId: executions.get
       parameters:
       - description: The execution's id.
@@ -1334,7 +1677,7 @@ paths:
       - executions
   /executions/{id}/cancel:
     post:
-      description: Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing.
+      description: Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing. A reporter may cancel only its own reports. Needs the role reporter.
       operationId: executions.cancel
       parameters:
       - description: The execution's id.
@@ -1553,7 +1896,7 @@ paths:
       tags:
       - ledger
     post:
-      description: Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside.
+      description: Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside. Needs the role admin.
       operationId: ledger.import
       parameters:
       - description: The name of the file, kept beside its damaged lines.
@@ -1587,7 +1930,7 @@ paths:
       - ledger
   /ledger/acknowledge:
     post:
-      description: Stops the warning about the damaged lines that are known now, once a person has looked at them. Their bytes are kept.
+      description: Stops the warning about the damaged lines that are known now, once a person has looked at them. Their bytes are kept. Needs the role operator.
       operationId: ledger.acknowledge
       responses:
         "200":
@@ -1607,7 +1950,7 @@ paths:
       - ledger
   /ledger/damaged:
     get:
-      description: Lists the lines of imported files that could not be read, each with its source, line number and reason.
+      description: Lists the lines of imported files that could not be read, each with its source, line number and reason. Needs the role viewer.
       operationId: ledger.damaged
       parameters:
       - description: List the acknowledged ones too.
@@ -1671,9 +2014,28 @@ paths:
       summary: Download a damaged line
       tags:
       - ledger
+  /metrics:
+    get:
+      operationId: metrics
+      responses:
+        "200":
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Read the metrics, in Prometheus's text format
+      tags:
+      - server
   /reasoning:
     get:
-      description: Lists the served checkout's reasoning records, newest first.
+      description: Lists the served checkout's reasoning records, newest first. Needs the role viewer.
       operationId: reasoning.list
       parameters:
       - description: Only those of this task id.
@@ -1716,7 +2078,7 @@ paths:
       tags:
       - reasoning
     post:
-      description: Writes an assessment, conclusion, attempt or validation as a new file under .ai/repo/reasoning, citing the consultations that it rests on.
+      description: Writes an assessment, conclusion, attempt or validation as a new file under .ai/repo/reasoning, citing the consultations that it rests on. Needs the role operator.
       operationId: reasoning.record
       requestBody:
         content:
@@ -1786,7 +2148,7 @@ paths:
       - reasoning
   /reasoning/{id}:
     get:
-      description: Returns one reasoning record.
+      description: Returns one reasoning record. Needs the role viewer.
       operationId: reasoning.show
       parameters:
       - description: The record's id, which is its file's name.
@@ -1811,9 +2173,113 @@ paths:
       summary: Show reasoning
       tags:
       - reasoning
+  /reports:
+    post:
+      description: Needs the role reporter. Add to the report at least every 2 minutes, or it is lost.
+      operationId: reports.open
+      parameters:
+      - description: A repeat with this key returns the same report.
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Report"
+        description: The run, as it starts.
+        required: true
+        x-originalParamName: report
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Open the report of a run elsewhere
+      tags:
+      - reports
+  /reports/{id}/events:
+    post:
+      description: Only the report's own token can. What the server has already is skipped, so a batch is safe to repeat.
+      operationId: reports.add
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ReportBatch"
+        description: Events and changed paths.
+        required: true
+        x-originalParamName: batch
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Add to a report
+      tags:
+      - reports
+  /reports/{id}/finish:
+    post:
+      description: Only the report's own token can. Repeating it is harmless.
+      operationId: reports.finish
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ReportEnd"
+        description: How the run ended.
+        required: true
+        x-originalParamName: end
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: End a report
+      tags:
+      - reports
   /repository:
     get:
-      description: Returns the served checkout's branch, commit and tree now, and whether it is clean.
+      description: Returns the served checkout's branch, commit and tree now, whether it is clean, and how far it is from its upstream. Needs the role viewer.
       operationId: repository.status
       responses:
         "200":
@@ -1831,5 +2297,200 @@ paths:
       summary: Show the served checkout
       tags:
       - repository
+  /repository/sync:
+    post:
+      description: Fetches and fast-forwards the served checkout, rebases the server's own record commits, and pushes them to records.push. On a conflict it changes nothing, and says why. Needs the role operator.
+      operationId: repository.sync
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Sync the served checkout
+      tags:
+      - repository
+  /session:
+    delete:
+      operationId: session.delete
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Sign a browser out
+      tags:
+      - session
+    get:
+      operationId: session.get
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Say who is calling
+      tags:
+      - session
+    post:
+      description: Sets an HttpOnly cookie that stands for the token, for 30 days at most. Failures are rate-limited.
+      operationId: session.create
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SignIn"
+        description: The token.
+        required: true
+        x-originalParamName: request
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Sign a browser in
+      tags:
+      - session
+  /tokens:
+    get:
+      description: Needs the role admin.
+      operationId: tokens.list
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List the tokens
+      tags:
+      - tokens
+    post:
+      description: Needs the role admin. The answer holds the secret, which is never shown again. The first token turns authentication on.
+      operationId: tokens.create
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TokenRequest"
+        description: Its name, role and expiry.
+        required: true
+        x-originalParamName: request
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NewToken"
+          description: Created
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Make a token
+      tags:
+      - tokens
+  /tokens/{name}:
+    delete:
+      description: Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens.
+      operationId: tokens.revoke
+      parameters:
+      - description: The token's name.
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Token"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Revoke a token
+      tags:
+      - tokens
+  /verified:
+    get:
+      description: Says whether commands have passed on exactly this content, whichever commit holds it, and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
+      operationId: executions.verified
+      parameters:
+      - description: A content id, as a stamp has it. Give this or rev.
+        in: query
+        name: content
+        schema:
+          type: string
+      - description: A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout.
+        in: query
+        name: rev
+        schema:
+          type: string
+      - description: The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml.
+        in: query
+        name: command
+        schema:
+          items:
+            type: string
+          type: array
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Verified"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Ask whether a content is verified
+      tags:
+      - executions
+security:
+- token: []
+- {}
 servers:
 - url: .

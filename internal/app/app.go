@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/access"
+	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
@@ -31,6 +33,12 @@ type Options struct {
 	URL         string
 	Concurrency int
 	Logger      *slog.Logger
+	// Access says when a token is needed. Its Store and Now are filled in.
+	Access access.Options
+	// Sync is the rest between two syncs, and KeepLogs how long a log is kept. Zero is never, and for ever.
+	Sync, KeepLogs time.Duration
+	// Silence is how long a reporter may say nothing. Zero is the default.
+	Silence time.Duration
 }
 
 // App is everything behind the surfaces.
@@ -41,11 +49,13 @@ type App struct {
 	Config   *config.Watcher
 	Ledger   *ledger.Ledger
 	Feed     *notice.Feed
+	Keyring  *access.Keyring
 	Logger   *slog.Logger
 
-	store   *store.Store
-	stamper *git.Stamper
-	history *git.History
+	store      *store.Store
+	stamper    *git.Stamper
+	history    *git.History
+	repository *builtin.Repository
 
 	stopWatching context.CancelFunc
 	watchers     sync.WaitGroup
@@ -70,11 +80,16 @@ func Open(ctx context.Context, options Options) (*App, error) {
 
 	var watching context.Context
 	watching, a.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
+	options.Access.Store, options.Access.Now = db, time.Now
+	if a.Keyring, err = access.Open(ctx, options.Access); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
 	if err := a.Engine.Recover(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.watchers.Go(func() { a.watchCapabilities(watching) })
 	a.importFoundLedgers(watching)
+	a.startUpkeep(watching, options)
 	return a, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/majordomus/majordomus/internal/reasoning"
 	"github.com/majordomus/majordomus/internal/record"
 	"github.com/majordomus/majordomus/internal/skill"
+	"github.com/majordomus/majordomus/internal/verify"
 )
 
 // wire makes the engine and registers every capability. It touches neither the
@@ -27,13 +28,16 @@ func (a *App) wire(options Options) {
 		Registry: a.Registry, Store: a.store, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
 		Now: time.Now, Secrets: commands.Secrets,
 		Host: host, Checkout: root, URL: options.URL,
-		Concurrency: options.Concurrency, Patience: engine.DefaultPatience,
+		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence,
 	})
 	a.Ledger = ledger.New(a.Engine)
-	records := &record.Writer{Root: root}
+	records := &record.Writer{Root: root, Config: a.Config}
+	a.repository = &builtin.Repository{Engine: a.Engine, Config: a.Config}
+	verifier := &verify.Verifier{Store: a.store, Config: a.Config, Stamper: a.stamper}
 
 	a.Registry.Register(builtin.Executions(a.Engine)...)
-	a.Registry.Register(builtin.Repository(a.Engine)...)
+	a.Registry.Register(a.repository.Capabilities()...)
+	a.Registry.Register(builtin.Exec(), verifier.Capability())
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)

@@ -15,6 +15,8 @@ type Caller struct {
 	TaskID string
 	// ParentID is the execution whose process is calling.
 	ParentID string
+	// Grant ends, with the reason as its cause, when the caller's token does. It may be nil.
+	Grant context.Context
 }
 
 // Require refuses a caller whose role is below least. action completes the
@@ -24,10 +26,22 @@ func (c Caller) Require(least Role, action string) error {
 		return nil
 	}
 	refusal := fault.New(fault.Forbidden, "%s needs the role %s, and this call has the role %s", action, least, c.Role)
-	if c.ParentID != "" {
+	if c.ParentID != "" && least == Admin {
 		return refusal.Suggest("A running command acts as an operator at most. Start it from outside that command.")
 	}
 	return refusal.Suggest("Ask an admin for a token with the role %s.", least)
+}
+
+// ChildTokenPrefix starts the token that a child process gets.
+const ChildTokenPrefix = "mjx_"
+
+// AsChildOf returns who a process of the caller's execution acts as.
+func (c Caller) AsChildOf(executionID string) Caller {
+	c.ParentID = executionID
+	if c.Role.Covers(Operator) {
+		c.Role = Operator
+	}
+	return c
 }
 
 type callerKey struct{}

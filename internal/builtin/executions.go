@@ -38,8 +38,8 @@ func Executions(e *engine.Engine) []*capability.Capability {
 			Description: "Returns a page of an execution's log as text: from an offset, or its end.",
 		}, module.log),
 		capability.NewDirect(capability.Descriptor{
-			ID: "executions.cancel", Title: "Cancel an execution", Effect: execution.StateMutation, Role: auth.Operator,
-			Description: "Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing.",
+			ID: "executions.cancel", Title: "Cancel an execution", Effect: execution.StateMutation, Role: auth.Reporter,
+			Description: "Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing. A reporter may cancel only its own reports.",
 		}, module.cancel),
 	}
 }
@@ -86,7 +86,7 @@ type ListInput struct {
 	Task       string `json:"task,omitempty" jsonschema:"Only those of this task id."`
 	Branch     string `json:"branch,omitempty" jsonschema:"Only those that started on this branch."`
 	Since      string `json:"since,omitempty" jsonschema:"Only those created since then: 90m, 7d, a date or an ISO time."`
-	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit. A prefix is enough."`
+	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit, or ran for a pull request with this head. A prefix is enough."`
 	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder. It starts at the root, and is no pattern."`
 	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
 	capability.Page

@@ -60,6 +60,8 @@ type Capability struct {
 	Timeout time.Duration
 	// MaskKeys has what looks like a key masked in the stored input, for free text that people paste.
 	MaskKeys bool
+	// IsCustom reports whether an admitted input leaves some parameter's default. It may be nil.
+	IsCustom func(json.RawMessage) bool
 
 	input *inputSchema
 	run   func(context.Context, Call, json.RawMessage) (any, error)
@@ -128,8 +130,11 @@ func (c *Capability) Invoke(ctx context.Context, input json.RawMessage) (any, er
 	return c.Run(ctx, nil, input)
 }
 
-// SecretInputs names the input's properties that must never be stored.
-func (c *Capability) SecretInputs() []string { return c.input.secrets }
+// TimedOut is the failure of a run that passed its timeout.
+func TimedOut(id string, timeout time.Duration) error {
+	return fault.New(fault.Timeout, "%s ran longer than its timeout of %s", id, timeout).
+		Suggest("Find what holds it up in the log, or raise its `timeout` in majordomus.yaml.")
+}
 
 // Fingerprint changes when the terms on which a call was admitted change: the
 // effect, the role or the parameters.

@@ -87,6 +87,9 @@ func parseBase(text string) (*url.URL, error) {
 // URL returns the server's address, with no slash at its end.
 func (c *Client) URL() string { return c.base.Load().String() }
 
+// Token returns the token that the client sends, if any.
+func (c *Client) Token() string { return c.options.Token }
+
 // Request is one call to the API.
 type Request struct {
 	// Method is GET if empty.

@@ -4,6 +4,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -90,6 +91,7 @@ func (c *Commands) capability(file *config.Config, command *config.Command) *cap
 		return runner.Run(ctx, call, command, input)
 	})
 	made.Timeout = command.Timeout
+	made.IsCustom = func(input json.RawMessage) bool { return isCustom(command.Params, input) }
 	return made
 }
 

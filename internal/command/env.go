@@ -15,7 +15,7 @@ import (
 func Secrets(file *config.Config, environ []string) []string {
 	values := secret.FromEnv(environ)
 	for name := range secretNames(file) {
-		if value := lookup(environ, name); value != "" {
+		if value := Lookup(environ, name); value != "" {
 			values = append(values, value)
 		}
 	}
@@ -36,7 +36,8 @@ func secretNames(file *config.Config) map[string]bool {
 	return names
 }
 
-func lookup(environ []string, name string) string {
+// Lookup returns the value of a variable. Of two, the last counts.
+func Lookup(environ []string, name string) string {
 	for _, variable := range slices.Backward(environ) {
 		if value, ok := strings.CutPrefix(variable, name+"="); ok {
 			return value
@@ -49,7 +50,7 @@ func lookup(environ []string, name string) string {
 func (r Runner) environment(command *config.Command, dir string, input Input) ([]string, error) {
 	env := slices.Concat(Inherited(r.Config, r.Environ), []string{"PWD=" + dir}, command.Env)
 	for _, name := range command.Secrets {
-		value := lookup(r.Environ, name)
+		value := Lookup(r.Environ, name)
 		if value == "" {
 			return nil, fault.New(fault.Unavailable, "%s needs the secret %s, which is unset or empty", command.Name, name).
 				Suggest("Set %s in the environment that majordomus starts in, and start it again.", name)

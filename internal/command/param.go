@@ -1,8 +1,10 @@
 package command
 
 import (
+	"bytes"
 	"encoding/json"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,4 +93,21 @@ func paramText(p config.Param, given any) (text string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// isCustom reports whether input leaves some parameter's default. What cannot be read does.
+func isCustom(params []config.Param, raw json.RawMessage) bool {
+	input, err := DecodeInput(raw)
+	return err != nil || slices.ContainsFunc(params, func(p config.Param) bool {
+		text, ok := paramText(p, input[p.Name])
+		return !ok || p.Default == nil || text != *p.Default
+	})
+}
+
+// DecodeInput reads a command's input.
+func DecodeInput(raw json.RawMessage) (input Input, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	err = decoder.Decode(&input)
+	return input, err
 }

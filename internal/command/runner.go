@@ -36,6 +36,8 @@ type Runner struct {
 	CallbackEnv []string
 	// Stdin is what each step reads. If it is empty, stdin is closed.
 	Stdin string
+	// Attach connects the steps to more than the log. It may be nil.
+	Attach func(*process.Spec)
 }
 
 // Run runs a command's steps until one fails. The caller has checked input
@@ -53,6 +55,9 @@ func (r Runner) Run(ctx context.Context, reporter capability.Reporter, command *
 		return nil, err
 	}
 	spec := process.Spec{Dir: dir, Env: env, Stdout: reporter.Log(execution.Stdout), Stderr: reporter.Log(execution.Stderr)}
+	if r.Attach != nil {
+		r.Attach(&spec)
+	}
 	for _, step := range command.Steps {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -89,7 +94,7 @@ func runStep(ctx context.Context, label string, spec process.Spec) (*Output, exe
 		return output, execution.Succeeded, nil
 	case err == nil:
 		return output, execution.Failed, exitFailure(label, code)
-	case !errors.Is(err, context.Cause(ctx)):
+	case !errors.Is(err, context.Cause(ctx)) && !errors.Is(err, process.ErrInterrupted):
 		output, err = startFailure(label, spec.Argv[0], err)
 		return output, execution.Failed, err
 	case fault.Is(err, fault.Timeout), fault.Is(err, fault.Interrupted):

@@ -2,9 +2,10 @@
 package config
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/execution"
 )
 
 // FileName is the file's name at the root of a repository.
@@ -15,12 +16,15 @@ const FileName = "majordomus.yaml"
 type Config struct {
 	// Verify names the commands that prove a content, each as name or name@variant.
 	Verify []string
+	// VerifyTrust names the sources and actors whose runs count. Empty is all.
+	VerifyTrust []string
 	// Commands are in the file's order.
 	Commands []Command
 	// Advisors are in the file's order.
 	Advisors []Advisor
 	// Skills is nil until an agent is set.
-	Skills *Skills
+	Skills  *Skills
+	Records Records
 }
 
 // Command returns the command with the name, or nil.
@@ -45,8 +49,10 @@ func Parse(data []byte) (*Config, error) {
 	err = value{node: root}.fields(
 		field{"commands", into(&c.Commands, named(readCommand))},
 		field{"verify", into(&c.Verify, listOf(c.readCheck))},
+		field{"verify_trust", into(&c.VerifyTrust, readTrust)},
 		field{"advisors", into(&c.Advisors, named(readAdvisor))},
 		field{"skills", into(&c.Skills, readSkills)},
+		field{"records", into(&c.Records, readRecords)},
 	)
 	if err != nil {
 		return nil, err
@@ -54,18 +60,13 @@ func Parse(data []byte) (*Config, error) {
 	return c, nil
 }
 
-var variantPattern = regexp.MustCompile(`^[^\s@\pC]+$`)
-
-// IsVariant reports whether text can name a variant, such as linux.
-func IsVariant(text string) bool { return len(text) <= 100 && variantPattern.MatchString(text) }
-
 func (c *Config) readCheck(v value) (string, error) {
 	check, err := text(v)
 	if err != nil {
 		return "", err
 	}
 	name, variant, hasVariant := strings.Cut(check, "@")
-	if hasVariant && !IsVariant(variant) {
+	if hasVariant && !execution.IsVariant(variant) {
 		return "", v.errorf("%.80q in verify has no proper variant after its @", check).Suggest("Write it like test@linux.")
 	}
 	if c.Command(name) != nil {

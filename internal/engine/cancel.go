@@ -19,15 +19,23 @@ const queuedCancelWait = 2 * time.Second
 // Cancel stops an execution and all that it started, and returns it as it then
 // stands. One that has ended is left as it is.
 func (e *Engine) Cancel(ctx context.Context, id string) (execution.Execution, error) {
-	r := e.find(id)
-	if r == nil {
-		x, err := e.Get(ctx, id)
-		if err == nil && !x.State.Final() {
-			return x, fault.New(fault.Unavailable, "%s cannot be cancelled at this moment", id).Suggest("Try again.")
-		}
-		return x, err
+	caller, r := auth.CallerFrom(ctx), e.find(id)
+	x, err := e.Get(ctx, id)
+	if err == nil && !owns(caller, x) {
+		err = caller.Require(auth.Operator, "cancelling what is not one's own report")
 	}
-	if err := r.cancel(new(auth.CallerFrom(ctx).Actor)); err != nil {
+	switch {
+	case err != nil || x.State.Final():
+		return x, err
+	case x.Source != execution.SourceServer:
+		if err := e.cancelReport(ctx, id, &caller.Actor); err != nil {
+			return x, err
+		}
+		return e.Get(ctx, id)
+	case r == nil:
+		return x, fault.New(fault.Unavailable, "%s cannot be cancelled at this moment", id).Suggest("Try again.")
+	}
+	if err := r.cancel(&caller.Actor); err != nil {
 		return execution.Execution{}, err
 	}
 	r.stopDescendants()

@@ -29,8 +29,11 @@ func (e *Engine) event(kind execution.EventType, data execution.EventData) execu
 
 // commit makes events durable, and only then visible. The caller holds r.committing.
 func (r *run) commit(events ...execution.Event) error {
-	recordChanges := slices.ContainsFunc(events, func(e execution.Event) bool { return e.Type != execution.EventLog })
-	return r.commitChange(recordChanges, func(tx *store.Tx, row store.Row) (store.Row, error) { return advance(tx, row, events...) })
+	return r.commitChange(changesRecord(events), func(tx *store.Tx, row store.Row) (store.Row, error) { return advance(tx, row, events...) })
+}
+
+func changesRecord(events []execution.Event) bool {
+	return slices.ContainsFunc(events, func(e execution.Event) bool { return e.Type != execution.EventLog })
 }
 
 func (r *run) commitChange(recordChanges bool, change func(*store.Tx, store.Row) (store.Row, error)) error {
@@ -48,19 +51,26 @@ func (r *run) commitChange(recordChanges bool, change func(*store.Tx, store.Row)
 	}
 	r.current.Store(&snapshot{Row: row, superseded: make(chan struct{})})
 	close(before.superseded)
-	r.announce(row, recordChanges)
+	r.engine.announce(row, recordChanges)
 	return nil
 }
 
-func (r *run) announce(row store.Row, recordChanged bool) {
+func (e *Engine) announce(row store.Row, recordChanged bool) {
 	x := row.Execution
 	n := notice.Notice{Topic: notice.Log, ExecutionID: x.ID, State: x.State, Sequence: row.Sequence}
 	if recordChanged {
 		n.Topic = notice.Execution
 	}
-	r.engine.Feed.Publish(n)
-	if x.State.Final() {
-		r.engine.Logger.Info("execution finished", "id", x.ID, "capability", x.Capability, "state", x.State, "actor", x.Actor.Name)
+	e.Feed.Publish(n)
+	if !x.State.Final() {
+		return
+	}
+	e.Logger.Info("execution finished", "id", x.ID, "capability", x.Capability, "state", x.State, "source", x.Source, "actor", x.Actor.Name)
+	e.mu.Lock()
+	listeners := e.onEnd
+	e.mu.Unlock()
+	for _, tell := range listeners {
+		tell(x)
 	}
 }
 

@@ -3,12 +3,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/notice"
@@ -43,6 +45,8 @@ type Options struct {
 	Concurrency int
 	// Patience is how long a built-in writer waits for the turn.
 	Patience time.Duration
+	// Silence is how long a reporter may say nothing. Zero is DefaultSilence.
+	Silence time.Duration
 }
 
 // Engine runs executions.
@@ -57,18 +61,21 @@ type Engine struct {
 	goroutines         sync.WaitGroup
 
 	mu      sync.Mutex
-	live    map[string]*run // every unfinished execution, by id
+	live    map[string]*run // every unfinished execution of this server, by id
 	byToken map[tokenHash]*run
 	queued  int
+	reports map[string]*report // by id
+	onEnd   []func(execution.Execution)
 }
 
 // New returns an engine. Fill its registry, then call Recover.
 func New(options Options) *Engine {
+	options.Silence = cmp.Or(options.Silence, DefaultSilence)
 	return &Engine{
 		Options: options,
 		slots:   newGate(options.Concurrency), turn: newGate(1),
 		draining: make(chan struct{}), stopping: make(chan struct{}),
-		live: map[string]*run{}, byToken: map[tokenHash]*run{},
+		live: map[string]*run{}, byToken: map[tokenHash]*run{}, reports: map[string]*report{},
 	}
 }
 
@@ -100,6 +107,23 @@ func (e *Engine) Shutdown(ctx context.Context) {
 		r.stop(errShutdown)
 	}
 	<-idle
+}
+
+// Load counts the unfinished executions.
+type Load struct{ Queued, Running, Reports int }
+
+// Load returns how busy the engine is.
+func (e *Engine) Load() Load {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return Load{Queued: e.queued, Running: max(0, len(e.live)-e.queued), Reports: len(e.reports)}
+}
+
+// OnEnd has f called with each execution that ends from now on. It must not block.
+func (e *Engine) OnEnd(f func(execution.Execution)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.onEnd = append(e.onEnd, f)
 }
 
 func (e *Engine) find(id string) *run {

@@ -67,7 +67,7 @@ func (c *call) conclude(tx *store.Tx, result outcome) (execution.Event, error) {
 		data.Output = c.masker.JSON(output)
 	}
 	if result.err != nil && !errors.Is(result.err, errCancelled) {
-		result.err = maskError(c.masker, result.err)
+		result.err = c.masker.Error(result.err)
 	}
 	return c.run.engine.ending(result.err, data), nil
 }

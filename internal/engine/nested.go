@@ -3,6 +3,7 @@ package engine
 import (
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/auth"
@@ -10,35 +11,34 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-const childTokenPrefix = "mjx_"
-
 type tokenHash [sha256.Size]byte
 
 var errParentEnded = fault.New(fault.Unauthorized, "this MAJORDOMUS_TOKEN belonged to an execution that has ended").
 	Suggest("Unset MAJORDOMUS_TOKEN, or make the call while that command is still running.")
 
 // IsChildToken reports whether a token has the form that a child process gets.
-func IsChildToken(token string) bool { return strings.HasPrefix(token, childTokenPrefix) }
+func IsChildToken(token string) bool { return strings.HasPrefix(token, auth.ChildTokenPrefix) }
 
 // ChildCaller returns who a child process's token acts as.
 func (e *Engine) ChildCaller(token string) (auth.Caller, error) {
+	hash := sha256.Sum256([]byte(token))
+	inHex := hex.EncodeToString(hash[:])
 	e.mu.Lock()
-	r := e.byToken[sha256.Sum256([]byte(token))]
-	e.mu.Unlock()
-	if r == nil {
-		return auth.Caller{}, errParentEnded
+	defer e.mu.Unlock()
+	if r := e.byToken[hash]; r != nil {
+		return r.caller.AsChildOf(r.id), nil
 	}
-	caller := r.caller
-	caller.ParentID = r.id
-	if caller.Role.Covers(auth.Operator) {
-		caller.Role = auth.Operator
+	for _, open := range e.reports {
+		if open.childHash == inHex {
+			return open.child, nil
+		}
 	}
-	return caller, nil
+	return auth.Caller{}, errParentEnded
 }
 
 // issueToken returns a token that acts as r until it is revoked.
 func (e *Engine) issueToken(r *run) (token string, revoke func()) {
-	token = childTokenPrefix + rand.Text()
+	token = auth.ChildTokenPrefix + rand.Text()
 	hash := tokenHash(sha256.Sum256([]byte(token)))
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -55,7 +55,13 @@ func (e *Engine) adopt(r *run) error {
 	if r.caller.ParentID == "" {
 		return nil
 	}
-	if r.parent = e.find(r.caller.ParentID); r.parent == nil {
+	e.mu.Lock()
+	parent, elsewhere := e.live[r.caller.ParentID], e.reports[r.caller.ParentID] != nil
+	e.mu.Unlock()
+	if elsewhere {
+		return nil // it holds no slot or turn here
+	}
+	if r.parent = parent; parent == nil {
 		return errParentEnded
 	}
 	if r.depth = r.parent.depth + 1; r.depth > MaxDepth {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
@@ -15,12 +16,21 @@ var (
 			Suggest("Look at the checkout for half-done work, and run it again.")
 	errInputGone = fault.New(fault.Interrupted, "the server stopped while this was queued, and its input held a secret or an upload, which is never stored").
 			Suggest("Start it again.")
+	errRestored = fault.New(fault.Interrupted, "this was queued when the backup was taken, so whether it ran is unknown").
+			Suggest("Start it again if it is still wanted.")
 )
 
 // Recover ends what was running when the last server stopped, and queues again
-// what was queued.
+// what was queued. Runs elsewhere go on.
 func (e *Engine) Recover(ctx context.Context) error {
 	unfinished, err := e.Store.UnfinishedExecutions(ctx)
+	unfinished = slices.DeleteFunc(unfinished, func(u store.Unfinished) bool {
+		elsewhere := u.Execution.Source != execution.SourceServer
+		if elsewhere {
+			e.expect(u.Row, callerOf(u), u.Admission)
+		}
+		return elsewhere
+	})
 	if err != nil || len(unfinished) == 0 {
 		return err
 	}
@@ -54,6 +64,8 @@ func whyNotResumed(u store.Unfinished) error {
 		return errCrashed
 	case x.State == execution.Cancelling, x.ParentID != "": // a child is cancelled with its parent
 		return errCancelled
+	case u.Admission.Restored:
+		return errRestored
 	case u.Admission.Partial:
 		return errInputGone
 	default:
@@ -61,15 +73,18 @@ func whyNotResumed(u store.Unfinished) error {
 	}
 }
 
+func callerOf(u store.Unfinished) auth.Caller {
+	return auth.Caller{Actor: u.Execution.Actor, Role: auth.Role(u.Admission.Role), TaskID: u.Execution.TaskID}
+}
+
 func (e *Engine) resume(u store.Unfinished) error {
 	x := u.Execution
-	caller := auth.Caller{Actor: x.Actor, Role: auth.Role(u.Admission.Role), TaskID: x.TaskID}
 	// If the capability is gone, the run is refused when its turn comes.
 	descriptor := capability.Descriptor{Effect: x.Effect, Kind: capability.Process}
 	if c, err := e.Registry.Get(x.Capability); err == nil {
 		descriptor.Kind = c.Kind
 	}
-	r := e.newRun(caller, descriptor)
+	r := e.newRun(callerOf(u), descriptor)
 	r.input, r.admission = x.Input, u.Admission
 	if err := e.reserve(r); err != nil {
 		return err

@@ -160,8 +160,7 @@ func (r *run) definition() (*capability.Capability, error) {
 func (r *run) handle(c *capability.Capability, call capability.Call) (output any, err error) {
 	if c.Timeout > 0 {
 		timer := time.AfterFunc(c.Timeout, func() {
-			r.stop(fault.New(fault.Timeout, "%s ran longer than its timeout of %s", c.ID, c.Timeout).
-				Suggest("Find what holds it up in the log, or raise its `timeout` in majordomus.yaml."))
+			r.stop(capability.TimedOut(c.ID, c.Timeout))
 			r.stopDescendants()
 		})
 		defer timer.Stop()

@@ -31,9 +31,8 @@ func (e *Engine) StartWith(ctx context.Context, request execution.Request, attac
 }
 
 func (e *Engine) start(ctx context.Context, request execution.Request, idempotencyKey string, attachment any) (execution.Execution, error) {
-	if len(idempotencyKey) > maxKeyLength {
-		return execution.Execution{}, fault.New(fault.InvalidInput, "the idempotency key is longer than %d bytes", maxKeyLength).
-			Suggest("Use a UUID.")
+	if err := checkKey(idempotencyKey); err != nil {
+		return execution.Execution{}, err
 	}
 	r, x, err := e.admit(auth.CallerFrom(ctx), request, attachment)
 	if err != nil {
@@ -94,9 +93,9 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment
 	}
 	masker := secret.NewMasker(e.Secrets()...).With(r.secrets...)
 	if r.input, err = c.Admit(caller, request.Input); err != nil {
-		return nil, execution.Execution{}, maskError(masker, err)
+		return nil, execution.Execution{}, masker.Error(err)
 	}
-	stored, hidden, err := hideSecretInputs(r.input, c.SecretInputs())
+	stored, hidden, err := c.HideSecrets(r.input)
 	if err != nil {
 		return nil, execution.Execution{}, err
 	}
@@ -110,7 +109,7 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment
 	return r, execution.Execution{
 		Capability: c.ID, Title: c.Title, Effect: c.Effect,
 		State: execution.Queued, Source: execution.SourceServer, Actor: caller.Actor,
-		Host: e.Host, Checkout: e.Checkout, Input: stored,
+		Host: e.Host, Checkout: e.Checkout, Input: stored, CustomInput: c.IsCustom != nil && c.IsCustom(r.input),
 		Steps: []execution.Step{}, Diagnostics: []execution.Diagnostic{},
 		TaskID: caller.TaskID, ParentID: caller.ParentID,
 	}, nil
@@ -162,7 +161,7 @@ func (e *Engine) launch(r *run, row store.Row) {
 	} else if r.parent != nil && r.parent.wasStopped() {
 		r.stop(errCancelled)
 	}
-	r.announce(row, true)
+	e.announce(row, true)
 	go func() {
 		defer e.goroutines.Done()
 		r.conduct()
@@ -172,13 +171,30 @@ func (e *Engine) launch(r *run, row store.Row) {
 // repeat answers a request whose idempotency key is already taken.
 func (e *Engine) repeat(ctx context.Context, id string, asked execution.Execution) (execution.Execution, error) {
 	x, err := e.Get(ctx, id)
-	if err == nil && (x.Capability != asked.Capability || !sameJSON(x.Input, asked.Input)) {
-		conflict := fault.New(fault.Refused, "that idempotency key already started %s, with another capability or input", id).
-			Suggest("Use a new key for each new request.")
-		conflict.ExecutionID = id
-		return execution.Execution{}, conflict
+	if err == nil && !sameRequest(x, asked) {
+		return execution.Execution{}, keyTaken(id)
 	}
 	return x, err
+}
+
+func checkKey(idempotencyKey string) error {
+	if len(idempotencyKey) > maxKeyLength {
+		return fault.New(fault.InvalidInput, "the idempotency key is longer than %d bytes", maxKeyLength).Suggest("Use a UUID.")
+	}
+	return nil
+}
+
+func keyTaken(id string) error {
+	conflict := fault.New(fault.Refused, "that idempotency key already started %s, with another capability, input or checkout", id).
+		Suggest("Use a new key for each new request.")
+	conflict.ExecutionID = id
+	return conflict
+}
+
+// sameRequest tells checkouts apart too, so that a shared key never hands one another's result.
+func sameRequest(x, asked execution.Execution) bool {
+	sameSite := x.Source == asked.Source && (x.Source == execution.SourceServer || (x.Host == asked.Host && x.Checkout == asked.Checkout))
+	return sameSite && x.Capability == asked.Capability && sameJSON(x.Input, asked.Input)
 }
 
 func sameJSON(a, b json.RawMessage) bool {

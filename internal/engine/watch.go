@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -123,6 +124,10 @@ type Log struct {
 // OpenLog returns an execution's log.
 func (e *Engine) OpenLog(ctx context.Context, id string) (Log, error) {
 	row, _, err := e.watch(ctx, id)
+	if row.Execution.LogPruned {
+		return Log{}, fault.New(fault.NotFound, "the log of %s was dropped, as it is older than the server's --keep-logs", id).
+			Suggest("The execution's record is kept. An older backup may have the log.")
+	}
 	return Log{e.Store, row}, err
 }
 

@@ -10,7 +10,7 @@ import (
 // Event is one thing that happened to an execution.
 type Event struct {
 	ExecutionID string `json:"execution_id"`
-	// Counts from 1, with no gaps.
+	// Counts from 1, with no gaps until the log is pruned.
 	Sequence  int64     `json:"sequence"`
 	Timestamp Time      `json:"timestamp" format:"date-time"`
 	Type      EventType `json:"type"`

@@ -37,8 +37,10 @@ type Execution struct {
 	Steps       []Step       `json:"steps"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
 	// The size of the log so far.
-	LogBytes int64  `json:"log_bytes"`
-	TaskID   string `json:"task_id,omitempty"`
+	LogBytes int64 `json:"log_bytes"`
+	// The log was dropped by --keep-logs.
+	LogPruned bool   `json:"log_pruned,omitempty"`
+	TaskID    string `json:"task_id,omitempty"`
 	// The execution whose process started this one.
 	ParentID string `json:"parent_id,omitempty"`
 	// What sets this run apart from others of its command, such as linux.
@@ -142,6 +144,9 @@ const (
 	SourceReported Source = "reported"
 	SourceWorker   Source = "worker"
 )
+
+// Sources lists every source.
+var Sources = []Source{SourceServer, SourceReported, SourceWorker}
 
 // Actor is who started an execution.
 type Actor struct {

@@ -27,8 +27,8 @@ type Report struct {
 	// The default is read for a command. exec is always repository_mutation.
 	Effect Effect          `json:"effect,omitempty"`
 	Input  json.RawMessage `json:"input,omitempty"`
-	// Some parameter was not at its default.
-	CustomInput bool   `json:"custom_input,omitempty"`
+	// Some parameter was not at its default. If absent, any input counts as that.
+	CustomInput *bool  `json:"custom_input,omitempty"`
 	Host        string `json:"host,omitempty"`
 	Checkout    string `json:"checkout,omitempty"`
 	// The start stamp.
@@ -37,6 +37,8 @@ type Report struct {
 	CI         *CI        `json:"ci,omitempty"`
 	// The lost execution that this report is sent again for.
 	Replaces string `json:"replaces,omitempty"`
+	// The SHA-256, in hex, of a token that starts with mjx_. That token then acts for the run while it lasts.
+	ChildTokenHash string `json:"child_token_hash,omitempty"`
 	// The default is now.
 	StartedAt *Time `json:"started_at,omitempty" format:"date-time"`
 } // @name Report
@@ -85,6 +87,12 @@ type Receipt struct {
 	State State  `json:"state"`
 	// Someone has asked for the run to stop.
 	Cancelled bool `json:"cancelled"`
+	// The server gave up on it. Open it again, with `replaces`.
+	Lost bool `json:"lost,omitempty"`
+	// The idempotency key was first used by a run with another child_token_hash.
+	Duplicate bool `json:"duplicate,omitempty"`
+	// Why `verified` does not count the run, as a clause that follows "it". Only an ended report says.
+	NotEvidence string `json:"not_evidence,omitempty"`
 	// How many events the server has.
 	Events int64 `json:"events"`
 	// How many changed paths it has.

@@ -1,5 +1,7 @@
 package execution
 
+import "github.com/majordomus/majordomus/internal/fault"
+
 // Repository is an execution's stamp: what git said when it started and when
 // it ended. A field is absent where git could not answer.
 type Repository struct {
@@ -63,6 +65,14 @@ type RepositoryStatus struct {
 	Host string `json:"host"`
 	// The served folder, on that machine.
 	Checkout string `json:"checkout"`
+	// The branch that it follows, such as origin/main.
+	Upstream string `json:"upstream,omitempty"`
+	// Its commits that the upstream lacks, as of the last fetch.
+	Ahead *int `json:"ahead,omitempty"`
+	// The upstream's commits that it lacks, as of the last fetch.
+	Behind *int `json:"behind,omitempty"`
+	// Why the last sync failed.
+	SyncProblem *fault.Error `json:"sync_problem,omitempty"`
 	// Why a field is absent.
 	Diagnostics []Diagnostic `json:"diagnostics"`
 } // @name RepositoryStatus

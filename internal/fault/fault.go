@@ -32,6 +32,12 @@ const (
 	Lost          Code = "lost"
 )
 
+// Codes lists every code.
+var Codes = []Code{
+	InvalidInput, TooLarge, Unauthorized, Forbidden, NotFound, Unmet, Refused, Busy, Unavailable, Internal,
+	CommandFailed, Timeout, Interrupted, Lost,
+}
+
 // Error names a cause and, where there is one, a remedy.
 type Error struct {
 	Code    Code   `json:"code"`

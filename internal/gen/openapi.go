@@ -28,6 +28,8 @@ func openAPI(ctx context.Context, scratch string, capabilities []capability.Desc
 	}
 	// Relative to the document itself, which holds under any base path.
 	doc.Servers = openapi3.Servers{{URL: "."}}
+	doc.Components.SecuritySchemes = openapi3.SecuritySchemes{"token": {Value: openapi3.NewSecurityScheme().WithType("http").WithScheme("bearer")}}
+	doc.Security = openapi3.SecurityRequirements{{"token": {}}, {}} // a server on loopback may need none
 	failure := openapi3.NewResponse().WithDescription("An error, with its code, cause and remedy.").
 		WithJSONSchemaRef(openapi3.NewSchemaRef("#/components/schemas/ErrorResponse", nil))
 	for path, item := range doc.Paths.Map() {
@@ -86,7 +88,7 @@ func dropEmptyContent(operation *openapi3.Operation) {
 // describe fills in a route that binds a capability, so that the annotation
 // need not repeat the registry.
 func describe(operation *openapi3.Operation, method, path string, d capability.Descriptor) error {
-	operation.Summary, operation.Description = d.Title, d.Description
+	operation.Summary, operation.Description = d.Title, fmt.Sprintf("%s Needs the role %s.", d.Description, d.Role)
 	var input openapi3.Schema
 	// OpenAPI 3.0 has no word for a string's media type.
 	if err := json.Unmarshal(bytes.ReplaceAll(d.InputSchema, []byte(`"contentMediaType":`), []byte(`"x-media-type":`)), &input); err != nil {

@@ -76,3 +76,13 @@ var errOldGit = errors.New("the git program is older than 2.31")
 func isGitMissing(err error) bool {
 	return errors.Is(err, exec.ErrNotFound) || errors.Is(err, errOldGit)
 }
+
+// InCheckout reports, without asking git, whether dir or a folder above it has a .git.
+func InCheckout(dir string) bool {
+	for dir = absolute(dir); absent(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+	return true
+}

@@ -41,6 +41,8 @@ type program struct {
 	settings []string // each given with -c
 	env      []string
 	stdin    []byte
+	// online lets git reach a remote.
+	online bool
 }
 
 func (p program) withEnv(env ...string) program {
@@ -50,6 +52,11 @@ func (p program) withEnv(env ...string) program {
 
 func (p program) withSetting(setting string) program {
 	p.settings = append(slices.Clone(p.settings), setting)
+	return p
+}
+
+func (p program) withInput(text string) program {
+	p.stdin = []byte(text)
 	return p
 }
 
@@ -94,15 +101,16 @@ func (p program) run(ctx context.Context, args ...string) (output, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", append(argv, args...)...)
 	cmd.Dir = p.dir
-	// Messages are read, so they must be in English. A partial clone must not
-	// fetch on our account.
-	cmd.Env = slices.Concat(WithoutRepositoryEnv(os.Environ()),
-		[]string{"LC_ALL=C", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0"}, p.env)
+	// Messages are read, so they must be in English.
+	cmd.Env = slices.Concat(WithoutRepositoryEnv(os.Environ()), []string{"LC_ALL=C", "GIT_TERMINAL_PROMPT=0"}, p.env)
+	if !p.online { // a partial clone must not fetch on our account
+		cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	}
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if p.stdin != nil {
 		cmd.Stdin = bytes.NewReader(p.stdin)
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // with no terminal, ssh cannot wait for a password
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
 

@@ -23,6 +23,8 @@ const (
 	Log Topic = "log"
 	// Capabilities means that the list of capabilities changed.
 	Capabilities Topic = "capabilities"
+	// Repository means that the served checkout can no longer be synced, or can again.
+	Repository Topic = "repository"
 	// Reset opens a stream that cannot resume: read everything again.
 	Reset Topic = "reset"
 )

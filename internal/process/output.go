@@ -27,14 +27,18 @@ type output struct {
 	done chan struct{}
 }
 
-func captureOutput(cmd *exec.Cmd, stdout, stderr io.Writer) (*output, error) {
+func captureOutput(cmd *exec.Cmd, spec Spec) (*output, error) {
+	stdout, stderr, openStdout := spec.Stdout, spec.Stderr, os.Pipe
+	if spec.Screen {
+		openStdout = openScreen
+	}
 	o := &output{done: make(chan struct{})}
 	var stdoutErr, stderrErr error
-	cmd.Stdout, stdoutErr = o.pipeTo(stdout)
+	cmd.Stdout, stdoutErr = o.pipeTo(stdout, openStdout)
 	if stdout != nil && reflect.ValueOf(stdout).Comparable() && stdout == stderr {
 		cmd.Stderr = cmd.Stdout
 	} else {
-		cmd.Stderr, stderrErr = o.pipeTo(stderr)
+		cmd.Stderr, stderrErr = o.pipeTo(stderr, os.Pipe)
 	}
 	go func() {
 		o.copying.Wait()
@@ -47,11 +51,11 @@ func captureOutput(cmd *exec.Cmd, stdout, stderr io.Writer) (*output, error) {
 	return o, nil
 }
 
-func (o *output) pipeTo(w io.Writer) (io.Writer, error) {
+func (o *output) pipeTo(w io.Writer, open func() (readEnd, writeEnd *os.File, err error)) (io.Writer, error) {
 	if w == nil {
 		w = io.Discard
 	}
-	readEnd, writeEnd, err := os.Pipe()
+	readEnd, writeEnd, err := open()
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +107,7 @@ func pump(pipe *os.File, w io.Writer) {
 	}
 }
 
-// buffered takes all that a pipe holds in one read that does not block, so a
+// buffered takes all that a pipe holds, without blocking and within a bound, so a
 // process that goes on writing cannot keep us here.
 func buffered(pipe *os.File) []byte {
 	raw, err := pipe.SyscallConn()
@@ -112,7 +116,9 @@ func buffered(pipe *os.File) []byte {
 	}
 	buffer, n := make([]byte, pipeCapacity), 0
 	_ = raw.Control(func(fd uintptr) {
-		n, _ = syscall.Read(int(fd), buffer) // EAGAIN: it is empty
+		for more := 1; more > 0 && n < len(buffer); n += max(more, 0) {
+			more, _ = syscall.Read(int(fd), buffer[n:]) // EAGAIN: it is empty
+		}
 	})
-	return buffer[:max(n, 0)]
+	return buffer[:n]
 }

@@ -9,8 +9,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"time"
+
+	"golang.org/x/term"
 )
 
 const (
@@ -37,14 +40,22 @@ type Spec struct {
 	Stdout, Stderr io.Writer
 	// Grace is the time from SIGTERM to SIGKILL. Zero is DefaultGrace.
 	Grace time.Duration
+	// Terminal lets the program use ours, if we have one, as a shell would.
+	Terminal bool
+	// Screen makes stdout look like a terminal to the program.
+	Screen bool
 }
+
+// ErrInterrupted says that someone pressed Ctrl-C at a program that had the terminal.
+var ErrInterrupted = errors.New("interrupted at the terminal")
 
 // Run runs a program to its end, ends whatever it left in its group, and
 // returns its exit code: 128+n after signal n.
 //
-// There is an error in two cases only. If the program could not start, the code
+// There is an error in three cases only. If the program could not start, the code
 // is -1, and the error may be exec.ErrNotFound or fs.ErrPermission. If ctx
-// ended it, the error is context.Cause(ctx).
+// ended it, the error is context.Cause(ctx). The third is ErrInterrupted, whatever
+// the program made of that key.
 func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 	if ctx.Err() != nil {
 		return noExit, context.Cause(ctx)
@@ -59,7 +70,7 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 	// A nil Env would inherit ours.
 	cmd := &exec.Cmd{Path: path, Args: spec.Argv, Dir: spec.Dir, Env: append([]string{}, spec.Env...)}
 
-	out, err := captureOutput(cmd, spec.Stdout, spec.Stderr)
+	out, err := captureOutput(cmd, spec)
 	if err != nil {
 		return noExit, err
 	}
@@ -70,6 +81,15 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 		return noExit, err
 	}
 	defer group.end()
+	if spec.Terminal {
+		var interrupted atomic.Bool
+		lent := lendTerminal(group.id, spec.Screen && term.IsTerminal(syscall.Stdin), func() { interrupted.Store(true) })
+		defer func() {
+			if lent.takeBack(); interrupted.Load() && err == nil {
+				err = ErrInterrupted
+			}
+		}()
+	}
 
 	if err := feedInput(cmd, spec.Stdin); err != nil {
 		return noExit, err

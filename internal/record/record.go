@@ -8,9 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"time"
 
 	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
 )
 
 // Folder holds every record, relative to the checkout's root.
@@ -19,9 +23,12 @@ const Folder = ".ai/repo"
 // draftName is one name for all, so that the next write clears what a crash left.
 const draftName = ".majordomus-draft"
 
+const commitTimeout = 30 * time.Second
+
 // Writer writes the records of one checkout.
 type Writer struct {
-	Root string
+	Root   string
+	Config *config.Watcher
 }
 
 // File is a record to write.
@@ -35,7 +42,7 @@ type File struct {
 
 // Write puts each file in place, whole and durably, or leaves it as it was.
 // summary says what the files record, as a commit's subject would.
-func (w *Writer) Write(_ context.Context, _ capability.Call, summary string, files ...File) error {
+func (w *Writer) Write(ctx context.Context, call capability.Call, summary string, files ...File) error {
 	// Through a Root, no symlink leads out of the checkout.
 	root, err := os.OpenRoot(w.Root)
 	if err != nil {
@@ -52,7 +59,29 @@ func (w *Writer) Write(_ context.Context, _ capability.Call, summary string, fil
 			return unwritable(file.Path, err)
 		}
 	}
+	if err := w.commit(ctx, call, summary, files); err != nil {
+		call.Diagnose(execution.Diagnostic{
+			Severity: execution.SeverityWarning, Code: "record_not_committed",
+			Summary: "The record was written but not committed: " + err.Error(), Suggestion: "Commit it by hand in the served checkout.",
+		})
+	}
 	return nil
+}
+
+// commit commits the files alone, as their actor, if records.commit asks for that.
+func (w *Writer) commit(ctx context.Context, call capability.Call, summary string, files []File) error {
+	if file, err := w.Config.Current(); err != nil || !file.Records.Commit {
+		return err
+	}
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	// The files are there, so a cancel comes too late.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
+	defer cancel()
+	x := call.Execution()
+	return git.NewBranch(w.Root).CommitRecord(ctx, x.Actor.Name, call.Masker().String(summary), x.ID, paths)
 }
 
 func put(root *os.Root, file File) error {

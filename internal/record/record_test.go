@@ -5,11 +5,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
 func TestARecordIsReplacedOnlyWhenThatIsAskedFor(t *testing.T) {
-	w := &Writer{Root: t.TempDir()}
+	w := newWriter(t)
 	write := func(content string, replace bool) error {
 		return w.Write(t.Context(), nil, "Test", File{Path: Folder + "/a/b.json", Content: []byte(content), Replace: replace})
 	}
@@ -22,7 +23,7 @@ func TestARecordIsReplacedOnlyWhenThatIsAskedFor(t *testing.T) {
 }
 
 func TestNoSymlinkLeadsARecordOutOfTheCheckout(t *testing.T) {
-	w, outside := &Writer{Root: t.TempDir()}, t.TempDir()
+	w, outside := newWriter(t), t.TempDir()
 	if err := os.Symlink(outside, filepath.Join(w.Root, ".ai")); err != nil {
 		t.Fatal(err)
 	}
@@ -30,4 +31,9 @@ func TestNoSymlinkLeadsARecordOutOfTheCheckout(t *testing.T) {
 	if entries, _ := os.ReadDir(outside); err == nil || len(entries) > 0 {
 		t.Fatal(err, entries)
 	}
+}
+
+func newWriter(t *testing.T) *Writer {
+	root := t.TempDir()
+	return &Writer{Root: root, Config: config.NewWatcher(root)}
 }

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/fault"
 )
 
 // Mask stands where a secret was.
@@ -137,4 +139,11 @@ func (m *Masker) match(text []byte, more bool) (length int, undecided bool) {
 		}
 	}
 	return 0, false
+}
+
+// Error returns err with the secrets masked in all that it says.
+func (m *Masker) Error(err error) *fault.Error {
+	masked := *fault.From(err)
+	masked.Message, masked.Suggestion = m.String(masked.Message), m.String(masked.Suggestion)
+	return &masked
 }

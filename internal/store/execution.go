@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -18,6 +19,8 @@ type Row struct {
 	Position int64
 	// Sequence is that of its newest event.
 	Sequence int64
+	// ClockOffset turns the time of its last event into the server's. It is not stored.
+	ClockOffset time.Duration
 }
 
 // Admission is the terms on which an execution was accepted.
@@ -27,7 +30,11 @@ type Admission struct {
 	// Fingerprint is the capability's at the time.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Partial says that the stored input lacks something, such as a secret.
-	Partial        bool   `json:"partial,omitempty"`
+	Partial bool `json:"partial,omitempty"`
+	// Restored says that it was queued in a backup, and so may have run since.
+	Restored bool `json:"restored,omitempty"`
+	// ChildHash is the hash of the token that the children of a reported run hold.
+	ChildHash      string `json:"child_hash,omitempty"`
 	IdempotencyKey string `json:"-"`
 }
 
@@ -47,6 +54,11 @@ func (t *Tx) InsertExecution(x execution.Execution, admission Admission) (Row, e
 		orNull(admission.IdempotencyKey), string(terms))
 	if err != nil {
 		return Row{}, err
+	}
+	if x.CI != nil && x.CI.HeadCommit != "" {
+		if err := t.addTerm(termCommit, x.CI.HeadCommit, row.Position); err != nil {
+			return Row{}, err
+		}
 	}
 	return t.Advance(row, execution.Event{Type: execution.EventQueued, Timestamp: x.CreatedAt})
 }
@@ -69,6 +81,9 @@ func (t *Tx) Advance(row Row, events ...execution.Event) (Row, error) {
 		if err := t.indexStamp(row.Position, stamp); err != nil {
 			return Row{}, err
 		}
+	}
+	if row.Execution.State.Final() {
+		return row, t.indexVerdict(row)
 	}
 	return row, nil
 }
@@ -132,8 +147,25 @@ func (t *Tx) ExecutionByKey(actor, key string) (id string, err error) {
 
 // Execution returns one execution, whole.
 func (s *Store) Execution(ctx context.Context, id string) (Row, error) {
+	return s.View(ctx).Execution(id)
+}
+
+// Admission returns the terms on which an execution was accepted.
+func (v View) Admission(row Row) (admission Admission, err error) {
+	err = v.each(func(rows *sql.Rows) error {
+		var terms sql.RawBytes
+		if err := rows.Scan(&terms); err != nil {
+			return err
+		}
+		return json.Unmarshal(terms, &admission)
+	}, `SELECT admission FROM executions WHERE position = ?`, row.Position)
+	return admission, err
+}
+
+// Execution returns one execution, whole.
+func (v View) Execution(id string) (Row, error) {
 	var row Row
-	err := s.View(ctx).each(func(rows *sql.Rows) error {
+	err := v.each(func(rows *sql.Rows) error {
 		var record, paths sql.RawBytes
 		if err := rows.Scan(&row.Position, &row.Sequence, &record, &paths); err != nil {
 			return err

@@ -25,6 +25,7 @@ import (
 const FileName = "majordomus.db"
 
 const (
+	lockName   = "lock"
 	maxReaders = 8
 
 	commonOptions = "_busy_timeout=5000&_stmt_cache_size=64&_mutex=no"
@@ -49,13 +50,14 @@ type Store struct {
 func Open(ctx context.Context, dir string) (*Store, error) {
 	s := &Store{
 		path:    filepath.Join(dir, FileName),
-		lock:    flock.New(filepath.Join(dir, "lock")),
+		lock:    flock.New(filepath.Join(dir, lockName)),
 		jobs:    make(chan *job),
 		closing: make(chan struct{}),
 	}
 	if err := s.acquire(dir); err != nil {
 		return nil, err
 	}
+	removeBackupDrafts(dir)
 	if err := s.connect(ctx); err != nil {
 		return nil, errors.Join(s.explain(err), s.Close())
 	}

@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * List the advisors
-         * @description Lists the declared advisors: whether each is installed, its calls today, and how its last call went.
+         * @description Lists the declared advisors: whether each is installed, its calls today, and how its last call went. Needs the role viewer.
          */
         get: operations["advisor.list"];
         put?: never;
@@ -35,9 +35,29 @@ export interface paths {
         put?: never;
         /**
          * Consult the advisors
-         * @description Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered.
+         * @description Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered. Needs the role operator.
          */
         post: operations["advisor.consult"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a backup
+         * @description Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it.
+         */
+        get: operations["backup"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -81,6 +101,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/capabilities/{id}/call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Call a direct capability
+         * @description Calls a capability of the kind `direct` with its input as the body, and records nothing. It serves a client that knows only the registry.
+         */
+        post: operations["capabilities.call"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/events": {
         parameters: {
             query?: never;
@@ -110,7 +150,7 @@ export interface paths {
         };
         /**
          * List executions
-         * @description Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit.
+         * @description Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit. Needs the role viewer.
          */
         get: operations["executions.list"];
         put?: never;
@@ -134,7 +174,7 @@ export interface paths {
         };
         /**
          * Get an execution
-         * @description Returns one execution: its state, input and output, the commit and tree that it ran on, and the paths that it changed. It can wait for the end.
+         * @description Returns one execution: its state, input and output, the commit and tree that it ran on, and the paths that it changed. It can wait for the end. Needs the role viewer.
          */
         get: operations["executions.get"];
         put?: never;
@@ -156,7 +196,7 @@ export interface paths {
         put?: never;
         /**
          * Cancel an execution
-         * @description Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing.
+         * @description Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing. A reporter may cancel only its own reports. Needs the role reporter.
          */
         post: operations["executions.cancel"];
         delete?: never;
@@ -257,7 +297,7 @@ export interface paths {
         put?: never;
         /**
          * Import a ledger
-         * @description Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside.
+         * @description Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside. Needs the role admin.
          */
         post: operations["ledger.import"];
         delete?: never;
@@ -277,7 +317,7 @@ export interface paths {
         put?: never;
         /**
          * Acknowledge damaged lines
-         * @description Quiets the damaged lines that are known now. Their bytes are kept.
+         * @description Stops the warning about the damaged lines that are known now, once a person has looked at them. Their bytes are kept. Needs the role operator.
          */
         post: operations["ledger.acknowledge"];
         delete?: never;
@@ -295,7 +335,7 @@ export interface paths {
         };
         /**
          * List damaged lines
-         * @description Lists the lines of imported files that could not be read, each with its source, line number and reason.
+         * @description Lists the lines of imported files that could not be read, each with its source, line number and reason. Needs the role viewer.
          */
         get: operations["ledger.damaged"];
         put?: never;
@@ -326,6 +366,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the metrics, in Prometheus's text format */
+        get: operations["metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/reasoning": {
         parameters: {
             query?: never;
@@ -335,13 +392,13 @@ export interface paths {
         };
         /**
          * List reasoning
-         * @description Lists the served checkout's reasoning records, newest first.
+         * @description Lists the served checkout's reasoning records, newest first. Needs the role viewer.
          */
         get: operations["reasoning.list"];
         put?: never;
         /**
          * Record reasoning
-         * @description Writes an assessment, conclusion, attempt or validation as a new file under .ai/repo/reasoning, citing the consultations that it rests on.
+         * @description Writes an assessment, conclusion, attempt or validation as a new file under .ai/repo/reasoning, citing the consultations that it rests on. Needs the role operator.
          */
         post: operations["reasoning.record"];
         delete?: never;
@@ -359,11 +416,71 @@ export interface paths {
         };
         /**
          * Show reasoning
-         * @description Returns one reasoning record.
+         * @description Returns one reasoning record. Needs the role viewer.
          */
         get: operations["reasoning.show"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open the report of a run elsewhere
+         * @description Needs the role reporter. Add to the report at least every 2 minutes, or it is lost.
+         */
+        post: operations["reports.open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reports/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add to a report
+         * @description Only the report's own token can. What the server has already is skipped, so a batch is safe to repeat.
+         */
+        post: operations["reports.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reports/{id}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End a report
+         * @description Only the report's own token can. Repeating it is harmless.
+         */
+        post: operations["reports.finish"];
         delete?: never;
         options?: never;
         head?: never;
@@ -379,9 +496,115 @@ export interface paths {
         };
         /**
          * Show the served checkout
-         * @description Returns the served checkout's branch, commit and tree now, and whether it is clean.
+         * @description Returns the served checkout's branch, commit and tree now, whether it is clean, and how far it is from its upstream. Needs the role viewer.
          */
         get: operations["repository.status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/repository/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sync the served checkout
+         * @description Fetches and fast-forwards the served checkout, rebases the server's own record commits, and pushes them to records.push. On a conflict it changes nothing, and says why. Needs the role operator.
+         */
+        post: operations["repository.sync"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say who is calling */
+        get: operations["session.get"];
+        put?: never;
+        /**
+         * Sign a browser in
+         * @description Sets an HttpOnly cookie that stands for the token, for 30 days at most. Failures are rate-limited.
+         */
+        post: operations["session.create"];
+        /** Sign a browser out */
+        delete: operations["session.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the tokens
+         * @description Needs the role admin.
+         */
+        get: operations["tokens.list"];
+        put?: never;
+        /**
+         * Make a token
+         * @description Needs the role admin. The answer holds the secret, which is never shown again. The first token turns authentication on.
+         */
+        post: operations["tokens.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tokens/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a token
+         * @description Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens.
+         */
+        delete: operations["tokens.revoke"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/verified": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask whether a content is verified
+         * @description Says whether commands have passed on exactly this content, whichever commit holds it, and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
+         */
+        get: operations["executions.verified"];
         put?: never;
         post?: never;
         delete?: never;
@@ -434,6 +657,14 @@ export interface components {
             falsifiers: string[];
             risks: string[];
             stance: components["schemas"]["Stance"];
+        };
+        CI: {
+            /** @description That request's head, where the job ran on a merge of it. */
+            head_commit?: string;
+            /** @description The number of the pull or merge request. */
+            pr?: number;
+            /** @description The job's page. */
+            url?: string;
         };
         Capability: {
             description: string;
@@ -526,7 +757,7 @@ export interface components {
         Event: {
             data: components["schemas"]["EventData"];
             execution_id: string;
-            /** @description Counts from 1, with no gaps. */
+            /** @description Counts from 1, with no gaps until the log is pruned. */
             sequence: number;
             /** Format: date-time */
             timestamp: string;
@@ -565,13 +796,18 @@ export interface components {
             capability: string;
             /** @description The folder that it ran in, on that machine. */
             checkout?: string;
+            ci?: components["schemas"]["CI"];
             /** Format: date-time */
             created_at: string;
+            /** @description Some parameter of a command was not at its default. */
+            custom_input?: boolean;
             diagnostics: components["schemas"]["Diagnostic"][];
             /** @description From start to finish. Absent when either is unknown. */
             duration_ms?: number;
             effect: components["schemas"]["Effect"];
             error?: components["schemas"]["Error"];
+            /** @description It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result. */
+            evidence?: boolean;
             /** Format: date-time */
             finished_at?: string;
             /** @description The machine that it ran on. */
@@ -582,11 +818,15 @@ export interface components {
             input: unknown;
             /** @description The size of the log so far. */
             log_bytes: number;
+            /** @description The log was dropped by --keep-logs. */
+            log_pruned?: boolean;
             /** @description What the capability returned. A failed execution may have one too. */
             output?: unknown;
             /** @description The execution whose process started this one. */
             parent_id?: string;
             progress?: components["schemas"]["Progress"];
+            /** @description The lost execution that this one was reported again for. */
+            replaces?: string;
             /** @description Absent until it starts to run. */
             repository?: components["schemas"]["Repository"];
             source: components["schemas"]["Source"];
@@ -596,6 +836,8 @@ export interface components {
             steps: components["schemas"]["Step"][];
             task_id?: string;
             title: string;
+            /** @description What sets this run apart from others of its command, such as linux. */
+            variant?: string;
         };
         ExecutionList: {
             items: components["schemas"]["Execution"][];
@@ -639,6 +881,27 @@ export interface components {
              */
             ts: string;
         };
+        NewToken: {
+            /** Format: date-time */
+            created_at?: string;
+            created_by?: string;
+            expired?: boolean;
+            /**
+             * Format: date-time
+             * @description Absent if it never expires.
+             */
+            expires_at?: string;
+            /** @description It is MAJORDOMUS_ADMIN_TOKEN, which only a restart can change. */
+            from_environment?: boolean;
+            /**
+             * @description The actor of whatever is done with it.
+             * @example ci
+             */
+            name: string;
+            role: components["schemas"]["Role"];
+            /** @example mjt_… */
+            token: string;
+        };
         Notice: {
             execution_id?: string;
             /** @description The execution's newest event. */
@@ -647,7 +910,7 @@ export interface components {
             topic: components["schemas"]["NoticeTopic"];
         };
         /** @enum {string} */
-        NoticeTopic: "execution" | "log" | "capabilities" | "reset";
+        NoticeTopic: "execution" | "log" | "capabilities" | "repository" | "reset";
         Progress: {
             current: number;
             message?: string;
@@ -681,6 +944,94 @@ export interface components {
             /** @description The files on this page that could not be read. */
             problems: components["schemas"]["Error"][];
         };
+        Receipt: {
+            /** @description Someone has asked for the run to stop. */
+            cancelled: boolean;
+            /** @description The idempotency key was first used by a run with another child_token_hash. */
+            duplicate?: boolean;
+            /** @description How many events the server has. */
+            events: number;
+            /** @description The execution's id. */
+            id: string;
+            /** @description The server gave up on it. Open it again, with `replaces`. */
+            lost?: boolean;
+            /** @description Why `verified` does not count the run, as a clause that follows "it". Only an ended report says. */
+            not_evidence?: string;
+            /** @description How many changed paths it has. */
+            paths: number;
+            state: components["schemas"]["State"];
+        };
+        Report: {
+            /**
+             * @description command.NAME, or exec for an argv.
+             * @example command.test
+             */
+            capability: string;
+            checkout?: string;
+            /** @description The SHA-256, in hex, of a token that starts with mjx_. That token then acts for the run while it lasts. */
+            child_token_hash?: string;
+            ci?: components["schemas"]["CI"];
+            /** @description Some parameter was not at its default. If absent, any input counts as that. */
+            custom_input?: boolean;
+            /** @description The default is read for a command. exec is always repository_mutation. */
+            effect?: components["schemas"]["Effect"];
+            host?: string;
+            input?: unknown;
+            /** @description The lost execution that this report is sent again for. */
+            replaces?: string;
+            /** @description The start stamp. */
+            repository: components["schemas"]["Repository"];
+            /**
+             * Format: date-time
+             * @description The default is now.
+             */
+            started_at?: string;
+            title?: string;
+            variant?: string;
+        };
+        ReportBatch: {
+            changed_paths?: components["schemas"]["ChangedPath"][];
+            events?: components["schemas"]["ReportedEvent"][];
+            /** @description How many events were sent before these. Those that the server has are skipped. */
+            events_from?: number;
+            /** @description How many changed paths were sent before these. */
+            paths_from?: number;
+        };
+        ReportEnd: {
+            /** @description Why it failed. The default is command_failed. */
+            error?: components["schemas"]["Error"];
+            /** @description How many events were sent in all. The report does not end while any, or any changed path, is missing. */
+            events?: number;
+            /**
+             * Format: date-time
+             * @description The default is now.
+             */
+            finished_at?: string;
+            output?: unknown;
+            /** @description The end stamp, of which undisturbed, end_commit, end_tree and changed_count are read. Absent if nobody saw the end. */
+            repository?: components["schemas"]["Repository"];
+            /**
+             * Format: date-time
+             * @description The reporter's clock as it sends this, by which the server orders evidence whatever that clock shows.
+             */
+            sent_at?: string;
+            /** @description succeeded, failed or cancelled. */
+            state: components["schemas"]["State"];
+        };
+        ReportedEvent: {
+            /**
+             * Format: byte
+             * @description A log's exact bytes in Base64, in place of data.text.
+             */
+            bytes?: string;
+            data: components["schemas"]["EventData"];
+            /**
+             * Format: date-time
+             * @description The default is now.
+             */
+            timestamp?: string;
+            type: components["schemas"]["EventType"];
+        };
         Repository: {
             /** @description Absent on a detached HEAD. */
             branch?: string;
@@ -707,6 +1058,10 @@ export interface components {
             undisturbed?: boolean;
         };
         RepositoryStatus: {
+            /** @description Its commits that the upstream lacks, as of the last fetch. */
+            ahead?: number;
+            /** @description The upstream's commits that it lacks, as of the last fetch. */
+            behind?: number;
             /** @description Absent on a detached HEAD. */
             branch?: string;
             changed_count?: number;
@@ -732,15 +1087,28 @@ export interface components {
             name?: string;
             /** @description The first line of the commit's message. */
             subject?: string;
+            /** @description Why the last sync failed. */
+            sync_problem?: components["schemas"]["Error"];
             /** @description The id that git would give the work tree after `git add -A`. */
             tree?: string;
             /** @description True when no file of the start content was changed or removed by the end. */
             undisturbed?: boolean;
+            /** @description The branch that it follows, such as origin/main. */
+            upstream?: string;
         };
         /** @enum {string} */
         Role: "viewer" | "reporter" | "operator" | "admin";
+        Session: {
+            name: string;
+            /** @description The server asks for no token. */
+            open: boolean;
+            role: components["schemas"]["Role"];
+        };
         /** @enum {string} */
         Severity: "info" | "warning" | "error";
+        SignIn: {
+            token: string;
+        };
         /** @enum {string} */
         Source: "server" | "reported" | "worker";
         /** @enum {string} */
@@ -757,6 +1125,66 @@ export interface components {
         };
         /** @enum {string} */
         Stream: "stdout" | "stderr";
+        Token: {
+            /** Format: date-time */
+            created_at?: string;
+            created_by?: string;
+            expired?: boolean;
+            /**
+             * Format: date-time
+             * @description Absent if it never expires.
+             */
+            expires_at?: string;
+            /** @description It is MAJORDOMUS_ADMIN_TOKEN, which only a restart can change. */
+            from_environment?: boolean;
+            /**
+             * @description The actor of whatever is done with it.
+             * @example ci
+             */
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        TokenList: {
+            items: components["schemas"]["Token"][];
+        };
+        TokenRequest: {
+            /**
+             * @description A span such as 90d, a date or an ISO time. The default is never.
+             * @example 90d
+             */
+            expires?: string;
+            /** @example ci */
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        Verified: {
+            commands: components["schemas"]["VerifiedCommand"][];
+            content: string;
+            /** @description Every command is verified. */
+            verified: boolean;
+        };
+        VerifiedCommand: {
+            /** @description The evidence that decides. Absent if there is none. */
+            execution_id?: string;
+            /** @description Some variant has both passed and failed on this content. */
+            flaky: boolean;
+            /** @description As it was asked for. */
+            name: string;
+            /** @description Why it is not verified. */
+            reason?: string;
+            /** @description What to run. */
+            suggestion?: string;
+            /** @description The latest evidence of each variant that was seen. */
+            variants: components["schemas"]["VerifiedVariant"][];
+            verified: boolean;
+        };
+        VerifiedVariant: {
+            execution_id: string;
+            flaky: boolean;
+            passed: boolean;
+            /** @description Absent for runs without one. */
+            variant?: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -841,6 +1269,35 @@ export interface operations {
             };
         };
     };
+    backup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.sqlite3": string;
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     "capabilities.list": {
         parameters: {
             query?: never;
@@ -858,6 +1315,13 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["CapabilityList"];
                 };
+            };
+            /** @description It still has the ETag in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error, with its code, cause and remedy. */
             default: {
@@ -889,6 +1353,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Capability"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "capabilities.call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The capability's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        /** @description Must fit its input schema. */
+        requestBody?: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description Fits its output schema. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
                 };
             };
             /** @description An error, with its code, cause and remedy. */
@@ -952,7 +1453,7 @@ export interface operations {
                 branch?: string;
                 /** @description Only those created since then: 90m, 7d, a date or an ISO time. */
                 since?: string;
-                /** @description Only those that started on this commit. A prefix is enough. */
+                /** @description Only those that started on this commit, or ran for a pull request with this head. A prefix is enough. */
                 commit?: string;
                 /** @description Only those that changed this file, or something in this folder. It starts at the root, and is no pattern. */
                 path?: string;
@@ -1440,6 +1941,35 @@ export interface operations {
             };
         };
     };
+    metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     "reasoning.list": {
         parameters: {
             query?: {
@@ -1563,6 +2093,117 @@ export interface operations {
             };
         };
     };
+    "reports.open": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with this key returns the same report. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run, as it starts. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Report"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reports.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The execution's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        /** @description Events and changed paths. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportBatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reports.finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The execution's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        /** @description How the run ended. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportEnd"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     "repository.status": {
         parameters: {
             query?: never;
@@ -1579,6 +2220,256 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RepositoryStatus"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "repository.sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "session.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "session.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The token. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "session.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "tokens.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "tokens.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Its name, role and expiry. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "tokens.revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The token's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "executions.verified": {
+        parameters: {
+            query?: {
+                /** @description A content id, as a stamp has it. Give this or rev. */
+                content?: string;
+                /** @description A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout. */
+                rev?: string;
+                /** @description The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml. */
+                command?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Verified"];
                 };
             };
             /** @description An error, with its code, cause and remedy. */

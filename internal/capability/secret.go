@@ -1,16 +1,16 @@
-package engine
+package capability
 
 import (
 	"encoding/json"
 
-	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/secret"
 )
 
-// hideSecretInputs returns the input with the named properties masked, and
+// HideSecrets returns an admitted input with its secret properties masked, and
 // their values.
-func hideSecretInputs(input json.RawMessage, names []string) (json.RawMessage, []string, error) {
+func (c *Capability) HideSecrets(input json.RawMessage) (json.RawMessage, []string, error) {
+	names := c.input.secrets
 	if len(names) == 0 {
 		return input, nil, nil
 	}
@@ -36,10 +36,4 @@ func hideSecretInputs(input json.RawMessage, names []string) (json.RawMessage, [
 	}
 	masked, err := plainjson.Marshal(properties)
 	return masked, hidden, err
-}
-
-func maskError(masker *secret.Masker, err error) *fault.Error {
-	masked := *fault.From(err)
-	masked.Message, masked.Suggestion = masker.String(masked.Message), masker.String(masked.Suggestion)
-	return &masked
 }

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/report"
+)
+
+// concludeExec says how a run here ended, where its report is, and whether it is evidence.
+func (a *app) concludeExec(ctx context.Context, x execution.Execution, delivery report.Delivery) error {
+	var page string
+	if x.ID = delivery.Receipt.ID; x.ID != "" {
+		page = delivery.Server.CockpitURL(x.ID)
+	}
+	a.summarize(x, page)
+
+	why := x.WhyNotEvidence()
+	if delivery.Err == nil {
+		why = delivery.Receipt.NotEvidence
+	} else {
+		cause := fault.From(delivery.Err)
+		remedy := cause.Suggestion
+		if delivery.Path != "" {
+			remedy = strings.TrimSpace(remedy + "\nIt waits in " + delivery.Path + ", and goes up with the next exec or `majordomus exec --flush`.")
+		}
+		a.warn("the report was not delivered: "+cause.Message, remedy)
+	}
+	switch {
+	case why != "":
+		a.note(terminal.Yellow.Of("Not evidence"), terminal.Plain.Of(": it "+why+"."))
+	case delivery.Err != nil:
+		a.note(terminal.Yellow.Of("Not evidence yet"), terminal.Plain.Of(": the server does not have its report."))
+	default:
+		verb := map[bool]string{true: "passes", false: "fails"}[x.State == execution.Succeeded]
+		name, _ := x.CommandName()
+		if x.Variant != "" {
+			name += "@" + x.Variant
+		}
+		a.note(terminal.Bold.Of("Evidence"), terminal.Plain.Of(fmt.Sprintf(" that %s %s on content %.7s.", name, verb, x.Repository.Content)))
+	}
+
+	if !a.json {
+		return nil
+	}
+	if delivery.Err == nil {
+		if record, err := delivery.Server.Execution(ctx, x.ID); err == nil {
+			return a.printJSON(record.JSON)
+		}
+	}
+	x.Evidence = x.Evidence && delivery.Err == nil
+	return a.printValue(x)
+}
+
+func (a *app) flush(ctx context.Context, reporter *report.Reporter) error {
+	flushed, err := reporter.Flush(ctx)
+	a.tellFlushed(flushed)
+	if err == nil && a.json {
+		return a.printValue(flushed)
+	}
+	return err
+}
+
+func (a *app) tellFlushed(flushed report.Flushed) {
+	for _, id := range flushed.Sent {
+		a.note(terminal.Plain.Of("Sent a report that waited: " + id))
+	}
+	for _, rejected := range flushed.Rejected {
+		a.warn("a report that waited cannot be used: "+rejected.Reason, "It is kept as "+rejected.Path+".")
+	}
+	if flushed.Waiting > 0 {
+		a.note(terminal.Yellow.Of(fmt.Sprintf("Reports that still wait: %d.", flushed.Waiting)))
+	} else if len(flushed.Sent) == 0 {
+		a.note(terminal.Plain.Of("No report waits."))
+	}
+}

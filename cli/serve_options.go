@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/internal/access"
+	application "github.com/majordomus/majordomus/internal/app"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/when"
+	"github.com/majordomus/majordomus/server"
+)
+
+type serveOptions struct {
+	listen, repo, data    string
+	concurrency           int
+	auth                  bool
+	publicURL             string
+	drain, sync, keepLogs span
+	logFormat, logLevel   string
+}
+
+func (o *serveOptions) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.listen, "listen", "", "the `HOST:PORT` to listen on (default: "+server.DefaultAddress+", or a free port if that is taken)")
+	flags.StringVar(&o.repo, "repo", ".", "serve the checkout that holds `DIR`")
+	flags.StringVar(&o.data, "data", "", "keep the database in `DIR` (default: majordomus in the git folder)")
+	flags.IntVar(&o.concurrency, "concurrency", 0, "run up to `N` read-only commands at once (default: the number of cores, at least 4)")
+	flags.BoolVar(&o.auth, "auth", false, "ask for tokens, on loopback too")
+	flags.StringVar(&o.publicURL, "public-url", "", "the `URL` at which a proxy offers the server, which may have a path")
+	flags.Var(&o.sync, "sync", "sync the checkout with its upstream this often, such as 1m")
+	flags.Var(&o.keepLogs, "keep-logs", "drop logs older than this, such as 90d (default: keep them)")
+	flags.Var(&o.drain, "drain", "when stopping, give running commands this long to finish")
+	flags.StringVar(&o.logFormat, "log-format", "text", "write the server's own log in the `FORMAT` text or json")
+	flags.StringVar(&o.logLevel, "log-level", "info", "log from `LEVEL` up: debug (every request), info, warn or error")
+	_ = cmd.MarkFlagDirname("repo")
+	_ = cmd.MarkFlagDirname("data")
+}
+
+// span is a flag that knows days and weeks.
+type span time.Duration
+
+func (s *span) Type() string { return "SPAN" }
+
+func (s *span) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return time.Duration(*s).String()
+}
+
+func (s *span) Set(text string) error {
+	value, ok := when.Span(text)
+	if !ok {
+		return errors.New("write a span with its unit, such as 30s, 5m or 90d")
+	}
+	*s = span(value)
+	return nil
+}
+
+func (o *serveOptions) logger(asJSON bool) (*slog.Logger, error) {
+	var level slog.Level
+	if level.UnmarshalText([]byte(o.logLevel)) != nil {
+		return nil, fault.New(fault.InvalidInput, "--log-level is %.40q", o.logLevel).Suggest("Choose debug, info, warn or error.")
+	}
+	switch options := (&slog.HandlerOptions{Level: level}); {
+	case asJSON || strings.EqualFold(o.logFormat, "json"):
+		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
+	case strings.EqualFold(o.logFormat, "text"):
+		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
+	}
+	return nil, fault.New(fault.InvalidInput, "--log-format is %.40q", o.logFormat).Suggest("Choose text or json.")
+}
+
+// forApp returns what the flags and the environment say about the app.
+func (o *serveOptions) forApp(ctx context.Context, logger *slog.Logger) (options application.Options, err error) {
+	options = application.Options{
+		Logger: logger, Concurrency: o.concurrency, Sync: time.Duration(o.sync), KeepLogs: time.Duration(o.keepLogs),
+		Access: access.Options{
+			Required: o.auth, AdminToken: strings.TrimSpace(os.Getenv("MAJORDOMUS_ADMIN_TOKEN")),
+			OnAdminToken: func(made access.NewToken) {
+				record := slog.NewRecord(time.Now(), slog.LevelWarn, "here is an admin token, which is not shown again", 0)
+				record.Add("name", made.Name, "token", made.Secret)
+				_ = logger.Handler().Handle(ctx, record) // past the logger, so that no --log-level hides it
+			},
+		},
+	}
+	if text := os.Getenv("MAJORDOMUS_REPORT_SILENCE"); text != "" {
+		if err := (*span)(&options.Silence).Set(text); err != nil {
+			return options, fault.New(fault.InvalidInput, "MAJORDOMUS_REPORT_SILENCE is %.40q: %v", text, err)
+		}
+	}
+	options.Site, err = application.FindSite(ctx, o.repo, o.data)
+	return options, err
+}

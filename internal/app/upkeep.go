@@ -1,0 +1,52 @@
+package app
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+)
+
+// pruneInterval is the longest that a log outlives --keep-logs.
+const pruneInterval = time.Hour
+
+func (a *App) startUpkeep(ctx context.Context, options Options) {
+	if options.Sync > 0 {
+		a.repeat(asServer(ctx), options.Sync, a.repository.Syncer())
+	}
+	if options.KeepLogs > 0 {
+		a.repeat(ctx, min(options.KeepLogs, pruneInterval), func(ctx context.Context) { a.pruneLogs(ctx, options.KeepLogs) })
+	}
+}
+
+// repeat does work now, and again each time that it has rested.
+func (a *App) repeat(ctx context.Context, rest time.Duration, work func(context.Context)) {
+	a.watchers.Go(func() {
+		for ctx.Err() == nil {
+			work(ctx)
+			select {
+			case <-time.After(rest):
+			case <-ctx.Done():
+			}
+		}
+	})
+}
+
+func (a *App) pruneLogs(ctx context.Context, keep time.Duration) {
+	pruned, err := a.store.PruneLogs(ctx, time.Now().Add(-keep))
+	if pruned > 0 {
+		a.Logger.Info("dropped old logs", "executions", pruned)
+	}
+	if err != nil && ctx.Err() == nil {
+		a.Logger.Error("old logs cannot be dropped", "error", err)
+	}
+}
+
+// Backup returns a copy of the database to the admin in ctx, who must close it.
+func (a *App) Backup(ctx context.Context) (*os.File, error) {
+	if err := auth.CallerFrom(ctx).Require(auth.Admin, "a backup"); err != nil {
+		return nil, err
+	}
+	return a.store.Backup(ctx)
+}

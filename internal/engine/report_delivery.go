@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/journal"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// These bound an execution's record, which is rewritten with every batch.
+const (
+	maxReportedSteps       = 1000
+	maxReportedDiagnostics = 100
+	maxReportedPaths       = 1_000_000
+)
+
+// ownReport returns a report of the caller in ctx, and how much of it has arrived.
+func (e *Engine) ownReport(ctx context.Context, view store.View, id string) (store.Row, store.Delivery, error) {
+	caller := auth.CallerFrom(ctx)
+	if err := caller.Require(auth.Reporter, "reporting a run"); err != nil {
+		return store.Row{}, store.Delivery{}, err
+	}
+	row, err := view.Execution(id)
+	if err != nil {
+		return row, store.Delivery{}, err
+	}
+	switch x := row.Execution; {
+	case !owns(caller, x):
+		return row, store.Delivery{}, fault.New(fault.Forbidden, "%s is not a report that this token opened", id).
+			Suggest("Only a report's own token can add to it.")
+	case x.Lost():
+		late := fault.New(fault.Refused, "%s was given up as lost", id).Suggest(`Open the report again with "replaces": %q, and send all of it.`, id)
+		late.ExecutionID = id
+		return row, store.Delivery{}, late
+	}
+	e.hear(id)
+	delivery, err := view.Delivery(row)
+	return row, delivery, err
+}
+
+// owns reports whether x is the caller's report. A child process speaks only for what it opened itself.
+func owns(caller auth.Caller, x execution.Execution) bool {
+	return x.Source != execution.SourceServer && x.Actor.Name == caller.Actor.Name && (caller.ParentID == "" || caller.ParentID == x.ParentID)
+}
+
+// AddToReport stores what a batch has that the server lacks.
+func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.ReportBatch) (execution.Receipt, error) {
+	if err := batch.Check(); err != nil {
+		return execution.Receipt{}, err
+	}
+	row, delivery, err := e.ownReport(ctx, e.Store.View(ctx), id)
+	if err != nil || len(batch.Events)+len(batch.ChangedPaths) == 0 {
+		return receiptOf(row, delivery), err
+	}
+	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if row, delivery, err = e.ownReport(ctx, tx.View, id); err != nil {
+			return err
+		}
+		reported, eventsErr := unseen("events", batch.Events, batch.EventsFrom, delivery.Events)
+		paths, pathsErr := unseen("paths", batch.ChangedPaths, batch.PathsFrom, delivery.Paths)
+		if err := cmp.Or(eventsErr, pathsErr); err != nil || len(reported)+len(paths) == 0 {
+			return err
+		}
+		if row.Execution.State.Final() {
+			return fault.New(fault.Refused, "%s has ended", id).Suggest("Send every batch before the finish.")
+		}
+		delivery.Events, delivery.Paths = delivery.Events+int64(len(reported)), delivery.Paths+int64(len(paths))
+		events := e.eventsOf(reported, row.Execution.LogBytes, &delivery)
+		if err := checkGrowth(row.Execution, events, delivery); err != nil {
+			return err
+		}
+		if row, err = tx.Advance(row, events...); err != nil {
+			return err
+		}
+		tx.AfterCommit(func() { e.announce(row, changesRecord(events)) })
+		return errors.Join(tx.HoldPaths(row, paths), tx.SetDelivery(row, delivery))
+	})
+	return receiptOf(row, delivery), err
+}
+
+// unseen returns the items after those that the server has.
+func unseen[T any](what string, items []T, from, have int64) ([]T, error) {
+	if len(items) > 0 && from > have {
+		return nil, fault.New(fault.Refused, "the server has %d %s, and this batch starts after %d", have, what, from).
+			Suggest("Send again from %s_from %d.", what, have)
+	}
+	return items[max(0, min(have-from, int64(len(items)))):], nil
+}
+
+// eventsOf turns reported events into stored ones. Log past the limit goes to the delivery's tail.
+func (e *Engine) eventsOf(reported []execution.ReportedEvent, logBytes int64, delivery *store.Delivery) (events []execution.Event) {
+	for _, one := range reported {
+		event := one.Event(execution.At(e.Now()))
+		if event.Type != execution.EventLog {
+			events = append(events, event)
+			continue
+		}
+		text := []byte(event.Data.Text)
+		if len(delivery.Tail) > 0 || logBytes+int64(len(text)) > journal.MaxReportedBytes {
+			var dropped int64
+			delivery.Tail, dropped = journal.KeepTail(append(delivery.Tail, text...))
+			delivery.Dropped += dropped
+			continue
+		}
+		logBytes += int64(len(text))
+		events = append(events, journal.Chunks(event.Data.Stream, text, event.Timestamp)...)
+	}
+	return events
+}
+
+func checkGrowth(x execution.Execution, events []execution.Event, delivery store.Delivery) error {
+	added := map[execution.EventType]int{}
+	for _, event := range events {
+		added[event.Type]++
+	}
+	if len(x.Steps)+added[execution.EventStepStarted] > maxReportedSteps || delivery.Paths > maxReportedPaths ||
+		len(x.Diagnostics)+added[execution.EventDiagnostic] > maxReportedDiagnostics {
+		return fault.New(fault.TooLarge, "a report has at most %d steps, %d diagnostics and %d changed paths",
+			maxReportedSteps, maxReportedDiagnostics, maxReportedPaths).Suggest("Put the rest in its log.")
+	}
+	return nil
+}
+
+// FinishReport ends a report of which everything has arrived. One that has ended is left as it is.
+func (e *Engine) FinishReport(ctx context.Context, id string, end execution.ReportEnd) (receipt execution.Receipt, _ error) {
+	if err := end.Check(); err != nil {
+		return receipt, err
+	}
+	now := e.Now()
+	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+		row, delivery, err := e.ownReport(ctx, tx.View, id)
+		if receipt = receiptOf(row, delivery); err != nil || row.Execution.State.Final() {
+			return err
+		}
+		paths, err := tx.TakePaths(row)
+		if err != nil {
+			return err
+		}
+		if delivery.Events < end.Events {
+			return fault.New(fault.Refused, "the server has %d of the report's %d events", delivery.Events, end.Events).
+				Suggest("Send the rest from events_from %d, and finish again.", delivery.Events)
+		}
+		last, err := end.Event(row.Execution, paths, execution.At(now))
+		if err != nil {
+			return err
+		}
+		// A clock that runs ahead must not keep a pass on top of later failures.
+		row.ClockOffset = min(0, now.Sub(last.Timestamp.Time))
+		if end.SentAt != nil && end.FinishedAt != nil && !end.SentAt.Before(end.FinishedAt.Time) {
+			row.ClockOffset = now.Sub(end.SentAt.Time)
+		}
+		receipt, err = e.endReport(tx, row, last)
+		return err
+	})
+	return receipt, err
+}

@@ -1,0 +1,154 @@
+package execution
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"io/fs"
+	"net/url"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// maxReportedText bounds each text of a report that stays in the execution's record.
+const maxReportedText = 8 << 10
+
+var (
+	commandID      = regexp.MustCompile(`^command\.[a-z][a-z0-9-]{0,39}$`)
+	objectID       = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	variantPattern = regexp.MustCompile(`^[^\s@\pC]+$`)
+)
+
+// IsObjectID reports whether text is the full id of a git object.
+func IsObjectID(text string) bool { return objectID.MatchString(text) }
+
+// IsVariant reports whether text can name a variant, such as linux.
+func IsVariant(text string) bool { return len(text) <= 100 && variantPattern.MatchString(text) }
+
+// IsWebAddress reports whether text is safe to link to.
+func IsWebAddress(text string) bool {
+	page, err := url.Parse(text)
+	return err == nil && (page.Scheme == "http" || page.Scheme == "https")
+}
+
+func badReport(format string, args ...any) error {
+	return fault.New(fault.InvalidInput, "the report cannot be used: "+format, args...).Suggest("/swagger/ describes each field under `reports`.")
+}
+
+// Check refuses an opening that could not be true of any run.
+func (r Report) Check() error {
+	switch {
+	case r.Capability != ExecCapability && !commandID.MatchString(r.Capability):
+		return badReport("capability %.80q is neither exec nor command.NAME", r.Capability)
+	case r.Effect != "" && r.Effect != Read && r.Effect != StateMutation && r.Effect != RepositoryMutation:
+		return badReport("%.80q is not an effect", r.Effect)
+	case !isObject(r.Input):
+		return badReport("input is not an object")
+	case r.Variant != "" && !IsVariant(r.Variant):
+		return badReport("variant %.80q is not one word without @", r.Variant)
+	case r.ChildTokenHash != "" && (len(r.ChildTokenHash) != 2*sha256.Size || !IsObjectID(r.ChildTokenHash)):
+		return badReport("child_token_hash is not a SHA-256 in hex")
+	}
+	stamp, job := r.Repository, cmp.Or(r.CI, &CI{})
+	if job.URL != "" && !IsWebAddress(job.URL) {
+		return badReport("ci.url is not an http or https URL")
+	}
+	return cmp.Or(
+		checkIDs(stamp.ID, stamp.Commit, stamp.Tree, stamp.Content, job.HeadCommit),
+		checkTexts(r.Title, r.Host, r.Checkout, stamp.Name, stamp.Branch, stamp.Subject, job.URL),
+		checkTimes(r.StartedAt))
+}
+
+// Check refuses a batch with anything that a reporter may not say.
+func (b ReportBatch) Check() error {
+	if b.EventsFrom < 0 || b.PathsFrom < 0 {
+		return badReport("events_from and paths_from count from 0")
+	}
+	for _, e := range b.Events {
+		if err := cmp.Or(e.check(), checkTimes(e.Timestamp)); err != nil {
+			return err
+		}
+	}
+	for _, p := range b.ChangedPaths {
+		if p.Change != Added && p.Change != Modified && p.Change != Deleted {
+			return badReport("the change %.80q is none of added, modified and deleted", p.Change)
+		}
+		if p.Path == "." || !fs.ValidPath(p.Path) || len(p.Path) > maxReportedText {
+			return badReport("%.200q is not a path from the repository's root", p.Path)
+		}
+	}
+	return nil
+}
+
+func (e ReportedEvent) check() error {
+	switch data := e.Data; {
+	case e.Type == EventLog && (data.Stream == "" || data.Stream == Stdout || data.Stream == Stderr):
+		return nil
+	case e.Type == EventStepStarted && data.Step != nil, e.Type == EventStepCompleted && data.Step != nil && data.Step.State.Final():
+		return cmp.Or(checkTexts(data.Step.Name), checkTimes(data.Step.FinishedAt))
+	case e.Type == EventProgress && data.Progress != nil:
+		return checkTexts(data.Progress.Message)
+	case e.Type == EventDiagnostic && data.Diagnostic != nil &&
+		slices.Contains([]Severity{SeverityInfo, SeverityWarning, SeverityError}, data.Diagnostic.Severity):
+		return checkTexts(data.Diagnostic.Code, data.Diagnostic.Summary, data.Diagnostic.Suggestion)
+	}
+	return badReport("an event of type %.80q is not a log, step, progress or diagnostic event with the data of its type", e.Type)
+}
+
+// Check refuses an end that contradicts itself.
+func (r ReportEnd) Check() error {
+	code, _ := Execution{Output: r.Output}.ExitCode()
+	stamp, failure := cmp.Or(r.Repository, &Repository{}), cmp.Or(r.Error, &fault.Error{Code: fault.CommandFailed})
+	switch {
+	case !r.State.Final():
+		return badReport("state %.80q is none of succeeded, failed and cancelled", r.State)
+	case !isObject(r.Output):
+		return badReport("output is not an object")
+	case r.State == Succeeded && code != 0:
+		return badReport("a run that succeeded has no exit code %d", code)
+	case r.State != Failed && r.Error != nil:
+		return badReport("only a run that failed has an error")
+	case !slices.Contains(fault.Codes, failure.Code) || failure.Code == fault.Lost:
+		return badReport("%.80q is not a code that a reported run can fail with", failure.Code)
+	case len(stamp.ChangedPaths) > 0:
+		return badReport("changed paths are sent in batches, before the finish")
+	}
+	return cmp.Or(checkIDs(stamp.EndCommit, stamp.EndTree), checkTexts(failure.Message, failure.Suggestion), checkTimes(r.FinishedAt, r.SentAt))
+}
+
+// isObject accepts no JSON at all, too.
+func isObject(text json.RawMessage) bool {
+	return len(text) == 0 || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
+}
+
+func checkIDs(ids ...string) error {
+	for _, id := range ids {
+		if id != "" && !IsObjectID(id) {
+			return badReport("%.80q is not a full git id in lower case", id)
+		}
+	}
+	return nil
+}
+
+func checkTexts(texts ...string) error {
+	for _, text := range texts {
+		if len(text) > maxReportedText {
+			return fault.New(fault.TooLarge, "the report's text %.40q… is longer than %d bytes", text, maxReportedText).Suggest("Put long text in the log.")
+		}
+	}
+	return nil
+}
+
+// checkTimes keeps to times whose differences a Duration can hold.
+func checkTimes(times ...*Time) error {
+	for _, t := range times {
+		if t != nil && (t.Year() < 1970 || t.Year() > 2200) {
+			return badReport("the time %s is not between 1970 and 2200", t.Format(time.RFC3339))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// recordCommit is a commit that a server made of a record.
+type recordCommit struct {
+	id, parent string
+	paths      []string
+}
+
+// recordCommits returns the commits that the upstream lacks, oldest first. They
+// must all be records: a person's commits are not ours to rebase or to push.
+func (b Branch) recordCommits(ctx context.Context, m Move, upstream string) (records []recordCommit, _ error) {
+	out, err := b.git.run(ctx, "log", "-z", "--reverse", "--no-show-signature",
+		"--format=%H%n%P%n%(trailers:key="+recordTrailer+",valueonly,separator=%x20)%n%s", upstream+".."+m.From, "--")
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range out.records() {
+		fields := strings.SplitN(entry, "\n", 4)
+		commit := recordCommit{id: fields[0], parent: fields[1]}
+		ours := fields[2] != "" && execution.IsObjectID(commit.parent)
+		if ours {
+			if commit.paths, err = b.pathsBetween(ctx, commit.parent, commit.id); err != nil {
+				return nil, err
+			}
+		}
+		if !ours || slices.ContainsFunc(commit.paths, func(path string) bool { return !strings.HasPrefix(path, recordsFolder+"/") }) {
+			return nil, fault.New(fault.Refused, "%s has a commit that is not on %s and is no record of this server: %.7s %.100q", m.branch(), m.Name, commit.id, fields[3]).
+				Suggest("Push or drop that commit in %s, and sync again. Nothing was changed.", b.git.dir)
+		}
+		records = append(records, commit)
+	}
+	return records, nil
+}
+
+// replay makes the records again on top of onto, in an index of its own, and
+// returns the last commit and how many it made.
+func (b Branch) replay(ctx context.Context, records []recordCommit, onto, ontoName string) (tip string, made int, err error) {
+	if records, err = b.unmerged(ctx, records, onto); err != nil || len(records) == 0 {
+		return onto, 0, err
+	}
+	scratch, err := os.MkdirTemp("", "majordomus-sync-")
+	if err != nil {
+		return "", 0, err
+	}
+	defer os.RemoveAll(scratch)
+	git := b.committer(ctx).withEnv("GIT_INDEX_FILE=" + filepath.Join(scratch, "index")).withSetting("core.splitIndex=false")
+	if _, err := git.run(ctx, "read-tree", onto); err != nil {
+		return "", 0, err
+	}
+	tip = onto
+	for _, record := range records {
+		patch, err := git.run(ctx, "diff-tree", "--patch", "--binary", "--full-index", "--no-renames", record.parent, record.id)
+		if err != nil {
+			return "", 0, err
+		}
+		if _, err := git.withInput(patch.stdout).run(ctx, "apply", "--cached", "--3way", "--whitespace=nowarn"); err != nil {
+			return "", 0, cmp.Or[error](ctx.Err(), fault.New(fault.Refused, "the server's record commit %.7s conflicts with %s in %s", record.id, ontoName, listPaths(record.paths)).
+				Suggest("Run `git rebase %s` in %s, resolve the conflict, and sync again. Nothing was changed.", ontoName, b.git.dir))
+		}
+		next, err := recommit(ctx, git, record.id, tip)
+		if err != nil {
+			return "", 0, err
+		}
+		if next != tip {
+			tip, made = next, made+1
+		}
+	}
+	return tip, made, nil
+}
+
+// unmerged drops the first records if upstream has all that they add up to, as after a squash.
+func (b Branch) unmerged(ctx context.Context, records []recordCommit, upstream string) ([]recordCommit, error) {
+	touched := map[string]bool{}
+	rest := records
+	for i, record := range records {
+		for _, path := range record.paths {
+			touched[path] = true
+		}
+		differing, err := b.pathsBetween(ctx, record.id, upstream)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(differing, func(path string) bool { return touched[path] }) {
+			rest = records[i+1:]
+		}
+	}
+	return rest, nil
+}
+
+// recommit commits the index on parent with the author and message of original,
+// or returns parent if that would change nothing.
+func recommit(ctx context.Context, git program, original, parent string) (string, error) {
+	tree, err := git.run(ctx, "write-tree")
+	if err != nil {
+		return "", err
+	}
+	if before, err := resolve(ctx, git, parent, "tree"); err != nil || before == tree.line() {
+		return parent, err
+	}
+	about, err := git.run(ctx, "log", "-1", "--no-show-signature", "--date=raw", "--format=format:%an%n%ae%n%ad%n%B", original, "--")
+	if err != nil {
+		return "", err
+	}
+	fields := strings.SplitN(about.stdout, "\n", 4)
+	commit, err := git.withEnv("GIT_AUTHOR_NAME="+fields[0], "GIT_AUTHOR_EMAIL="+fields[1], "GIT_AUTHOR_DATE="+fields[2]).
+		withInput(fields[3]).run(ctx, "commit-tree", "-p", parent, tree.line())
+	return commit.line(), err
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/builtin"
+	"github.com/majordomus/majordomus/internal/command"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/process"
+	"github.com/majordomus/majordomus/internal/secret"
+	"github.com/majordomus/majordomus/internal/shell"
+)
+
+// Job is what to run: a declared command, or else an argv.
+type Job struct {
+	// Capability is the command's id, and Input its parameters.
+	Capability string
+	Input      json.RawMessage
+
+	// Argv runs in Dir, which is relative to the checkout's root.
+	Argv []string
+	Dir  string
+
+	Variant string
+	// Key is the report's idempotency key. The default is a new one.
+	Key    string
+	Caller auth.Caller
+	// Attach connects the process to more than the log. It may be nil.
+	Attach func(*process.Spec)
+}
+
+// Prepare stamps the checkout, checks the job and starts its report on disk. Close the run.
+func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
+	if job.Variant != "" && !execution.IsVariant(job.Variant) {
+		return nil, fault.New(fault.InvalidInput, "%.80q cannot name a variant", job.Variant).Suggest("Use one word without @, such as linux.")
+	}
+	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
+	run := &Run{stamper: git.NewStamper(r.Root, ""), childToken: auth.ChildTokenPrefix + rand.Text()}
+	run.span = run.stamper.Begin(ctx)
+	defer func() {
+		if err != nil {
+			run.Close()
+		}
+	}()
+	run.runner = command.Runner{Root: r.Root, Environ: r.Environ, Attach: job.Attach}
+	define := r.defineCommand
+	if job.Argv != nil {
+		define = r.defineArgv
+	}
+	opening, err := define(run, job)
+	if err != nil {
+		return nil, err
+	}
+
+	start := run.span.Start()
+	run.diagnostics = append(start.Diagnostics, run.diagnostics...)
+	ci, branch := ciJob(func(name string) string { return command.Lookup(r.Environ, name) })
+	opening.Repository, opening.CI = start.Repository, ci
+	opening.Repository.Branch = cmp.Or(branch, start.Repository.Branch)
+	opening.Repository.Subject = run.masker.String(start.Repository.Subject)
+	opening.Host, _ = os.Hostname() // absent where it is unknown
+	opening.Checkout, opening.Variant, opening.StartedAt = r.Root, job.Variant, new(execution.At(time.Now()))
+	opening.ChildTokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(run.childToken)))
+
+	first := header{Key: cmp.Or(job.Key, rand.Text()), Report: opening, Kind: job.Caller.Actor.Kind, Agent: job.Caller.Actor.Agent, Task: job.Caller.TaskID}
+	run.record = opening.Execution()
+	run.record.Actor, run.record.CreatedAt = job.Caller.Actor, *opening.StartedAt
+	run.record = run.record.Apply(execution.Event{
+		Type: execution.EventStarted, Timestamp: *opening.StartedAt, Data: execution.EventData{Repository: &opening.Repository},
+	})
+	run.sender = &sender{connect: r.Connect}
+	// A checkout that is mounted read-only can still be reported from.
+	for _, folder := range []string{r.Folder, filepath.Join(os.TempDir(), fmt.Sprintf("majordomus-reports-%d", os.Getuid()))} {
+		if run.sender.spool, run.noSpool = createSpool(folder, first, time.Now()); run.noSpool == nil {
+			return run, nil
+		}
+	}
+	run.noSpool = fault.New(fault.Unavailable, "the report cannot be written: %v", run.noSpool).Suggest("Make %s writable.", r.Folder)
+	return run, nil
+}
+
+func (r *Reporter) defineCommand(run *Run, job Job) (execution.Report, error) {
+	watcher := config.NewWatcher(r.Root)
+	declared, err := r.registry(watcher).Get(job.Capability)
+	if err != nil {
+		return execution.Report{}, err
+	}
+	if run.runner.Config, err = watcher.Current(); err != nil {
+		return execution.Report{}, err
+	}
+	if run.command = run.runner.Config.Command(strings.TrimPrefix(declared.ID, command.Module+".")); run.command == nil {
+		return execution.Report{}, fault.New(fault.Refused, "%s changed while it was read", config.FileName).Suggest("Run it again.")
+	}
+	run.masker = secret.NewMasker(command.Secrets(run.runner.Config, r.Environ)...).With(run.childToken)
+	// A role says what the server runs for whom. Here a person runs their own checkout.
+	input, err := declared.Admit(auth.Caller{Role: auth.Admin}, job.Input)
+	if err != nil {
+		return execution.Report{}, run.masker.Error(err)
+	}
+	stored, hidden, err := declared.HideSecrets(input)
+	if err != nil {
+		return execution.Report{}, err
+	}
+	run.masker = run.masker.With(hidden...)
+	run.input, err = command.DecodeInput(input)
+	return execution.Report{
+		Capability: declared.ID, Title: declared.Title, Effect: declared.Effect,
+		Input: run.masker.JSON(stored), CustomInput: new(declared.IsCustom(input)),
+	}, err
+}
+
+// maxStoredArgv keeps an argv that a glob made long within a request.
+const maxStoredArgv = 128 << 10
+
+func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
+	file, err := config.Load(r.Root)
+	if err != nil {
+		file = &config.Config{}
+		run.warn("config_unreadable", "The secrets that "+config.FileName+" declares are not masked: "+err.Error())
+	}
+	run.masker = secret.NewMasker(command.Secrets(file, r.Environ)...).With(run.childToken)
+	name := filepath.Base(job.Argv[0])
+	// With no file, no variable is another command's secret: the argv gets the caller's whole environment.
+	run.runner.Config = &config.Config{}
+	run.command = &config.Command{Name: name, Dir: job.Dir, Steps: []config.Step{{Name: name, Run: config.Run{Argv: job.Argv}}}}
+
+	input := builtin.ExecInput{}
+	if job.Dir != "." {
+		input.Dir = job.Dir
+	}
+	size := 0
+	for i, argument := range job.Argv {
+		if size += len(argument) + 1; size > maxStoredArgv {
+			run.warn("argv_truncated", fmt.Sprintf("The record keeps the first %d of the %d arguments.", i, len(job.Argv)))
+			break
+		}
+		input.Argv = append(input.Argv, secret.MaskKeys(run.masker.String(argument)))
+	}
+	encoded, err := plainjson.Marshal(input)
+	return execution.Report{
+		Capability: execution.ExecCapability, Effect: execution.RepositoryMutation, Input: encoded,
+		Title: fmt.Sprintf("%.120s", strings.Join(strings.Fields(shell.Quote(input.Argv...)), " ")),
+	}, err
+}

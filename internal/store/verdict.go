@@ -1,0 +1,46 @@
+package store
+
+import (
+	"database/sql"
+
+	"github.com/majordomus/majordomus/internal/execution"
+)
+
+// Verdict is a finished run of a command on one content.
+type Verdict struct {
+	ExecutionID string
+	Variant     string
+	Source      execution.Source
+	Actor       string
+	// Passed is nil if the run is no evidence.
+	Passed *bool
+}
+
+func (t *Tx) indexVerdict(row Row) error {
+	x := row.Execution
+	command, declared := x.CommandName()
+	if !declared || x.Repository == nil || x.Repository.Content == "" {
+		return nil
+	}
+	var passed *bool
+	if x.Evidence {
+		passed = new(x.State == execution.Succeeded)
+	}
+	return t.exec(`INSERT INTO verdicts (content, command, finished_at, position, variant, source, actor, passed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		x.Repository.Content, command, x.FinishedAt.Add(row.ClockOffset).UnixMicro(), row.Position, x.Variant, x.Source, x.Actor.Name, passed)
+}
+
+// Verdicts returns the runs of a command on a content, newest first by their
+// finish. Of runs that are alike in every field, it returns only the newest.
+func (v View) Verdicts(content, command string) (all []Verdict, err error) {
+	err = v.each(func(rows *sql.Rows) error {
+		var one Verdict
+		err := rows.Scan(&one.ExecutionID, &one.Variant, &one.Source, &one.Actor, &one.Passed)
+		all = append(all, one)
+		return err
+	}, `SELECT e.id, v.variant, v.source, v.actor, v.passed FROM (
+			SELECT *, row_number() OVER (PARTITION BY variant, source, actor, passed ORDER BY finished_at DESC, position DESC) AS age
+			FROM verdicts WHERE content = ? AND command = ?
+		) v JOIN executions e USING (position) WHERE age = 1 ORDER BY v.finished_at DESC, position DESC`, content, command)
+	return all, err
+}
