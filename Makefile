@@ -8,11 +8,26 @@ CLIENTS := internal/e2e/clients
 NODE_MODULES := node_modules/.package-lock.json
 GENERATED := docs/generated web/dist web/src/api/schema.d.ts
 
-.PHONY: build test test-go test-clients test-web lint lint-go lint-web format generate check-generated bench clean
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+.PHONY: build release dist test test-go test-clients test-web lint lint-go lint-web format generate check-generated bench clean
 
 ## build: write bin/majordomus
 build:
 	go build -o $(BINARY) .
+
+## release: the same, stripped, with its VERSION, and on Linux needing no library
+release:
+	CGO_ENABLED=1 go build -trimpath -tags netgo,osusergo,sqlite_omit_load_extension -o $(BINARY) -ldflags \
+	"-s -w -X $$(go list -m)/internal/version.version=$(VERSION) $(if $(filter linux,$(shell go env GOOS)),-extldflags -static)" .
+
+## dist: write a release archive for this system, and its checksum, to dist/
+dist:
+	$(MAKE) release BINARY=dist/$(ARCHIVE)/majordomus
+	cp -R README.md LICENSE docs dist/$(ARCHIVE)/ && rm dist/$(ARCHIVE)/docs/*.go
+	cd dist && tar -czf $(ARCHIVE).tar.gz $(ARCHIVE) && rm -r $(ARCHIVE) && \
+	$$(command -v sha256sum || echo shasum -a 256) $(ARCHIVE).tar.gz > $(ARCHIVE).tar.gz.sha256
 
 ## test: run every test: Go, the Cockpit's logic, and the Cockpit in a browser
 test: test-go test-web
@@ -59,7 +74,7 @@ bench: build
 	MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
 
 clean:
-	rm -rf bin node_modules $(CLIENTS)/node_modules .tools
+	rm -rf bin dist node_modules $(CLIENTS)/node_modules .tools
 
 $(NODE_MODULES): package.json package-lock.json
 	npm ci --no-audit --no-fund

@@ -85,7 +85,7 @@ func (r *run) warnOfOtherContent(ctx context.Context, served execution.Repositor
 	if err != nil || isServed(here, served) {
 		return
 	}
-	const remedy = "The result will speak for the server's checkout, not for yours."
+	const remedy = "The result will speak for the server's checkout. `majordomus exec` runs a command in yours."
 	switch content := contentOf(ctx, here); {
 	case content == "" || served.Content == "":
 		r.warn("you are in another checkout, "+here.Root+", whose content may differ from the server's", remedy)

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/store"
 )
 
 // pruneInterval is the longest that a log outlives --keep-logs.
@@ -34,7 +36,9 @@ func (a *App) repeat(ctx context.Context, rest time.Duration, work func(context.
 }
 
 func (a *App) pruneLogs(ctx context.Context, keep time.Duration) {
-	pruned, err := a.store.PruneLogs(ctx, time.Now().Add(-keep))
+	pruned, err := a.store.PruneLogs(ctx, time.Now().Add(-keep), func(row store.Row) {
+		a.Feed.Publish(notice.Notice{Topic: notice.Execution, ExecutionID: row.Execution.ID, State: row.Execution.State, Sequence: row.Sequence})
+	})
 	if pruned > 0 {
 		a.Logger.Info("dropped old logs", "executions", pruned)
 	}

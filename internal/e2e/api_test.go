@@ -164,11 +164,6 @@ func TestWebPagesAndOtherRepositoriesAreKeptOut(t *testing.T) {
 	equal(t, "a call from a clone", harness.CLI(t, p.repo.Clone().Dir, "--url", p.URL, "run", "say").Code, 0)
 	equal(t, "the Cockpit's own call", p.Do("POST", "/executions", body, "Origin: "+p.URL).Status, 202)
 	equal(t, "a link from elsewhere", p.Do("GET", "/cockpit/", "", "Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document").Status, 200)
-
-	beyond := harness.CLI(t, other.Dir, "serve", "--listen", "0.0.0.0:0")
-	if beyond.Code != 2 || !strings.Contains(beyond.Stderr, "beyond loopback") {
-		t.Fatalf("%+v", beyond)
-	}
 }
 
 func TestABrowserIsLedToTheCockpit(t *testing.T) {

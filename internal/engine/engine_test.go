@@ -176,7 +176,7 @@ func TestAFullQueueRefusesUntilSomethingIsCancelled(t *testing.T) {
 	if _, err := r.try("writer", ""); !fault.Is(err, fault.Busy) {
 		t.Fatalf("got %v", err)
 	}
-	if _, err := r.Cancel(t.Context(), last); err != nil {
+	if _, err := r.Cancel(auth.WithCaller(t.Context(), auth.Caller{Role: auth.Operator}), last); err != nil {
 		t.Fatal(err)
 	}
 	if x := r.wait(last); x.State != execution.Cancelled || x.Repository != nil || x.StartedAt != nil {

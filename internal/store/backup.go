@@ -159,7 +159,7 @@ func checkBackup(ctx context.Context, path string) error {
 	defer db.Close()
 	var verdict string
 	var size int64
-	err = db.QueryRowContext(ctx, `SELECT (SELECT * FROM pragma_integrity_check(1)), page_count * page_size
+	err = db.QueryRowContext(ctx, `SELECT (SELECT * FROM pragma_integrity_check LIMIT 1), page_count * page_size
 		FROM pragma_page_count, pragma_page_size WHERE (SELECT count(*) FROM sqlite_schema WHERE name IN ('executions', ?)) = 2`,
 		goose.DefaultTablename).Scan(&verdict, &size)
 	if errors.Is(err, sql.ErrNoRows) {

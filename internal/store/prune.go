@@ -8,7 +8,7 @@ import (
 
 // PruneLogs drops the logs of executions that ended before a time, and returns
 // how many. Each is a transaction of its own, so that other writes get their turn.
-func (s *Store) PruneLogs(ctx context.Context, before time.Time) (pruned int, err error) {
+func (s *Store) PruneLogs(ctx context.Context, before time.Time, onPruned func(Row)) (pruned int, err error) {
 	for position := int64(0); ; {
 		var id string
 		err := s.View(ctx).each(func(rows *sql.Rows) error { return rows.Scan(&position, &id) },
@@ -35,6 +35,7 @@ func (s *Store) PruneLogs(ctx context.Context, before time.Time) (pruned int, er
 		if err != nil {
 			return pruned, err
 		}
+		onPruned(row)
 		pruned++
 	}
 }

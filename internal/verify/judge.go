@@ -64,7 +64,8 @@ func (v *Verifier) whyNothingCounts(ctx context.Context, check string, runs []st
 	if len(runs) == 0 {
 		return fmt.Sprintf("no run of %s has ended on this content", check), nil
 	}
-	latest := runs[0]
+	// Evidence that only lacks trust is the nearest miss.
+	latest := runs[max(0, slices.IndexFunc(runs, func(run store.Verdict) bool { return run.Passed != nil }))]
 	why := fmt.Sprintf("is by %s (%s), whom verify_trust does not list", latest.Actor, latest.Source)
 	if latest.Passed == nil {
 		row, err := v.Store.Execution(ctx, latest.ExecutionID)
@@ -73,7 +74,7 @@ func (v *Verifier) whyNothingCounts(ctx context.Context, check string, runs []st
 		}
 		why = row.Execution.WhyNotEvidence()
 	}
-	return fmt.Sprintf("no run of %s on this content counts: the latest, %s, %s", check, latest.ExecutionID, why), nil
+	return fmt.Sprintf("no run of %s on this content counts: %s %s", check, latest.ExecutionID, why), nil
 }
 
 func howToRun(file *config.Config, name, variant string) string {

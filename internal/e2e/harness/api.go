@@ -35,6 +35,9 @@ func (s *Server) Do(method, path, body string, headers ...string) Response {
 		}
 		request.Header.Add(name, strings.TrimSpace(value))
 	}
+	if s.token != "" && request.Header["Authorization"] == nil {
+		request.Header.Set("Authorization", "Bearer "+s.token)
+	}
 	if host := request.Header.Get("Host"); host != "" {
 		request.Host = host
 	}

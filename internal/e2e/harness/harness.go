@@ -3,7 +3,6 @@
 package harness
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +49,7 @@ func run(m *testing.M) (int, error) {
 		return 0, err
 	}
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MAJORDOMUS_") {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MAJORDOMUS_") || name == "GITHUB_ACTIONS" || name == "GITLAB_CI" {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
@@ -88,13 +87,5 @@ type Result struct {
 // CLI runs the program in dir until it ends.
 func CLI(t testing.TB, dir string, args ...string) Result {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	defer cancel()
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &stdout, &stderr, time.Second
-	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
-		t.Fatalf("majordomus %q did not run to its end: %v\n%s", args, err, &stderr)
-	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
+	return Begin(t, dir, nil, append([]string{binary}, args...)...).Wait()
 }

@@ -23,6 +23,7 @@ type Server struct {
 
 	t          testing.TB
 	args, env  []string
+	token      string
 	stderrPath string
 	cmd        *exec.Cmd
 	exited     chan struct{}
@@ -36,6 +37,11 @@ func Args(args ...string) Option { return func(s *Server) { s.args = append(s.ar
 
 // Env adds NAME=value pairs to the server's environment.
 func Env(pairs ...string) Option { return func(s *Server) { s.env = append(s.env, pairs...) } }
+
+// AdminToken turns authentication on. The Server's own calls then carry the token.
+func AdminToken(token string) Option {
+	return func(s *Server) { s.token, s.env = token, append(s.env, "MAJORDOMUS_ADMIN_TOKEN="+token) }
+}
 
 // Serve starts a server in dir on a free port and waits until it is ready. The
 // server is stopped with the test, and its stderr is shown if the test failed.
@@ -54,7 +60,7 @@ func Serve(t testing.TB, dir string, options ...Option) *Server {
 	s.launch("127.0.0.1:0")
 
 	var err error
-	s.Client, err = client.New(s.URL, client.Options{})
+	s.Client, err = client.New(s.URL, client.Options{Token: s.token})
 	s.must(err)
 	return s
 }

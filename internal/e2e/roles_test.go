@@ -1,0 +1,147 @@
+package e2e
+
+import (
+	"log/slog"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/majordomus/majordomus/internal/app"
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/server"
+)
+
+const anyone = auth.Role("")
+
+// leastRole is written by hand, so that a new route fails the walk until someone has decided who may call it.
+var leastRole = map[auth.Role][]string{
+	anyone: {
+		"GET /", "GET /cockpit", "GET /cockpit/*path", "GET /swagger", "GET /swagger/*path", "GET /openapi.json", "GET /openapi.yaml",
+		"GET /healthz", "HEAD /healthz",
+	},
+	auth.Viewer: {
+		"GET /session", "POST /session", "DELETE /session", "GET /metrics", "GET /verified", "GET /repository", "GET /events",
+		"GET /executions", "GET /executions/:id", "GET /executions/:id/events", "GET /executions/:id/log",
+		"GET /capabilities", "GET /capabilities/:id", "POST /capabilities/:id/call", "GET /mcp", "POST /mcp", "DELETE /mcp",
+		"GET /history", "GET /ledger", "GET /ledger/damaged", "GET /ledger/damaged/:id", "GET /advisors", "GET /reasoning", "GET /reasoning/:id",
+	},
+	auth.Reporter: {"POST /reports", "POST /reports/:id/events", "POST /reports/:id/finish", "POST /executions/:id/cancel"},
+	auth.Operator: {"POST /executions", "POST /repository/sync", "POST /advisors/consult", "POST /reasoning", "POST /ledger/acknowledge"},
+	auth.Admin:    {"GET /tokens", "POST /tokens", "DELETE /tokens/:name", "GET /backup", "POST /ledger"},
+}
+
+var leastRoleOfTool = map[auth.Role][]string{
+	auth.Viewer: {
+		"executions_get", "executions_list", "executions_log", "executions_verified", "repository_status",
+		"ledger_history", "ledger_damaged", "advisor_list", "reasoning_list", "reasoning_show",
+	},
+	auth.Reporter: {"executions_cancel"},
+	auth.Operator: {"command_test", "repository_sync", "advisor_consult", "reasoning_record", "ledger_acknowledge"},
+	auth.Admin:    {"command_release"},
+}
+
+const rolesConfig = `
+commands:
+  test: {run: "true"}
+  release: {run: "true", role: admin}
+  hold: {run: 'echo $MAJORDOMUS_TOKEN > $PIPES/token; echo holding; read _ < $PIPES/go'}
+`
+
+func lookUpRole(t *testing.T, table map[auth.Role][]string, name string) auth.Role {
+	for role, names := range table {
+		if slices.Contains(names, name) {
+			return role
+		}
+	}
+	t.Errorf("the walk does not know %s: say which role it needs", name)
+	return auth.Admin
+}
+
+func (p *project) tokenOfEachRole() map[auth.Role]string {
+	tokens := map[auth.Role]string{anyone: ""}
+	for _, role := range auth.Roles {
+		tokens[role] = p.token("the-"+string(role), role)
+	}
+	return tokens
+}
+
+// allRoutes asks the router itself, since OpenAPI has only the routes that someone has annotated.
+func allRoutes(t *testing.T) []string {
+	dir := t.TempDir()
+	opened, err := app.Open(t.Context(), app.Options{Site: app.Site{Root: dir, Data: dir}, Logger: slog.New(slog.DiscardHandler)})
+	must(t, err)
+	defer opened.Close()
+	web := server.New(opened, nil)
+	defer web.Shutdown()
+	return web.Routes()
+}
+
+func TestEveryRouteAsksForItsRole(t *testing.T) {
+	t.Parallel()
+	p := newTeam(t, rolesConfig)
+	tokens := p.tokenOfEachRole()
+	bodies := map[string]string{"POST /executions": `{"capability": "command.test"}`}
+	parameter := regexp.MustCompile(`[:*]\w+`)
+	for _, route := range allRoutes(t) {
+		least := lookUpRole(t, leastRole, route)
+		method, pattern, _ := strings.Cut(route, " ")
+		path := parameter.ReplaceAllString(pattern, "executions.list")
+		for role, token := range tokens {
+			request, err := http.NewRequestWithContext(t.Context(), method, p.URL+path, strings.NewReader(bodies[route]))
+			must(t, err)
+			if token != "" {
+				request.Header.Set("Authorization", "Bearer "+token)
+			}
+			response, err := http.DefaultTransport.RoundTrip(request)
+			must(t, err)
+			response.Body.Close()
+
+			got, want := response.StatusCode, 0
+			if got != 401 && got != 403 && got != 500 {
+				got = 0
+			}
+			if role == anyone && least != anyone {
+				want = 401
+			} else if least != anyone && !role.Covers(least) {
+				want = 403
+			}
+			if got != want {
+				t.Errorf("%s as %q: status %d, want refusal %d", route, role, response.StatusCode, want)
+			}
+		}
+	}
+	refused(t, p.Do("POST", "/executions", `{"capability": "command.release"}`, bearer(tokens[auth.Operator])), 403, fault.Forbidden)
+	refused(t, p.Do("POST", "/executions/"+p.Run("command.test", "").ID+"/cancel", "", bearer(tokens[auth.Reporter])), 403, fault.Forbidden)
+	for _, token := range tokens {
+		if token != "" && (p.stores(token) || strings.Contains(p.Stderr(), token)) {
+			t.Error("a token was stored or logged")
+		}
+	}
+}
+
+func TestEveryToolAsksForItsRole(t *testing.T) {
+	t.Parallel()
+	overEachTransport(t, func(t *testing.T, d dial) {
+		p := newTeam(t, strings.Split(rolesConfig, "  hold")[0])
+		for role, token := range p.tokenOfEachRole() {
+			if role == anyone && !d.stdio {
+				continue // the walk of the routes has /mcp
+			}
+			d.token = token
+			a := p.agent(d)
+			for tool := range a.tools() {
+				result := a.call(tool, `{}`)
+				text := gjson.GetBytes(show(result), "content.0.text").Str
+				kept := result.IsError && (strings.HasPrefix(text, "forbidden") || strings.HasPrefix(text, "unauthorized"))
+				if allowed := role.Covers(lookUpRole(t, leastRoleOfTool, tool)); kept == allowed {
+					t.Errorf("%s as %q: allowed should be %v, and the result is %.200s", tool, role, allowed, text)
+				}
+			}
+		}
+	}, sessionEra)
+}
