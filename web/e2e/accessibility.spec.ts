@@ -1,6 +1,6 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { declareAdvisors } from "./advisors";
+import { audit } from "./audit";
 import { ledgerLine, test } from "./fixtures";
 
 for (const [colorScheme, width] of [
@@ -28,6 +28,9 @@ for (const [colorScheme, width] of [
       advisors: ["keen", "wary", "absent"],
     });
     const pages = {
+      "/checkout": "nothing to sync with",
+      "/tokens": "No tokens yet",
+      "/verified": "Say which commands must pass",
       "/advisors": "Cache the prices?",
       [`/advisors/${consultation.id}`]: "The advisors disagree",
       "/history": "Keep the till",
@@ -40,15 +43,7 @@ for (const [colorScheme, width] of [
     for (const [route, text] of Object.entries(pages)) {
       await page.goto(server.page(route));
       await expect(page.getByText(text)).toBeVisible();
-      // Legacy mode spares opening a second page, which only frames need.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${route} ${id}: ${html}`))).toEqual(
-        [],
-      );
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBeLessThanOrEqual(
-        width,
-      );
+      await audit(page);
     }
   });
 }

@@ -35,5 +35,5 @@ export async function declareAdvisors(server: Server): Promise<void> {
     (name) => `  ${name}: {adapter: codex-exec, program: ./${name}.sh}\n`,
   );
   server.write("majordomus.yaml", `${configuration}skills: {agent: [cat]}\nadvisors:\n${advisors.join("")}`);
-  await expect.poll(async () => (await fetch(`${server.url}/advisors`)).text()).toContain("absent");
+  await expect.poll(async () => JSON.stringify(await server.call("GET", "/advisors"))).toContain("absent");
 }

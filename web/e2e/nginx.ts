@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 
 /** The program, as scripts/with-nginx found it. */
-export const nginxProgram = process.env.NGINX ?? "";
+export const nginxProgram = process.env.NGINX_BINARY ?? "";
 
 const documented = readFileSync(new URL("../../docs/nginx.conf", import.meta.url), "utf8");
 
@@ -27,7 +27,9 @@ export class Nginx {
   }
 
   async start(upstream: string): Promise<void> {
-    const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
+    const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+      (name) => `${name}_temp_path ${name};`,
+    );
     const location = documented.replace("http://127.0.0.1:7717", upstream);
     writeFileSync(
       path.join(this.home, "nginx.conf"),
@@ -35,7 +37,9 @@ export class Nginx {
        http { access_log off; ${folders.join(" ")} server { listen ${this.host}; location / { return 404; }\n${location} } }`,
     );
     await once(this.placeholder.close(), "close");
-    this.child = spawn(nginxProgram, ["-p", this.home, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
+    this.child = spawn(nginxProgram, ["-p", this.home, "-c", "nginx.conf", "-e", "stderr"], {
+      stdio: "inherit",
+    });
     await expect(() => fetch(`http://${this.host}/`)).toPass({ timeout: 15_000 });
   }
 

@@ -4,13 +4,18 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import type { Execution } from "../src/api/types";
+import type { Execution, NewToken, Role } from "../src/api/types";
+import { Clone } from "./clone";
 
 const binary = path.resolve(process.env.MAJORDOMUS_TEST_BINARY ?? "bin/majordomus");
+
+export const adminToken = "the-admin-token-of-the-tests";
 
 /** The real binary, serving a repository of its own. */
 export class Server {
   url = "";
+  /** More arguments of `serve`, from its next start. */
+  flags: string[] = [];
   private child?: ChildProcess;
   private readonly home = mkdtempSync(path.join(tmpdir(), "majordomus-cockpit-"));
   private readonly repository = path.join(this.home, "shop");
@@ -26,7 +31,10 @@ export class Server {
     CLI: binary,
   };
 
-  constructor(configuration: string) {
+  constructor(
+    configuration: string,
+    private readonly token?: string,
+  ) {
     mkdirSync(this.repository);
     this.write("majordomus.yaml", configuration);
     this.write("README.md", "# Shop\n");
@@ -48,7 +56,8 @@ export class Server {
   /** Starts it on a free port, or again on the one that it had. */
   async start(): Promise<void> {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const child = spawn(binary, ["serve", "--listen", listen], { cwd: this.repository, env: this.env });
+    const env = { ...this.env, MAJORDOMUS_ADMIN_TOKEN: this.token };
+    const child = spawn(binary, ["serve", "--listen", listen, ...this.flags], { cwd: this.repository, env });
     this.child = child;
     let stderr = "";
     child.stderr.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
@@ -64,6 +73,12 @@ export class Server {
     if (this.child?.pid && this.child.kill("SIGKILL")) await once(this.child, "exit");
   }
 
+  async restart(...flags: string[]): Promise<void> {
+    await this.kill();
+    this.flags = flags;
+    await this.start();
+  }
+
   async remove(): Promise<void> {
     await this.kill();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
@@ -74,19 +89,40 @@ export class Server {
     return this.execute(`command.${command}`, input, wait);
   }
 
-  async execute(capability: string, input = {}, wait = "50s"): Promise<Execution> {
-    const body = JSON.stringify({ capability, input });
-    const response = await fetch(`${this.url}/executions?wait=${wait}`, { method: "POST", body });
-    if (!response.ok) throw new Error(await response.text());
-    return (await response.json()) as Execution;
+  execute(capability: string, input = {}, wait = "50s"): Promise<Execution> {
+    return this.call("POST", `/executions?wait=${wait}`, JSON.stringify({ capability, input }));
   }
 
   /** Imports these lines into the ledger. */
-  async importLines(...lines: string[]): Promise<Execution> {
-    const body = `${lines.join("\n")}\n`;
-    const response = await fetch(`${this.url}/ledger?source=old.jsonl`, { method: "POST", body });
+  importLines(...lines: string[]): Promise<Execution> {
+    return this.call("POST", "/ledger?source=old.jsonl", `${lines.join("\n")}\n`);
+  }
+
+  /** Makes a token, and returns its secret. */
+  async issue(name: string, role: Role): Promise<string> {
+    return (await this.call<NewToken>("POST", "/tokens", JSON.stringify({ name, role }))).token;
+  }
+
+  /** The execution that was created last. */
+  async latest(): Promise<Execution> {
+    const [execution] = (await this.call<{ items: Execution[] }>("GET", "/executions?limit=1")).items;
+    if (!execution) throw new Error("nothing has run");
+    return execution;
+  }
+
+  /** Calls the API as an admin. */
+  async call<T>(method: string, route: string, body?: string): Promise<T> {
+    const headers = this.token ? { Authorization: `Bearer ${this.token}` } : undefined;
+    const response = await fetch(this.url + route, { method, headers, body });
     if (!response.ok) throw new Error(await response.text());
-    return (await response.json()) as Execution;
+    return (await response.json()) as T;
+  }
+
+  /** Somebody's own checkout of the served repository. */
+  clone(name: string, token = this.token): Clone {
+    const folder = path.join(this.home, name);
+    this.git("clone", "--quiet", ".", folder);
+    return new Clone(folder, { ...this.env, MAJORDOMUS_URL: this.url, MAJORDOMUS_TOKEN: token });
   }
 
   page(route: string): string {

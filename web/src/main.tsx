@@ -4,8 +4,9 @@ import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
 import { routerBase } from "./api/base";
 import { queryClient } from "./api/queries";
-import { connect } from "./live/connection";
 import { keepFresh } from "./live/refresh";
+import { SessionGate } from "./session/SessionGate";
+import { watchSession } from "./session/watch";
 import { Routes } from "./shell/Routes";
 import { Shell } from "./shell/Shell";
 import "./styles.css";
@@ -14,15 +15,17 @@ const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
 keepFresh(queryClient);
-connect();
+watchSession();
 
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <Router base={routerBase}>
-        <Shell>
-          <Routes />
-        </Shell>
+        <SessionGate>
+          <Shell>
+            <Routes />
+          </Shell>
+        </SessionGate>
       </Router>
     </QueryClientProvider>
   </StrictMode>,

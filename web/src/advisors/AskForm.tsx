@@ -5,9 +5,11 @@ import { useLocation } from "wouter";
 import { answer, api } from "../api/client";
 import type { Advisor } from "../api/types";
 import { consultationLink } from "../lib/links";
+import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
+import { Refusal } from "../ui/Refusal";
 import { linesIn, TextField, textIn } from "../ui/TextField";
 import { consultCapability } from "./consultation";
 
@@ -28,7 +30,8 @@ export function AskForm({ advisors }: { advisors: Advisor[] }) {
       return answer(api.POST("/executions", { body: { capability: consultCapability, input } }));
     },
   });
-  const blocked = ask.isPending || chosen.length === 0;
+  const refusal = useRefusal("operator", "Asking");
+  const blocked = ask.isPending || refusal !== undefined || chosen.length === 0;
 
   return (
     <Panel title="Ask for a second opinion">
@@ -74,7 +77,10 @@ export function AskForm({ advisors }: { advisors: Advisor[] }) {
               </label>
             ))}
           </div>
-          {chosen.length === 0 && <span className="text-muted">Choose at least one advisor.</span>}
+          <Refusal reason={refusal} />
+          {!refusal && chosen.length === 0 && (
+            <span className="text-muted">Choose at least one advisor.</span>
+          )}
         </div>
       </form>
     </Panel>

@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { NotebookPen } from "lucide-react";
 import { answer, api, ApiError } from "../api/client";
+import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
+import { Refusal } from "../ui/Refusal";
 import { linesIn, TextField, textIn } from "../ui/TextField";
 
 export function ConclusionForm({ consultation, subject }: { consultation: string; subject: string }) {
@@ -22,6 +24,8 @@ export function ConclusionForm({ consultation, subject }: { consultation: string
       if (state !== "succeeded") throw new Error(`the record is not written: its execution is ${state}`);
     },
   });
+  const refusal = useRefusal("operator", "Recording");
+  const blocked = record.isPending || refusal !== undefined;
 
   return (
     <Panel title="Record a conclusion">
@@ -29,7 +33,7 @@ export function ConclusionForm({ consultation, subject }: { consultation: string
         onSubmit={(event) => {
           event.preventDefault();
           const form = event.currentTarget;
-          if (!record.isPending) record.mutate(new FormData(form), { onSuccess: () => form.reset() });
+          if (!blocked) record.mutate(new FormData(form), { onSuccess: () => form.reset() });
         }}
         className="flex flex-col gap-3"
       >
@@ -39,12 +43,13 @@ export function ConclusionForm({ consultation, subject }: { consultation: string
         <TextField name="evidence" label="Evidence" hint="optional · one a line" />
         <RequestError error={record.error} />
         <div className="flex items-center gap-3">
-          <Button type="submit" variant="primary" disabled={record.isPending}>
+          <Button type="submit" variant="primary" disabled={blocked}>
             <NotebookPen aria-hidden />
             Record
           </Button>
           <span aria-live="polite" className="text-muted">
-            {record.isSuccess ? "Recorded." : "It writes a file in the repository."}
+            <Refusal reason={refusal} />
+            {!refusal && (record.isSuccess ? "Recorded." : "It writes a file in the repository.")}
           </span>
         </div>
       </form>

@@ -55,7 +55,7 @@ function ConsultationView({ execution, refreshError }: { execution: Execution; r
       title={title}
       tabTitle={`${outcomeOf(execution).word}: ${title}`}
       subtitle={subtitle}
-      actions={<CancelButton state={state} cancel={cancel} />}
+      actions={<CancelButton execution={execution} cancel={cancel} />}
     >
       <RequestError error={cancel.error ?? refreshError} />
       <Outcome execution={execution} />

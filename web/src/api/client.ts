@@ -34,7 +34,7 @@ export async function answer<T>(request: Promise<{ data?: T; error?: unknown; re
   const { data, error, response } = await request.catch(() => {
     throw unavailable("the server did not answer");
   });
-  if (data !== undefined) return data;
+  if (data !== undefined || response.status === 204) return data as T;
   if (isObject(error) && isObject(error.error)) throw new ApiError(error.error as Fault);
   throw unavailable(`the server, or a proxy before it, answered with status ${response.status}`);
 }

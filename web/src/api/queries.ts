@@ -1,6 +1,6 @@
 import { infiniteQueryOptions, QueryClient, queryOptions } from "@tanstack/react-query";
 import { answer, api, faultOf } from "./client";
-import type { ExecutionQuery, HistoryFilter } from "./types";
+import type { ExecutionQuery, HistoryFilter, VerifiedQuestion } from "./types";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -81,5 +81,23 @@ export function reasoningQuery(consultation?: string) {
       answer(api.GET("/reasoning", { params: { query: { consultation, limit: 10, cursor } }, signal })),
     initialPageParam: firstPage,
     getNextPageParam: (page) => page.next_cursor,
+  });
+}
+
+export const tokensQuery = queryOptions({
+  queryKey: ["tokens"],
+  queryFn: ({ signal }) => answer(api.GET("/tokens", { signal })),
+});
+
+export const verifiedKey = ["verified"];
+
+export function verifiedQuery({ content, rev, command = [] }: VerifiedQuestion) {
+  const query = { content, rev, command };
+  return queryOptions({
+    queryKey: [...verifiedKey, query],
+    queryFn: ({ signal }) => answer(api.GET("/verified", { params: { query }, signal })),
+    // A branch moves with no notice, and an answer kept from before would be about other content.
+    gcTime: 0,
+    refetchInterval: rev ? 15_000 : false,
   });
 }

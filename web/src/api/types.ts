@@ -15,13 +15,21 @@ export type Execution = Schemas["Execution"];
 export type ExecutionEvent = Schemas["Event"];
 export type Fault = Schemas["Error"];
 export type HistoryItem = Schemas["HistoryItem"];
+export type NewToken = Schemas["NewToken"];
 export type Notice = Schemas["Notice"];
 export type Reasoning = Schemas["Reasoning"];
 export type Repository = Schemas["Repository"];
+export type RepositoryStatus = Schemas["RepositoryStatus"];
+export type Role = Schemas["Role"];
+export type Session = Schemas["Session"];
 export type State = Schemas["State"];
 export type Stream = Schemas["Stream"];
+export type Token = Schemas["Token"];
+export type Verified = Schemas["Verified"];
+export type VerifiedCommand = Schemas["VerifiedCommand"];
 
 export type ExecutionQuery = NonNullable<paths["/executions"]["get"]["parameters"]["query"]>;
+export type VerifiedQuestion = NonNullable<paths["/verified"]["get"]["parameters"]["query"]>;
 export type HistoryFilter = Partial<Record<"task" | "event" | "since", string>>;
 
 export function isFinal(state: State): boolean {

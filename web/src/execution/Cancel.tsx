@@ -2,8 +2,11 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { CircleStop } from "lucide-react";
 import { answer, api } from "../api/client";
 import { executionQuery } from "../api/queries";
-import { isFinal, type State } from "../api/types";
+import { type Execution, isFinal } from "../api/types";
+import { useRefusal } from "../session/roles";
+import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
+import { Refusal } from "../ui/Refusal";
 
 export function useCancel(id: string) {
   const client = useQueryClient();
@@ -14,12 +17,28 @@ export function useCancel(id: string) {
   });
 }
 
-export function CancelButton({ state, cancel }: { state: State; cancel: ReturnType<typeof useCancel> }) {
+export function CancelButton({
+  execution,
+  cancel,
+}: {
+  execution: Execution;
+  cancel: ReturnType<typeof useCancel>;
+}) {
+  const { state, source, actor } = execution;
+  const { name } = useSession();
+  const ownReport = source !== "server" && actor.name === name;
+  const refusal = useRefusal(ownReport ? "reporter" : "operator", "Cancelling");
   if (isFinal(state)) return null;
   return (
-    <Button disabled={cancel.isPending || state === "cancelling"} onClick={() => cancel.mutate()}>
-      <CircleStop aria-hidden className="text-bad" />
-      Cancel
-    </Button>
+    <>
+      <Refusal reason={refusal} />
+      <Button
+        disabled={cancel.isPending || state === "cancelling" || refusal !== undefined}
+        onClick={() => cancel.mutate()}
+      >
+        <CircleStop aria-hidden className="text-bad" />
+        Cancel
+      </Button>
+    </>
   );
 }

@@ -8,7 +8,7 @@ import { Fact, Facts, Panel } from "../ui/Layout";
 import { RelativeTime } from "../ui/Time";
 
 export function Details({ execution }: { execution: Execution }) {
-  const { capability, effect, actor, source, host, checkout, parent_id, task_id } = execution;
+  const { capability, effect, actor, parent_id, task_id } = execution;
   const { started_at, finished_at, repository = {} } = execution;
   const ids = {
     Tree: repository.tree,
@@ -47,9 +47,6 @@ export function Details({ execution }: { execution: Execution }) {
             </Link>
           )}
         </Fact>
-        <Fact name="Source">{source}</Fact>
-        <Fact name="Host">{host}</Fact>
-        <Fact name="Checkout">{checkout && <code className="text-xs">{checkout}</code>}</Fact>
         <Fact name="Started">{started_at && <RelativeTime at={started_at} />}</Fact>
         <Fact name="Finished">{finished_at && <RelativeTime at={finished_at} />}</Fact>
         {Object.entries(ids).map(([name, id]) => (

@@ -5,18 +5,22 @@ import { consultCapability } from "../advisors/consultation";
 import { executionQuery } from "../api/queries";
 import { type Execution, isFinal } from "../api/types";
 import { formatActor } from "../lib/format";
-import { consultationLink } from "../lib/links";
+import { consultationLink, executionLink } from "../lib/links";
 import { LogPanel } from "../log/LogPanel";
+import { PrunedLog } from "../log/PrunedLog";
+import { Badge } from "../ui/Badge";
 import { buttonClass } from "../ui/Button";
 import { Callout, FaultCallout, RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { Loading, Page } from "../ui/Layout";
-import { states } from "../ui/State";
+import { lookOfState } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
 import { CancelButton, useCancel } from "./Cancel";
 import { ChangedPaths } from "./ChangedPaths";
 import { Children } from "./Children";
 import { Details } from "./Details";
+import { Input } from "./Input";
+import { Origin } from "./Origin";
 import { Reproduce } from "./Reproduce";
 import { Steps } from "./Steps";
 import { Summary } from "./Summary";
@@ -38,35 +42,53 @@ export default function ExecutionPage({ id }: { id: string }) {
 
 function ExecutionView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
   const { id, title, state, actor, created_at, repository, diagnostics, steps } = execution;
+  const { source, host, variant, replaces, log_pruned } = execution;
   const cancel = useCancel(id);
 
   const subtitle = (
     <>
       <span>
-        {formatActor(actor)} via {actor.kind}, <RelativeTime at={created_at} />
+        {formatActor(actor)} via {actor.kind}
+        {source === "reported" && `, reported${host ? ` from ${host}` : ""}`},{" "}
+        <RelativeTime at={created_at} />
       </span>
+      {variant && <Badge title="Variant">{variant}</Badge>}
       <CopyButton text={id} what="the execution’s id">
         {id}
       </CopyButton>
     </>
   );
   const actions = (
-    <div className="flex flex-wrap justify-end gap-2">
+    <div className="flex items-center gap-2 empty:hidden">
       {execution.capability === consultCapability && (
         <Link href={consultationLink(id)} className={buttonClass()}>
           <MessagesSquare aria-hidden />
           See the answers
         </Link>
       )}
-      <CancelButton state={state} cancel={cancel} />
+      <CancelButton execution={execution} cancel={cancel} />
     </div>
   );
 
   return (
-    <Page title={title} tabTitle={`${states[state].word}: ${title}`} subtitle={subtitle} actions={actions}>
+    <Page
+      title={title}
+      tabTitle={`${lookOfState(execution).word}: ${title}`}
+      subtitle={subtitle}
+      actions={actions}
+    >
       <RequestError error={cancel.error ?? refreshError} />
       <Summary execution={execution} />
       {execution.error && state === "failed" && <FaultCallout fault={execution.error} />}
+      {replaces && (
+        <Callout severity="info">
+          This report came late, and replaces the lost execution{" "}
+          <Link href={executionLink(replaces)} className="link font-mono text-xs underline">
+            {replaces}
+          </Link>
+          .
+        </Callout>
+      )}
       {diagnostics.map(({ summary, ...diagnostic }, index) => (
         <Callout key={index} {...diagnostic}>
           {summary}
@@ -75,14 +97,16 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-3">
         <div className="flex flex-col gap-4 xl:col-span-2">
           {repository?.changed_paths?.length ? <ChangedPaths paths={repository.changed_paths} /> : null}
-          <LogPanel id={id} finished={isFinal(state)} />
+          {log_pruned ? <PrunedLog /> : <LogPanel id={id} finished={isFinal(state)} />}
           <Children parent={id} />
           <Reproduce execution={execution} />
         </div>
         <div className="flex flex-col gap-4">
+          {source !== "server" && <Origin execution={execution} />}
           {steps.length > 0 && <Steps steps={steps} />}
-          <ValuePanel title="Input" value={execution.input} />
+          <Input execution={execution} />
           <ValuePanel title="Output" value={execution.output} />
+          {source === "server" && <Origin execution={execution} />}
           <Details execution={execution} />
         </div>
       </div>

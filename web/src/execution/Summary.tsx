@@ -7,6 +7,7 @@ import { CopyButton } from "../ui/Copy";
 import { BranchLink, CommitLink, TreeBadge } from "../ui/Git";
 import { Card } from "../ui/Layout";
 import { StateLabel } from "../ui/State";
+import { Evidence } from "./Evidence";
 
 interface Props {
   execution: Execution;
@@ -21,6 +22,7 @@ export function Summary({ execution }: Props) {
         <RanOn execution={execution} />
         <Changed execution={execution} />
       </div>
+      <Evidence execution={execution} />
     </Card>
   );
 }
@@ -46,7 +48,7 @@ function Answer({
 const headline = "text-base font-medium";
 
 function Result({ execution }: Props) {
-  const { state, output, progress } = execution;
+  const { state, error, output, progress } = execution;
   let detail: ReactNode;
   if (state === "queued") {
     detail = "Waiting for its turn.";
@@ -70,7 +72,7 @@ function Result({ execution }: Props) {
   return (
     <Answer question="Result" detail={detail}>
       <span role="status" className={`flex ${headline}`}>
-        <StateLabel state={state} />
+        <StateLabel state={state} error={error} />
       </span>
       <span className="text-muted tabular-nums">
         <Duration execution={execution} />

@@ -6,6 +6,7 @@ import { shortName } from "../lib/commandLine";
 import { formatActor } from "../lib/format";
 import { executionLink } from "../lib/links";
 import { useHotkey } from "../lib/useHotkey";
+import { Badge } from "../ui/Badge";
 import { CommitLink, TreeBadge } from "../ui/Git";
 import { StateLabel } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
@@ -46,7 +47,8 @@ export function ExecutionTable({ executions }: { executions: Execution[] }) {
 }
 
 function Row({ execution }: { execution: Execution }) {
-  const { id, state, title, capability, repository, actor, parent_id, created_at } = execution;
+  const { id, state, error, title, capability, repository, actor, parent_id, created_at } = execution;
+  const { source, host, variant, ci } = execution;
   const changes = changesOf(execution);
   const doubtful = changes.kind === "unknown" || changes.kind === "unexpected";
   const name = shortName(capability);
@@ -55,7 +57,7 @@ function Row({ execution }: { execution: Execution }) {
   return (
     <li className={`relative flex flex-wrap items-center gap-x-3 px-3 py-2 hover:bg-canvas ${columns}`}>
       <span className="flex w-24">
-        <StateLabel state={state} />
+        <StateLabel state={state} error={error} />
       </span>
       <Link
         data-row-link
@@ -66,6 +68,10 @@ function Row({ execution }: { execution: Execution }) {
         <span className="truncate font-medium">{title}</span>
         {name !== title && (
           <span className="truncate font-mono text-xs text-muted @max-md:hidden">{name}</span>
+        )}
+        {variant && <span className="max-w-[40%] shrink-0 truncate text-xs text-muted">@{variant}</span>}
+        {source === "reported" && (
+          <Badge title={host && `Reported from ${host}`}>{ci ? "CI" : "reported"}</Badge>
         )}
       </Link>
       <span className={`flex items-center gap-2 ${detail}`}>

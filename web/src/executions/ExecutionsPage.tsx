@@ -4,9 +4,11 @@ import { Link } from "wouter";
 import { executionsQuery } from "../api/queries";
 import type { ExecutionQuery } from "../api/types";
 import { executionsLink } from "../lib/links";
+import { useRefusal } from "../session/roles";
 import { buttonClass } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Card, Empty, Loading, Page } from "../ui/Layout";
+import { Refusal } from "../ui/Refusal";
 import { ExecutionTable } from "./ExecutionTable";
 import { FilterBar } from "./FilterBar";
 import { useFilters } from "./filters";
@@ -21,7 +23,8 @@ export default function ExecutionsPage() {
   });
   const narrowed = Object.keys(filters).length > 0 || cursor !== undefined;
 
-  const run = (
+  const refusal = useRefusal("operator", "Running a command");
+  const run = !refusal && (
     <Link href="/run" className={buttonClass("primary")}>
       <Play aria-hidden />
       Run
@@ -43,7 +46,7 @@ export default function ExecutionsPage() {
             ) : narrowed ? (
               <NoMatch />
             ) : (
-              <NoneYet />
+              <NoneYet refusal={refusal} />
             )}
           </Card>
         </div>
@@ -72,16 +75,20 @@ function Pager({ newest, older }: { newest?: string; older?: string }) {
   );
 }
 
-function NoneYet() {
+function NoneYet({ refusal }: { refusal?: string }) {
   return (
     <Empty icon={Activity} title="Nothing has run yet">
       <p>
         Each run is recorded here with its commit and what it changed. Start one from this page, or with{" "}
         <code className="text-xs whitespace-nowrap text-ink">majordomus run NAME</code>.
       </p>
-      <Link href="/run" className={buttonClass()}>
-        Choose a command
-      </Link>
+      {refusal ? (
+        <Refusal reason={refusal} />
+      ) : (
+        <Link href="/run" className={buttonClass()}>
+          Choose a command
+        </Link>
+      )}
     </Empty>
   );
 }

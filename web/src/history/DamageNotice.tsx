@@ -6,14 +6,17 @@ import { answer, api, ApiError } from "../api/client";
 import { damageQuery, ledgerKey } from "../api/queries";
 import type { Damage } from "../api/types";
 import { formatCount } from "../lib/format";
+import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Loading } from "../ui/Layout";
+import { Refusal } from "../ui/Refusal";
 import { toneBox } from "../ui/tone";
 
 /** Tells of the damaged lines that nobody has acknowledged. */
 export function DamageNotice({ count }: { count: number }) {
   const [listed, setListed] = useState(false);
+  const refusal = useRefusal("operator", "Acknowledging");
   const client = useQueryClient();
   const acknowledge = useMutation({
     mutationFn: async () => {
@@ -33,13 +36,22 @@ export function DamageNotice({ count }: { count: number }) {
           <TriangleAlert role="img" aria-label="warning" className="mt-0.75 text-warn" />
           <div>
             <p>This history leaves out {formatCount(count, "damaged line")}.</p>
-            <p className="text-muted">Acknowledging quiets this notice and keeps the bytes.</p>
+            <p className="text-muted">
+              {refusal ? (
+                <Refusal reason={refusal} />
+              ) : (
+                "Acknowledging quiets this notice and keeps the bytes."
+              )}
+            </p>
           </div>
         </div>
         <Button aria-expanded={listed} onClick={() => setListed(!listed)}>
           {listed ? "Hide the list" : "Show the list"}
         </Button>
-        <Button disabled={acknowledge.isPending} onClick={() => acknowledge.mutate()}>
+        <Button
+          disabled={acknowledge.isPending || refusal !== undefined}
+          onClick={() => acknowledge.mutate()}
+        >
           Acknowledge
         </Button>
       </div>

@@ -7,10 +7,12 @@ import { historyQuery } from "../api/queries";
 import { historyLink, withQuery } from "../lib/links";
 import { useHotkey } from "../lib/useHotkey";
 import { useUrlFilters } from "../lib/useUrlFilters";
+import { useRefusal } from "../session/roles";
 import { buttonClass } from "../ui/Button";
 import { CodeBlock } from "../ui/Copy";
 import { ChoiceFilter, type Choices, SinceFilter, TextFilter } from "../ui/Filter";
 import { Empty, Page } from "../ui/Layout";
+import { Refusal } from "../ui/Refusal";
 import { DamageNotice } from "./DamageNotice";
 import { kinds } from "./kinds";
 import { Timeline } from "./Timeline";
@@ -65,10 +67,12 @@ export default function HistoryPage() {
 }
 
 function NoneYet() {
+  const refusal = useRefusal("admin", "Importing");
   return (
     <Empty icon={History} title="The ledger is empty">
       <p>Each run leaves a line here. Start one, or bring in a ledger that you already have:</p>
       <CodeBlock text="majordomus ledger import ledger.jsonl" what="the command" />
+      <Refusal reason={refusal} />
       <Link href="/run" className={buttonClass()}>
         Choose a command
       </Link>

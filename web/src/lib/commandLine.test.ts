@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { runCommand } from "./commandLine";
+import { execCommand, runCommand } from "./commandLine";
 import { parseJson } from "./json";
 
 /** The arguments that a real shell hands to majordomus. */
@@ -29,3 +29,14 @@ test.each([[{ paths: ["it's"] }], [{ text: "a\r\nb" }], [{ "--url": "x" }], [{ n
     expect(argumentsOf(runCommand("a.b", input))).toEqual(["run", "a.b", "--input", JSON.stringify(input)]);
   },
 );
+
+test("a reported argv passes through a shell unchanged, after its variant", () => {
+  const argv = ["sh", "-c", "echo 'a'\necho $HOME", "", "--variant"];
+  expect(argumentsOf(execCommand("exec", { argv }, "linux"))).toEqual([
+    "exec",
+    "--variant",
+    "linux",
+    "--",
+    ...argv,
+  ]);
+});

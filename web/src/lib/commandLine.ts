@@ -13,9 +13,31 @@ export function shortName(capability: string): string {
   return capability.replace(/^command\./, "");
 }
 
-/** The command line that starts a capability with this input. */
+/** The capability that records a program which `majordomus exec -- ARGV` ran. */
+export const execCapability = "exec";
+
+/** What an execution of that capability ran, and in which folder below the root. */
+export function programOf(capability: string, input: unknown): { argv: string[]; dir?: string } | undefined {
+  if (capability !== execCapability || !isObject(input) || !Array.isArray(input.argv)) return undefined;
+  return { argv: input.argv.map(plainText), dir: typeof input.dir === "string" ? input.dir : undefined };
+}
+
+/** The command line that has the server start a capability with this input. */
 export function runCommand(capability: string, input: unknown): string {
-  const words = ["majordomus", "run", shellQuote(shortName(capability))];
+  return `majordomus run ${callOf(capability, input)}`;
+}
+
+/** The command line that runs the same in the caller's own checkout, from its root, and reports it. */
+export function execCommand(capability: string, input: unknown, variant?: string): string {
+  const exec = variant ? `majordomus exec --variant ${shellQuote(variant)}` : "majordomus exec";
+  const program = programOf(capability, input);
+  if (!program) return `${exec} ${callOf(capability, input)}`;
+  const line = `${exec} -- ${program.argv.map(shellQuote).join(" ")}`;
+  return program.dir ? `cd ${shellQuote(`./${program.dir}`)} &&\n${line}` : line;
+}
+
+function callOf(capability: string, input: unknown): string {
+  const words = [shellQuote(shortName(capability))];
   const entries = isObject(input) ? Object.entries(input) : [];
   if (entries.every(fitsAnArgument)) {
     words.push(...entries.map(([key, value]) => `${key}=${shellQuote(plainText(value))}`));

@@ -1,9 +1,13 @@
-type Query = Record<string, string | undefined>;
+import type { VerifiedQuestion } from "../api/types";
+
+type Query = Record<string, string | string[] | undefined>;
 
 /** A path with a query. Empty values are left out. */
 export function withQuery(path: string, values: Query): string {
   const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(values)) if (value) query.set(name, value);
+  for (const [name, given] of Object.entries(values)) {
+    for (const value of [given].flat()) if (value) query.append(name, value);
+  }
   return query.size > 0 ? `${path}?${query.toString()}` : path;
 }
 
@@ -25,4 +29,8 @@ export function runLink(capability: string): string {
 
 export function consultationLink(execution: string): string {
   return `/advisors/${encodeURIComponent(execution)}`;
+}
+
+export function verifiedLink(question: VerifiedQuestion): string {
+  return withQuery("/verified", question);
 }

@@ -1,11 +1,11 @@
 import { useSyncExternalStore } from "react";
 import { apiUrl } from "../api/base";
 import type { Notice } from "../api/types";
+import { createStore } from "../lib/store";
 import { type Message, NoticeStream, type Status } from "./stream";
 
 const noticeListeners = new Set<(notice: Notice) => void>();
-const statusListeners = new Set<() => void>();
-let status: Status = "connecting";
+const status = createStore<Status>("connecting");
 
 /** Calls the listener with each notice, until the returned function is called. */
 export function onNotice(listener: (notice: Notice) => void): () => void {
@@ -13,19 +13,24 @@ export function onNotice(listener: (notice: Notice) => void): () => void {
   return () => noticeListeners.delete(listener);
 }
 
-function onStatus(listener: () => void): () => void {
-  statusListeners.add(listener);
-  return () => statusListeners.delete(listener);
+/** Calls the listener when the stream ends, and each time that it fails to open again. */
+export function onLost(listener: () => void): void {
+  status.subscribe(() => {
+    if (status.get() === "lost") listener();
+  });
 }
 
 export function useConnectionStatus(): Status {
-  return useSyncExternalStore(onStatus, () => status);
+  return useSyncExternalStore(status.subscribe, status.get);
 }
 
-/** Starts to receive notices, for as long as the page lives. */
-export function connect(): void {
-  if (typeof SharedWorker === "undefined") connectAlone();
-  else connectShared();
+/** Receives notices, until the returned function is called. */
+export function connect(): () => void {
+  const stop = new AbortController();
+  status.set("connecting");
+  if (typeof SharedWorker === "undefined") connectAlone(stop.signal);
+  else connectShared(stop.signal);
+  return () => stop.abort();
 }
 
 function receive(message: Message): void {
@@ -33,31 +38,36 @@ function receive(message: Message): void {
     for (const listener of noticeListeners) listener(message.notice);
     return;
   }
-  status = message.status;
-  for (const listener of statusListeners) listener();
+  status.set(message.status);
   // What this tab read, or failed to read, before it was listening may be out of date.
-  if (status === "live") receive({ notice: { topic: "reset" } });
+  if (message.status === "live") receive({ notice: { topic: "reset" } });
 }
 
-function connectShared(): void {
+function connectShared(signal: AbortSignal): void {
   const worker = new SharedWorker(new URL("./worker.ts", import.meta.url), {
     /* @vite-ignore */
     name: apiUrl("events"),
   });
-  worker.onerror = connectAlone;
+  worker.addEventListener("error", () => connectAlone(signal), { signal });
   worker.port.onmessage = (event: MessageEvent<Message>) => receive(event.data);
 
   const leave = () => {
     worker.port.postMessage("goodbye");
-    addEventListener("pageshow", connectShared, { once: true }); // Back can revive this page
+    worker.port.close();
   };
-  addEventListener("pagehide", leave, { once: true });
+  const pause = () => {
+    leave();
+    addEventListener("pageshow", () => connectShared(signal), { once: true, signal }); // Back can revive this page
+  };
+  addEventListener("pagehide", pause, { once: true, signal });
+  signal.addEventListener("abort", leave);
 }
 
 // A tab with a stream of its own gives the connection back while it is hidden.
-function connectAlone(): void {
+function connectAlone(signal: AbortSignal): void {
   const stream = new NoticeStream(apiUrl("events"), receive);
   const followVisibility = () => (document.hidden ? stream.close() : stream.open());
-  document.addEventListener("visibilitychange", followVisibility);
+  document.addEventListener("visibilitychange", followVisibility, { signal });
+  signal.addEventListener("abort", () => stream.close());
   followVisibility();
 }

@@ -7,6 +7,7 @@ import {
   ledgerKey,
   reasoningKey,
   repositoryQuery,
+  verifiedKey,
 } from "../api/queries";
 import { isFinal } from "../api/types";
 import { coalescer } from "./coalesce";
@@ -34,10 +35,19 @@ export function keepFresh(client: QueryClient): void {
         refresh(advisorsQuery.queryKey);
         refresh(reasoningKey);
         if (execution_id) refresh(executionQuery(execution_id).queryKey);
-        if (state && isFinal(state)) refresh(repositoryQuery.queryKey, sparingly);
+        if (state && isFinal(state)) {
+          refresh(repositoryQuery.queryKey, sparingly);
+          refresh(verifiedKey);
+        }
+        break;
+      case "repository":
+        refresh(repositoryQuery.queryKey);
         break;
       case "capabilities":
         refresh(capabilitiesQuery.queryKey);
+        // majordomus.yaml is part of the content, and says what must pass.
+        refresh(repositoryQuery.queryKey);
+        refresh(verifiedKey);
         refresh(advisorsQuery.queryKey);
         break;
       case "reset":

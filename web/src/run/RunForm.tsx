@@ -6,23 +6,26 @@ import { answer, api } from "../api/client";
 import type { Capability } from "../api/types";
 import { masked, runCommand } from "../lib/commandLine";
 import { executionLink, executionsLink } from "../lib/links";
+import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
 import { EffectBadge } from "../ui/Effect";
 import { Panel } from "../ui/Layout";
 import { Prose } from "../ui/Prose";
+import { Refusal } from "../ui/Refusal";
 import { FieldInput } from "./FieldInput";
 import { fieldsOf, readFields, textOf, type Texts } from "./fields";
 
 export function RunForm({
-  capability: { id, title, description, effect, input_schema },
+  capability: { id, title, description, effect, role, input_schema },
 }: {
   capability: Capability;
 }) {
   const [, navigate] = useLocation();
   const [texts, setTexts] = useState<Texts>({});
   const [tried, setTried] = useState(false);
+  const refusal = useRefusal(role, "Running this");
   const fields = fieldsOf(input_schema);
   const { input, errors } = readFields(fields, texts);
 
@@ -76,11 +79,12 @@ export function RunForm({
           ))}
           <RequestError error={start.error} />
           <div className="flex items-center gap-3">
-            <Button type="submit" variant="primary" disabled={start.isPending}>
+            <Button type="submit" variant="primary" disabled={start.isPending || refusal !== undefined}>
               <Play aria-hidden />
               Run
             </Button>
-            {fields.length === 0 && <span className="text-muted">It takes no input.</span>}
+            <Refusal reason={refusal} />
+            {!refusal && fields.length === 0 && <span className="text-muted">It takes no input.</span>}
           </div>
         </form>
       </Panel>

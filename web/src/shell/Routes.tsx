@@ -6,11 +6,14 @@ import { Empty, Loading, Page } from "../ui/Layout";
 import { CrashBoundary } from "./CrashBoundary";
 
 const AdvisorsPage = lazy(() => import("../advisors/AdvisorsPage"));
+const CheckoutPage = lazy(() => import("../checkout/CheckoutPage"));
 const ConsultationPage = lazy(() => import("../advisors/ConsultationPage"));
 const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
 const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
 const HistoryPage = lazy(() => import("../history/HistoryPage"));
 const RunPage = lazy(() => import("../run/RunPage"));
+const TokensPage = lazy(() => import("../tokens/TokensPage"));
+const VerifiedPage = lazy(() => import("../verified/VerifiedPage"));
 
 export function Routes() {
   const [path] = useLocation();
@@ -33,6 +36,15 @@ export function Routes() {
           </Route>
           <Route path="/advisors/:id">{({ id }) => <ConsultationPage key={id} id={id} />}</Route>
           <Route path="/run/:capability?">{({ capability }) => <RunPage id={capability} />}</Route>
+          <Route path="/verified">
+            <VerifiedPage />
+          </Route>
+          <Route path="/checkout">
+            <CheckoutPage />
+          </Route>
+          <Route path="/tokens">
+            <TokensPage />
+          </Route>
           <Route>
             <Page title="Not found">
               <Empty icon={Compass} title="There is no page at this address">

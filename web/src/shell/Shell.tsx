@@ -1,22 +1,37 @@
-import { Activity, Braces, History, MessagesSquare, Play } from "lucide-react";
+import {
+  Activity,
+  Braces,
+  FolderGit2,
+  History,
+  KeyRound,
+  MessagesSquare,
+  Play,
+  ShieldCheck,
+} from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link, useLocation } from "wouter";
 import { apiUrl } from "../api/base";
+import { Account } from "../session/Account";
+import { useSession } from "../session/session";
 import { ConnectionStatus } from "./ConnectionStatus";
 import { RepositorySummary } from "./RepositorySummary";
 
 const sections = [
   { path: "/executions", name: "Executions", icon: Activity },
+  { path: "/verified", name: "Verified", icon: ShieldCheck },
   { path: "/history", name: "History", icon: History },
   { path: "/run", name: "Run", icon: Play },
   { path: "/advisors", name: "Advisors", icon: MessagesSquare },
+  { path: "/checkout", name: "Checkout", icon: FolderGit2 },
 ];
+const adminSections = [...sections, { path: "/tokens", name: "Tokens", icon: KeyRound }];
 
 const entryClass =
   "flex h-8 shrink-0 items-center gap-1.5 rounded-md px-2 md:gap-2 md:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink";
 
 export function Shell({ children }: { children: ReactNode }) {
   const [path] = useLocation();
+  const { role } = useSession();
   const main = useRef<HTMLElement>(null);
 
   useEffect(() => {
@@ -27,7 +42,7 @@ export function Shell({ children }: { children: ReactNode }) {
     <div className="min-h-dvh md:grid md:grid-cols-[12.5rem_minmax(0,1fr)]">
       <nav
         aria-label="Main"
-        className="flex gap-0.5 overflow-x-auto border-b bg-surface p-2 md:sticky md:top-0 md:h-dvh md:flex-col md:border-r md:border-b-0"
+        className="flex gap-0.5 border-b max-md:flex-wrap md:overflow-y-auto bg-surface p-2 md:sticky md:top-0 md:h-dvh md:flex-col md:border-r md:border-b-0"
       >
         <button type="button" onClick={() => main.current?.focus()} className="sr-only focus:not-sr-only">
           Skip to the content
@@ -36,7 +51,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <img src="favicon.svg" alt="" className="size-5" />
           <span className="max-md:sr-only">Majordomus</span>
         </Link>
-        {sections.map(({ path: href, name, icon: Icon }) => (
+        {(role === "admin" ? adminSections : sections).map(({ path: href, name, icon: Icon }) => (
           <Link
             key={href}
             href={href}
@@ -51,9 +66,10 @@ export function Shell({ children }: { children: ReactNode }) {
           <Braces aria-hidden className="max-sm:hidden" />
           API
         </a>
+        <Account />
       </nav>
       <div>
-        <header className="sticky top-0 z-20 flex h-12 items-center gap-3 border-b bg-canvas px-4 md:px-6">
+        <header className="sticky top-0 z-20 flex h-12 items-center gap-2 border-b bg-canvas px-4 sm:gap-3 md:px-6">
           <RepositorySummary />
           <ConnectionStatus />
         </header>

@@ -14,8 +14,8 @@ export function Page({ title, tabTitle = title, subtitle, actions, children }: P
   return (
     <div className="mx-auto flex max-w-360 flex-col gap-4 p-4 md:px-6 md:py-5">
       <title>{`${tabTitle} · Majordomus`}</title>
-      <header className="flex items-start justify-between gap-4">
-        <div className="min-w-0">
+      <header className="flex flex-wrap items-start gap-x-4 gap-y-2">
+        <div className="min-w-0 grow basis-40">
           <h1 className="text-lg/8 font-semibold tracking-tight wrap-anywhere">{title}</h1>
           {subtitle && <div className="flex flex-wrap items-center gap-x-3 text-muted">{subtitle}</div>}
         </div>

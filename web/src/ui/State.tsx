@@ -1,5 +1,13 @@
-import { CircleCheck, CircleDashed, CircleSlash, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
-import type { State } from "../api/types";
+import {
+  CircleCheck,
+  CircleDashed,
+  CircleSlash,
+  CircleX,
+  LoaderCircle,
+  type LucideIcon,
+  Unplug,
+} from "lucide-react";
+import type { Execution, State } from "../api/types";
 import { type Tone, toneText } from "./tone";
 
 export interface Look {
@@ -17,8 +25,15 @@ export const states: Record<State, Look> = {
   cancelled: { word: "Cancelled", icon: CircleSlash, tone: "neutral" },
 };
 
-export function StateLabel({ state }: { state: State }) {
-  return <Label {...states[state]} />;
+type Outcome = Pick<Execution, "state" | "error">;
+
+/** A lost run is recorded as failed, but nobody knows how it ended. */
+export function lookOfState({ state, error }: Outcome): Look {
+  return error?.code === "lost" ? { word: "Lost", icon: Unplug, tone: "warn" } : states[state];
+}
+
+export function StateLabel(outcome: Outcome) {
+  return <Label {...lookOfState(outcome)} />;
 }
 
 export function Label({ word, icon: Icon, tone }: Look) {

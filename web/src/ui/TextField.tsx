@@ -1,12 +1,11 @@
-import { type ComponentProps, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 
-/** A labelled text of a form. Ctrl+Enter sends the form. */
-export function TextField({
-  label,
-  hint,
-  ...props
-}: { label: string; hint?: string } & ComponentProps<"textarea">) {
-  const id = useId();
+interface Labels {
+  label: string;
+  hint?: string;
+}
+
+function Labelled({ id, label, hint, children }: Labels & { id: string; children: ReactNode }) {
   return (
     <div className="flex flex-col gap-1">
       <div className="flex flex-wrap items-baseline gap-x-2">
@@ -17,6 +16,16 @@ export function TextField({
           {hint}
         </span>
       </div>
+      {children}
+    </div>
+  );
+}
+
+/** A labelled text of a form. Ctrl+Enter sends the form. */
+export function TextField({ label, hint, ...props }: Labels & ComponentProps<"textarea">) {
+  const id = useId();
+  return (
+    <Labelled {...{ id, label, hint }}>
       <textarea
         id={id}
         rows={2}
@@ -28,7 +37,25 @@ export function TextField({
         className="control"
         {...props}
       />
-    </div>
+    </Labelled>
+  );
+}
+
+/** A labelled line of a form, for what is not prose. */
+export function LineField({ label, hint, ...props }: Labels & ComponentProps<"input">) {
+  const id = useId();
+  return (
+    <Labelled {...{ id, label, hint }}>
+      <input
+        id={id}
+        aria-describedby={`${id}-hint`}
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        className="control"
+        {...props}
+      />
+    </Labelled>
   );
 }
 

@@ -24,6 +24,15 @@ export function ClockTime({ at }: { at: string }) {
   );
 }
 
+export function CalendarDate({ at }: { at: string }) {
+  const time = new Date(at);
+  return (
+    <time dateTime={at} title={exactly(time)}>
+      {time.toLocaleDateString(undefined, { dateStyle: "medium" })}
+    </time>
+  );
+}
+
 export function RelativeTime({ at }: { at: string }) {
   const time = new Date(at);
   return (

@@ -1,0 +1,42 @@
+import { FileCheck, FileMinus } from "lucide-react";
+import { Link } from "wouter";
+import { type Execution, isFinal } from "../api/types";
+import { execCapability, shortName } from "../lib/commandLine";
+import { shortId } from "../lib/format";
+import { verifiedLink } from "../lib/links";
+import { Label } from "../ui/State";
+import { whyNotEvidence } from "./whyNotEvidence";
+
+/** Whether a run says anything about its content. Nobody expects that of a built-in capability. */
+export function Evidence({ execution }: { execution: Execution }) {
+  const { capability, state, evidence, repository } = execution;
+  if (!capability.startsWith("command.") && capability !== execCapability) return null;
+  const content = repository?.content;
+
+  return (
+    <section
+      aria-label="Evidence"
+      className="flex flex-wrap items-center gap-x-3 border-t px-4 py-2 leading-6"
+    >
+      {!isFinal(state) ? (
+        <span className="text-muted">Whether it is evidence is known at its end.</span>
+      ) : evidence && content ? (
+        <>
+          <Label word="Evidence" icon={FileCheck} tone="accent" />
+          <span className="text-muted">
+            It shows that content <code className="text-xs">{shortId(content)}</code>{" "}
+            {state === "succeeded" ? "passed" : "failed"}.
+          </span>
+          <Link href={verifiedLink({ content, command: [shortName(capability)] })} className="link">
+            Is it verified?
+          </Link>
+        </>
+      ) : (
+        <>
+          <Label word="Not evidence" icon={FileMinus} tone="neutral" />
+          <span className="text-muted">{whyNotEvidence(execution)}</span>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,34 @@
+import { ExternalLink } from "lucide-react";
+import type { Execution } from "../api/types";
+import { CommitLink } from "../ui/Git";
+import { Fact, Facts, Panel } from "../ui/Layout";
+
+const sources: Record<Execution["source"], string> = {
+  server: "The server",
+  reported: "Reported from another checkout",
+  worker: "A worker",
+};
+
+/** Where it ran. */
+export function Origin({ execution: { source, host, checkout, variant, ci } }: { execution: Execution }) {
+  return (
+    <Panel title="Origin">
+      <Facts>
+        <Fact name="Source">{sources[source]}</Fact>
+        <Fact name="Host">{host}</Fact>
+        <Fact name="Checkout">{checkout && <code className="text-xs">{checkout}</code>}</Fact>
+        <Fact name="Variant">{variant}</Fact>
+        <Fact name="CI job">
+          {ci?.url && (
+            <a href={ci.url} rel="noreferrer" className="link">
+              {ci.url.replace(/^https?:\/\//, "")}
+              <ExternalLink aria-hidden className="ml-1 inline align-[-0.125em]" />
+            </a>
+          )}
+        </Fact>
+        <Fact name="Pull request">{ci?.pr ? `#${ci.pr}` : undefined}</Fact>
+        <Fact name="Head commit">{ci?.head_commit && <CommitLink commit={ci.head_commit} />}</Fact>
+      </Facts>
+    </Panel>
+  );
+}

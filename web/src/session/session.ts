@@ -1,0 +1,93 @@
+import { useSyncExternalStore } from "react";
+import { answer, api, faultOf } from "../api/client";
+import { queryClient } from "../api/queries";
+import type { Fault, Session } from "../api/types";
+import { createStore } from "../lib/store";
+
+/** Who the server takes this browser for. With neither field, nobody is signed in. */
+interface Standing {
+  session?: Session;
+  /** Why a session ended, or why the server could not say. */
+  fault?: Fault;
+}
+
+/** Empty until the server first answers. */
+export const standing = createStore<Standing | undefined>(undefined);
+
+export function useStanding(): Standing | undefined {
+  return useSyncExternalStore(standing.subscribe, standing.get);
+}
+
+/** The session, for what is drawn inside SessionGate. */
+export function useSession(): Session {
+  const session = useStanding()?.session;
+  if (!session) throw new Error("nobody is signed in");
+  return session;
+}
+
+export function identityOf(session?: Session): string {
+  return session ? `${session.name} ${session.role} ${session.open}` : "";
+}
+
+function settle(next: Standing): void {
+  const before = standing.get();
+  if (next.session && identityOf(next.session) === identityOf(before?.session)) return;
+  queryClient.clear();
+  standing.set(next);
+}
+
+// Questions and changes take turns, so that an old answer never undoes a newer sign-in.
+let turn: Promise<unknown> = Promise.resolve();
+let checkWaits = false;
+
+function inTurn<T>(task: () => Promise<T>): Promise<T> {
+  const result = turn.then(task);
+  turn = result.catch(() => undefined);
+  return result;
+}
+
+/** Asks the server who this is. Only its 401 ends a session: an outage does not. */
+export function checkSession(): void {
+  if (checkWaits) return;
+  checkWaits = true;
+  void inTurn(async () => {
+    checkWaits = false;
+    const before = standing.get();
+    try {
+      settle({ session: await answer(api.GET("/session", { signal: AbortSignal.timeout(10_000) })) });
+    } catch (error) {
+      const fault = faultOf(error);
+      if (fault.code !== "unauthorized") {
+        if (!before) settle({ fault });
+      } else if (before?.session) settle({ fault });
+      else if (before?.fault?.code !== "unauthorized") settle({});
+    }
+  });
+}
+
+async function tradeForCookie(token: string): Promise<void> {
+  settle({ session: await answer(api.POST("/session", { body: { token } })) });
+}
+
+export function signIn(token: string): Promise<void> {
+  return inTurn(() => tradeForCookie(token));
+}
+
+/** Runs what may end this session, and signs in with the token that it returns before anyone notices. */
+export function handOver(task: () => Promise<string | undefined>): Promise<void> {
+  return inTurn(async () => {
+    const token = await task();
+    if (token) await tradeForCookie(token);
+  }).finally(checkSession);
+}
+
+export function signOut(): Promise<void> {
+  return inTurn(async () => {
+    try {
+      await answer(api.DELETE("/session"));
+    } catch (error) {
+      if (faultOf(error).code !== "unauthorized") throw error;
+    }
+    settle({});
+  });
+}
