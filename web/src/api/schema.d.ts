@@ -121,6 +121,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List decisions
+         * @description Lists decisions, newest first. Needs the role viewer.
+         */
+        get: operations["decision.list"];
+        put?: never;
+        /**
+         * Record a decision
+         * @description Records a decision and why it was made. Needs the role operator.
+         */
+        post: operations["decision.record"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/events": {
         parameters: {
             query?: never;
@@ -237,6 +261,26 @@ export interface paths {
          * @description The log's exact bytes so far, both streams in the order in which they were read.
          */
         get: operations["executions.download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/handover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find the newest handover
+         * @description Returns the newest handover for a branch, and how far HEAD has moved since. Needs the role viewer.
+         */
+        get: operations["task.resolve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -366,6 +410,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/ledger/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import notes
+         * @description Keeps the checkpoints and handovers that lie beside a ledger file, under their names. Needs the role admin.
+         */
+        post: operations["ledger.import_notes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -377,6 +441,70 @@ export interface paths {
         get: operations["metrics"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/notes/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a note
+         * @description Returns the body of a checkpoint, a handover or a closing note. Needs the role viewer.
+         */
+        get: operations["task.note"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List questions
+         * @description Lists questions, newest first. Needs the role viewer.
+         */
+        get: operations["question.list"];
+        put?: never;
+        /**
+         * Open a question
+         * @description Records a question. While it is open, its task cannot be completed. Needs the role operator.
+         */
+        post: operations["question.open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/questions/{id}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer a question
+         * @description Answers an open question, which then no longer blocks its task. Needs the role operator.
+         */
+        post: operations["question.resolve"];
         delete?: never;
         options?: never;
         head?: never;
@@ -549,6 +677,150 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List tasks
+         * @description Lists tasks, newest first, imported ones included: who works on what, and how each ended. Needs the role viewer.
+         */
+        get: operations["task.list"];
+        put?: never;
+        /**
+         * Start a task
+         * @description Starts a task with a title and a scope in your checkout, which has one active task at a time. With resume, moves an active task here instead. The output warns of other tasks whose scope overlaps. Needs the role operator.
+         */
+        post: operations["task.start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show a task
+         * @description Returns a task with its decisions, its questions and the names of its notes. Needs the role viewer.
+         */
+        get: operations["task.show"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Check a task's contract
+         * @description Shows how each rule of the contract stands, with the remedy for each that fails, and writes nothing. Needs the role viewer.
+         */
+        get: operations["task.check"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/checkpoint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record a checkpoint
+         * @description Records how a task stands, on the current commit, with or without a note. Needs the role operator.
+         */
+        post: operations["task.checkpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish a task
+         * @description Judges every rule of the contract, and ends the task unless one fails. For completed, run the project's tests last, on the final content, and give a note with the headings Objective, Current State and Next Action. Needs the role operator.
+         */
+        post: operations["task.finish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/handover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hand a task over
+         * @description Keeps a note from which someone else can go on. It needs the Markdown headings Objective, Current State and Next Action. Needs the role operator.
+         */
+        post: operations["task.handover"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/scope": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Widen a task's scope
+         * @description Adds paths or globs to what a task may change. Needs the role operator.
+         */
+        post: operations["task.scope"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/tokens": {
         parameters: {
             query?: never;
@@ -658,6 +930,14 @@ export interface components {
             risks: string[];
             stance: components["schemas"]["Stance"];
         };
+        Baseline: {
+            /** @description Absent before the first commit. */
+            commit?: string;
+            /** @description The files that were dirty already. */
+            dirty?: components["schemas"]["DirtyFile"][];
+            /** @description Where that commit left the default branch. It stands in for a commit that a checkout lacks. */
+            fork?: string;
+        };
         CI: {
             /** @description That request's head, where the job ran on a merge of it. */
             head_commit?: string;
@@ -716,6 +996,15 @@ export interface components {
             input_tokens: number;
             output_tokens: number;
         };
+        Contract: {
+            /** @description No rule refuses. */
+            met: boolean;
+            outcome: components["schemas"]["TaskOutcome"];
+            rules: components["schemas"]["Rule"][];
+            task_id: string;
+            /** @description The run that verifies it. */
+            verify?: components["schemas"]["Verification"];
+        };
         Damage: {
             acknowledged: boolean;
             /** @description Absent for a file that was read without a server. */
@@ -733,11 +1022,39 @@ export interface components {
             /** @description Absent on the last page. */
             next_cursor?: string;
         };
+        Decision: {
+            actor?: string;
+            /** Format: date-time */
+            at: string;
+            branch?: string;
+            commit?: string;
+            decision: string;
+            /** @description An imported line has none. */
+            execution_id?: string;
+            task_id?: string;
+            why?: string;
+        };
+        DecisionList: {
+            items: components["schemas"]["Decision"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+        };
         Diagnostic: {
             code: string;
             severity: components["schemas"]["Severity"];
             suggestion?: string;
             summary: string;
+        };
+        DirtyFile: {
+            blob: string;
+            mode: string;
+            path: string;
+        };
+        Distance: {
+            /** @description HEAD's commits that the other lacks. */
+            ahead: number;
+            /** @description The other's commits that HEAD lacks. */
+            behind: number;
         };
         /** @enum {string} */
         Effect: "read" | "state_mutation" | "repository_mutation";
@@ -820,6 +1137,8 @@ export interface components {
             log_bytes: number;
             /** @description The log was dropped by --keep-logs. */
             log_pruned?: boolean;
+            /** @description Why an ended run of a command or an argv is no evidence, as a clause that follows "it". */
+            not_evidence?: string;
             /** @description What the capability returned. A failed execution may have one too. */
             output?: unknown;
             /** @description The execution whose process started this one. */
@@ -881,6 +1200,30 @@ export interface components {
              */
             ts: string;
         };
+        ImportedNote: {
+            body: string;
+            name: string;
+        };
+        ImportedNotes: {
+            notes: components["schemas"]["ImportedNote"][];
+        };
+        Judgement: {
+            actor?: string;
+            /** Format: date-time */
+            at: string;
+            branch?: string;
+            commit?: string;
+            /** @description Each rule's pass, fail or skipped. */
+            contract: {
+                [key: string]: string;
+            };
+            /** @description An imported line has none. */
+            execution_id?: string;
+            outcome: components["schemas"]["TaskOutcome"];
+            refused: boolean;
+            task_id?: string;
+            verify?: components["schemas"]["Verification"];
+        };
         NewToken: {
             /** Format: date-time */
             created_at?: string;
@@ -902,6 +1245,37 @@ export interface components {
             /** @example mjt_… */
             token: string;
         };
+        Note: {
+            actor?: string;
+            /** Format: date-time */
+            at: string;
+            branch?: string;
+            /** @description The handover ended its task. */
+            closed?: boolean;
+            commit?: string;
+            /** @description An imported line has none. */
+            execution_id?: string;
+            kind: components["schemas"]["NoteKind"];
+            /** @description Its line was imported, and its file was not. */
+            missing?: boolean;
+            /**
+             * @description Absent for a checkpoint with no body.
+             * @example 20260903T193012Z--main--3f2a9c1--8c1d0e4a.md
+             */
+            name?: string;
+            task_id?: string;
+        };
+        /** @enum {string} */
+        NoteKind: "checkpoint" | "handover" | "closing";
+        NoteText: {
+            /** @description Markdown, which may hold any character. */
+            body: string;
+            name: string;
+        };
+        NotesOutput: {
+            duplicates: number;
+            imported: number;
+        };
         Notice: {
             execution_id?: string;
             /** @description The execution's newest event. */
@@ -911,11 +1285,39 @@ export interface components {
         };
         /** @enum {string} */
         NoticeTopic: "execution" | "log" | "capabilities" | "repository" | "reset";
+        Overlap: {
+            owner: string;
+            scope: string[];
+            task_id: string;
+            title?: string;
+        };
         Progress: {
             current: number;
             message?: string;
             /** @description Absent when unknown. */
             total?: number;
+        };
+        Question: {
+            actor?: string;
+            answer?: string;
+            /** @description The line that answered it. */
+            answered?: components["schemas"]["task.Origin"];
+            /** Format: date-time */
+            at: string;
+            branch?: string;
+            commit?: string;
+            /** @description An imported line has none. */
+            execution_id?: string;
+            /** @example q-8c1d0e4a */
+            id: string;
+            open: boolean;
+            question: string;
+            task_id?: string;
+        };
+        QuestionList: {
+            items: components["schemas"]["Question"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
         };
         Reasoning: {
             actor: components["schemas"]["Actor"];
@@ -1050,6 +1452,8 @@ export interface components {
             id?: string;
             /** @description The name of the repository's folder. */
             name?: string;
+            /** @description Part of the content was not checked out, as in a sparse checkout or an empty submodule. */
+            partial?: boolean;
             /** @description The first line of the commit's message. */
             subject?: string;
             /** @description The id that git would give the work tree after `git add -A`. */
@@ -1085,6 +1489,8 @@ export interface components {
             id?: string;
             /** @description The name of the repository's folder. */
             name?: string;
+            /** @description Part of the content was not checked out, as in a sparse checkout or an empty submodule. */
+            partial?: boolean;
             /** @description The first line of the commit's message. */
             subject?: string;
             /** @description Why the last sync failed. */
@@ -1096,8 +1502,70 @@ export interface components {
             /** @description The branch that it follows, such as origin/main. */
             upstream?: string;
         };
+        ResolvedHandover: {
+            actor?: string;
+            /** Format: date-time */
+            at: string;
+            body?: string;
+            branch?: string;
+            /** @description The handover ended its task. */
+            closed?: boolean;
+            commit?: string;
+            /** @description An imported line has none. */
+            execution_id?: string;
+            kind: components["schemas"]["NoteKind"];
+            /** @description Its line was imported, and its file was not. */
+            missing?: boolean;
+            /** @description How far HEAD is from the handover's commit. Absent if the checkout lacks that commit, or is on another branch. */
+            moved?: components["schemas"]["Distance"];
+            /**
+             * @description Absent for a checkpoint with no body.
+             * @example 20260903T193012Z--main--3f2a9c1--8c1d0e4a.md
+             */
+            name?: string;
+            /** @description Absent if the handover names none. */
+            task?: components["schemas"]["Task"];
+            task_id?: string;
+        };
         /** @enum {string} */
         Role: "viewer" | "reporter" | "operator" | "admin";
+        Rule: {
+            reason: string;
+            /** @description What to do if it is not met. */
+            remedy?: string;
+            result: components["schemas"]["RuleResult"];
+            /** @example scope_respected */
+            rule: string;
+        };
+        /** @enum {string} */
+        RuleResult: "pass" | "fail" | "skipped" | "unknown";
+        ScopedTask: {
+            /** @description As of its start, or its newest checkpoint, handover, move or finish. */
+            branch?: string;
+            checkout?: string;
+            commit?: string;
+            /** Format: date-time */
+            ended_at?: string;
+            /** @description The machine and the folder that it belongs to. An imported task has none until it is resumed. */
+            host?: string;
+            /** @example t-20260903193012-a4f1 */
+            id: string;
+            open_questions: number;
+            outcome?: components["schemas"]["TaskOutcome"];
+            /** @description Other active tasks that may change the same files. */
+            overlaps: components["schemas"]["Overlap"][];
+            owner: string;
+            profile: string;
+            scope: string[];
+            start_commit?: string;
+            /** Format: date-time */
+            started_at: string;
+            state: components["schemas"]["TaskState"];
+            /** @description An imported task has none. */
+            title?: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
         Session: {
             name: string;
             /** @description The server asks for no token. */
@@ -1125,6 +1593,73 @@ export interface components {
         };
         /** @enum {string} */
         Stream: "stdout" | "stderr";
+        Task: {
+            /** @description As of its start, or its newest checkpoint, handover, move or finish. */
+            branch?: string;
+            checkout?: string;
+            commit?: string;
+            /** Format: date-time */
+            ended_at?: string;
+            /** @description The machine and the folder that it belongs to. An imported task has none until it is resumed. */
+            host?: string;
+            /** @example t-20260903193012-a4f1 */
+            id: string;
+            open_questions: number;
+            outcome?: components["schemas"]["TaskOutcome"];
+            owner: string;
+            profile: string;
+            scope: string[];
+            start_commit?: string;
+            /** Format: date-time */
+            started_at: string;
+            state: components["schemas"]["TaskState"];
+            /** @description An imported task has none. */
+            title?: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        TaskDetail: {
+            /** @description Only if it was asked for. */
+            baseline?: components["schemas"]["Baseline"];
+            /** @description As of its start, or its newest checkpoint, handover, move or finish. */
+            branch?: string;
+            checkout?: string;
+            commit?: string;
+            decisions: components["schemas"]["Decision"][];
+            /** Format: date-time */
+            ended_at?: string;
+            /** @description The machine and the folder that it belongs to. An imported task has none until it is resumed. */
+            host?: string;
+            /** @example t-20260903193012-a4f1 */
+            id: string;
+            /** @description Its finish, or else the newest refusal of one. */
+            judged?: components["schemas"]["Judgement"];
+            /** @description Without their bodies. */
+            notes: components["schemas"]["Note"][];
+            open_questions: number;
+            outcome?: components["schemas"]["TaskOutcome"];
+            owner: string;
+            profile: string;
+            questions: components["schemas"]["Question"][];
+            scope: string[];
+            start_commit?: string;
+            /** Format: date-time */
+            started_at: string;
+            state: components["schemas"]["TaskState"];
+            /** @description An imported task has none. */
+            title?: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        TaskList: {
+            items: components["schemas"]["Task"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+        };
+        /** @enum {string} */
+        TaskOutcome: "completed" | "partial" | "blocked" | "no_match" | "failed";
+        /** @enum {string} */
+        TaskState: "active" | "finished" | "closed";
         Token: {
             /** Format: date-time */
             created_at?: string;
@@ -1157,6 +1692,12 @@ export interface components {
             name: string;
             role: components["schemas"]["Role"];
         };
+        Verification: {
+            command: string;
+            execution_id?: string;
+            exit: number;
+            seconds: number;
+        };
         Verified: {
             commands: components["schemas"]["VerifiedCommand"][];
             content: string;
@@ -1184,6 +1725,16 @@ export interface components {
             passed: boolean;
             /** @description Absent for runs without one. */
             variant?: string;
+        };
+        "task.Origin": {
+            actor?: string;
+            /** Format: date-time */
+            at: string;
+            branch?: string;
+            commit?: string;
+            /** @description An imported line has none. */
+            execution_id?: string;
+            task_id?: string;
         };
     };
     responses: never;
@@ -1390,6 +1941,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": Record<string, never>;
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "decision.list": {
+        parameters: {
+            query?: {
+                /** @description Only those of this task id. */
+                task?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "decision.record": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                    /** @description What was decided. */
+                    decision: string;
+                    /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                    task_id?: string;
+                    /** @description The reason, for whoever wonders later. */
+                    why: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Decision"];
+                    };
                 };
             };
             /** @description An error, with its code, cause and remedy. */
@@ -1699,6 +2346,38 @@ export interface operations {
             };
         };
     };
+    "task.resolve": {
+        parameters: {
+            query?: {
+                /** @description The default is your checkout's branch, or over HTTP the served one. */
+                branch?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResolvedHandover"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     health: {
         parameters: {
             query?: never;
@@ -1941,6 +2620,42 @@ export interface operations {
             };
         };
     };
+    "ledger.import_notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The files, each with its name. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportedNotes"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["NotesOutput"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     metrics: {
         parameters: {
             query?: never;
@@ -1957,6 +2672,192 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The note's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteText"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "question.list": {
+        parameters: {
+            query?: {
+                /** @description Only those of this task id. */
+                task?: string;
+                /** @description Only those with no answer yet. */
+                open?: boolean;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuestionList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "question.open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                    /** @description What must be known before the work can be completed. */
+                    question: string;
+                    /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                    task_id?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Question"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "question.resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The question's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    answer: string;
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Question"];
+                    };
                 };
             };
             /** @description An error, with its code, cause and remedy. */
@@ -2340,6 +3241,429 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.list": {
+        parameters: {
+            query?: {
+                /** @description Only those in this state. */
+                state?: "active" | "finished" | "closed";
+                /** @description Only those of this owner. */
+                owner?: string;
+                /** @description Only those on this machine. */
+                host?: string;
+                /** @description Only those in this folder. */
+                checkout?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                    /**
+                     * @description What completing it takes: debugging a changed test, deep-work a decision. routine verifies only if something changed.
+                     * @enum {string}
+                     */
+                    profile?: "routine" | "implementation" | "debugging" | "deep-work";
+                    /** @description The id of an active task to move to your checkout, in place of the fields above. */
+                    resume?: string;
+                    /** @description The paths and globs that it may change, from the repository's root. */
+                    scope?: string[];
+                    /** @description What the task is for. */
+                    title?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["ScopedTask"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.show": {
+        parameters: {
+            query?: {
+                /** @description Add the files that were dirty already, which a client needs to work out what the task changed. */
+                baseline?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The task's id. */
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskDetail"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.check": {
+        parameters: {
+            query?: {
+                /** @description The outcome to check for. The default is completed. */
+                outcome?: "completed" | "partial" | "blocked" | "no_match" | "failed";
+                /** @description Markdown. completed needs the headings Objective, Current State and Next Action; partial and blocked Next Action; no_match and failed Reason. The newest handover does as well. */
+                note?: string;
+                /** @description The id of a run that passed on the checkout's content as it is now. It is needed unless majordomus.yaml has a verify list. */
+                verify_execution?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contract"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.checkpoint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description How the task stands, in Markdown. */
+                    body?: string;
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Note"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                    /** @description Markdown. completed needs the headings Objective, Current State and Next Action; partial and blocked Next Action; no_match and failed Reason. The newest handover does as well. */
+                    note?: string;
+                    /** @enum {string} */
+                    outcome: "completed" | "partial" | "blocked" | "no_match" | "failed";
+                    /** @description The id of a run that passed on the checkout's content as it is now. It is needed unless majordomus.yaml has a verify list. */
+                    verify_execution?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Contract"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.handover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Markdown with the headings Objective, Current State and Next Action, none empty. */
+                    body: string;
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                    /** @description End the task too. It can then not be resumed. */
+                    close?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["Note"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "task.scope": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The task. The CLI and majordomus mcp know their checkout's. */
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The paths and globs to add. */
+                    add: string[];
+                    /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
+                    checkout?: {
+                        branch?: string;
+                        changed?: string[];
+                        clean?: boolean;
+                        commit?: string;
+                        content?: string;
+                        dirty?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
+                        fork?: string;
+                        host: string;
+                        lineage?: string;
+                        path: string;
+                        unknown?: string;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["ScopedTask"];
+                    };
+                };
             };
             /** @description An error, with its code, cause and remedy. */
             default: {
