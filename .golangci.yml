@@ -64,7 +64,7 @@ linters:
           list-mode: lax
           files:
             - "**/internal/**/*.go"
-            - "!**/internal/{bench,client,e2e/harness,gen,mcp,report,worker}/*.go"
+            - "!**/internal/{bench,client,desk,e2e/harness,gen,mcp,report,worker}/*.go"
             - "!$test"
           deny:
             - { pkg: github.com/majordomus/majordomus/cli, desc: surfaces are above this package }

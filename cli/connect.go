@@ -8,6 +8,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/desk"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
@@ -30,6 +31,7 @@ func (a *app) connectAs(ctx context.Context, options client.Options) (*client.Cl
 	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
 	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
 	here, err := git.Locate(ctx, ".")
+	options.Task = desk.At(here).Task
 	if err != nil && address != "" {
 		return client.New(address, options)
 	} else if err != nil {
@@ -63,11 +65,12 @@ func (a *app) connectAs(ctx context.Context, options client.Options) (*client.Cl
 func rootCommit(ctx context.Context, here git.Location) string {
 	ctx, cancel := context.WithTimeout(ctx, rootCommitTimeout)
 	defer cancel()
-	return git.NewHistory(here).RootCommit(ctx)
+	return git.NewHistory(here).Identity(ctx)
 }
 
 // caller returns who this process acts as, as far as it can know without the server.
 func (a *app) caller(ctx context.Context, kind execution.ActorKind) auth.Caller {
 	agent := cmp.Or(os.Getenv("MAJORDOMUS_AGENT"), auth.CallerFrom(ctx).Actor.Agent)
-	return auth.Caller{Actor: execution.Actor{Kind: kind, Name: auth.LocalUser(), Agent: agent}}
+	here, _ := git.Locate(ctx, ".") // outside a checkout no task is remembered
+	return auth.Caller{TaskID: desk.At(here).Task(), Actor: execution.Actor{Kind: kind, Name: auth.LocalUser(), Agent: agent}}
 }

@@ -92,13 +92,8 @@ func (opts execOptions) job(cmd *cobra.Command, reporter *report.Reporter, args 
 	case dash > 0:
 		return job, usageError(cmd, "give either the NAME of a command or a program after --, not both")
 	case dash == 0:
-		job.Argv = args
-		if job.Dir, err = filepath.Abs("."); err == nil {
-			job.Dir, err = filepath.EvalSymlinks(job.Dir)
-		}
-		if err == nil {
-			job.Dir, err = filepath.Rel(reporter.Root, job.Dir)
-		}
+		job, err = argvJob(reporter, args...)
+		job.Variant = opts.variant
 		return job, err
 	}
 	declared, err := reporter.Commands().Get(command.Module + "." + strings.TrimPrefix(args[0], command.Module+"."))
@@ -116,7 +111,37 @@ func (opts execOptions) job(cmd *cobra.Command, reporter *report.Reporter, args 
 	return job, err
 }
 
+// argvJob runs a program in the folder that the caller stands in.
+func argvJob(reporter *report.Reporter, argv ...string) (job report.Job, err error) {
+	job.Argv = argv
+	if job.Dir, err = filepath.Abs("."); err == nil {
+		job.Dir, err = filepath.EvalSymlinks(job.Dir)
+	}
+	if err == nil {
+		job.Dir, err = filepath.Rel(reporter.Root, job.Dir)
+	}
+	return job, err
+}
+
 func (a *app) exec(ctx context.Context, reporter *report.Reporter, job report.Job, requireReport bool) error {
+	x, delivery, err := a.runHere(ctx, reporter, job, requireReport)
+	if err != nil {
+		return err
+	}
+	if err := a.concludeExec(ctx, x, delivery); err != nil {
+		return err
+	}
+	if x.State == execution.Succeeded && requireReport && delivery.Err != nil {
+		if code := exitCodeOf(fault.From(delivery.Err).Code); code == exitRefused {
+			return code
+		}
+		return exitUnavailable
+	}
+	return exitLike(x)
+}
+
+// runHere runs a job at our terminal, and delivers its report and those that waited.
+func (a *app) runHere(ctx context.Context, reporter *report.Reporter, job report.Job, requireReport bool) (execution.Execution, report.Delivery, error) {
 	running, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// Caught, a closed pipe is an error in writing and not our death.
@@ -127,7 +152,7 @@ func (a *app) exec(ctx context.Context, reporter *report.Reporter, job report.Jo
 
 	run, err := reporter.Prepare(running, job)
 	if err != nil {
-		return err
+		return execution.Execution{}, report.Delivery{}, err
 	}
 	defer run.Close()
 	const goesOn = "The command runs all the same, and its report waits on disk."
@@ -154,16 +179,8 @@ func (a *app) exec(ctx context.Context, reporter *report.Reporter, job report.Jo
 			a.tellFlushed(flushed)
 		}
 	}
-	if err := a.concludeExec(delivering, x, delivery); err != nil {
-		return err
-	}
-	if x.State == execution.Succeeded && requireReport && delivery.Err != nil {
-		if code := exitCodeOf(fault.From(delivery.Err).Code); code == exitRefused {
-			return code
-		}
-		return exitUnavailable
-	}
-	return exitLike(x)
+	x.ID, a.interrupted = delivery.Receipt.ID, run.Interrupted
+	return x, delivery, nil
 }
 
 // passThrough connects a command to our own stdin, outputs and terminal.

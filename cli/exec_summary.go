@@ -14,7 +14,7 @@ import (
 // concludeExec says how a run here ended, where its report is, and whether it is evidence.
 func (a *app) concludeExec(ctx context.Context, x execution.Execution, delivery report.Delivery) error {
 	var page string
-	if x.ID = delivery.Receipt.ID; x.ID != "" {
+	if x.ID != "" {
 		page = delivery.Server.CockpitURL(x.ID)
 	}
 	a.summarize(x, page)

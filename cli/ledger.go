@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -32,6 +34,7 @@ func newLedgerImportCommand(a *app) *cobra.Command {
 		Short: "Add the lines of ledger files",
 		Long: `Add the lines that the ledger does not have yet, and keep damaged ones aside.
 With no FILE, or with -, read stdin. An import that broke off can be run again.
+The notes in checkpoints/ and handovers/ beside a file come with it.
 
 Each file is an import of its own, and the first that fails ends the command.
 With --json, print the execution of each.`,
@@ -61,10 +64,36 @@ func runLedgerImport(ctx context.Context, a *app, paths []string) error {
 	if err != nil {
 		return err
 	}
+	searched := map[string]bool{}
 	for _, path := range paths {
 		if err := a.importFile(ctx, server, path); err != nil {
 			return err
 		}
+		if folder := filepath.Dir(path); path != stdinPath && !searched[folder] {
+			searched[folder] = true
+			if err := a.importNotes(ctx, server, folder); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (a *app) importNotes(ctx context.Context, server *client.Client, folder string) error {
+	var total ledger.NotesOutput
+	for batch := range ledger.NotesBeside(folder, func(path string, why error) { a.warn(path+" was not imported: "+why.Error(), "") }) {
+		reply, err := server.Write(ctx, "/ledger/notes", batch)
+		if err != nil {
+			return err
+		}
+		var counts ledger.NotesOutput
+		if err := json.Unmarshal(reply.Value.Output, &counts); err != nil {
+			return err
+		}
+		total.Imported, total.Duplicates = total.Imported+counts.Imported, total.Duplicates+counts.Duplicates
+	}
+	if total != (ledger.NotesOutput{}) {
+		a.note(terminal.Plain.Of(fmt.Sprintf("notes beside it: %d imported, %d duplicates", total.Imported, total.Duplicates)))
 	}
 	return nil
 }

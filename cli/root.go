@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/process"
 	"github.com/majordomus/majordomus/internal/version"
 )
 
@@ -19,6 +20,8 @@ type app struct {
 
 	// out gets what was asked for; err gets everything said about it.
 	out, err *terminal.Printer
+	// interrupted says that a command of ours got a Ctrl-C in our place.
+	interrupted bool
 }
 
 func newApp() *app { return &app{out: terminal.New(os.Stdout), err: terminal.New(os.Stderr)} }
@@ -27,6 +30,9 @@ func newApp() *app { return &app{out: terminal.New(os.Stdout), err: terminal.New
 func Main() int {
 	a := newApp()
 	cmd, err := newRoot(a).ExecuteC()
+	if a.interrupted {
+		process.PassOnInterrupt()
+	}
 	if err == nil && a.out.Err() != nil {
 		err = cannotWrite(a.out.Err())
 	}
@@ -68,6 +74,14 @@ comes from MAJORDOMUS_TOKEN or that login.`,
 		newExecCommand(a),
 		newVerifiedCommand(a),
 		newExecutionsCommand(a),
+		newStartCommand(a),
+		newCheckCommand(a),
+		newCheckpointCommand(a),
+		newHandoverCommand(a),
+		newFinishCommand(a),
+		newTasksCommand(a),
+		newDecisionCommand(a),
+		newQuestionCommand(a),
 		newHistoryCommand(a),
 		newLedgerCommand(a),
 		newCapabilitiesCommand(a),

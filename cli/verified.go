@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 
@@ -9,7 +10,9 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/verify"
 )
 
@@ -30,31 +33,52 @@ The exit code is 0 for yes, and 10 for no or unknown.`,
 			if cmd.Flags().Changed("rev") && rev == "" {
 				return usageError(cmd, "--rev is empty")
 			}
-			content, err := git.ContentOf(cmd.Context(), ".", rev)
-			if err != nil {
-				return err
-			}
-			server, err := a.connect(cmd.Context())
-			if err != nil {
-				return err
-			}
-			reply, err := client.Call[verify.Answer](cmd.Context(), server, client.Request{Path: "/verified", Query: url.Values{"content": {content}, "command": names}})
-			if err != nil {
-				return err
-			}
-			if a.json {
-				err = a.printJSON(reply.JSON)
-			} else {
-				a.printVerified(reply.Value, cmp.Or(rev, "this work tree"))
-			}
-			if err == nil && !reply.Value.Verified {
-				return exitUnmet
-			}
-			return err
+			return a.verified(cmd.Context(), names, rev)
 		},
 	}
 	cmd.Flags().StringVar(&rev, "rev", "", "ask about the commit `REV` of this checkout, and not its work tree")
 	return cmd
+}
+
+func (a *app) verified(ctx context.Context, names []string, rev string) error {
+	reply, err := a.askVerified(ctx, names, rev)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		err = a.printJSON(reply.JSON)
+	} else {
+		a.printVerified(reply.Value, cmp.Or(rev, "this work tree"))
+	}
+	if err != nil || reply.Value.Verified {
+		return err
+	}
+	if rev == "" {
+		if head, err := a.askVerified(ctx, names, "HEAD"); err == nil && head.Value.Verified {
+			a.note(terminal.Plain.Of("HEAD is verified (`--rev HEAD`). `git status` shows how this work tree differs: have git ignore what a run leaves behind."))
+		}
+	}
+	return exitUnmet
+}
+
+func (a *app) askVerified(ctx context.Context, names []string, rev string) (reply client.Reply[verify.Answer], _ error) {
+	content, err := git.ContentOf(ctx, ".", rev)
+	if err != nil {
+		return reply, err
+	}
+	reporter, err := a.reporter(ctx, execution.ViaCLI)
+	if err != nil {
+		return reply, err
+	}
+	server, err := reporter.Connect(ctx)
+	if err != nil {
+		return reply, err
+	}
+	reply, err = client.Call[verify.Answer](ctx, server, client.Request{Path: "/verified", Query: url.Values{"content": {content}, "command": names}})
+	if err == nil && reporter.Doubt(&reply.Value) {
+		reply.JSON, err = plainjson.Marshal(reply.Value)
+	}
+	return reply, err
 }
 
 func (a *app) printVerified(answer verify.Answer, subject string) {

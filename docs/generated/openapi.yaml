@@ -112,6 +112,20 @@ components:
       - risks
       - stance
       type: object
+    Baseline:
+      properties:
+        commit:
+          description: Absent before the first commit.
+          type: string
+        dirty:
+          description: The files that were dirty already.
+          items:
+            $ref: "#/components/schemas/DirtyFile"
+          type: array
+        fork:
+          description: Where that commit left the default branch. It stands in for a commit that a checkout lacks.
+          type: string
+      type: object
     CI:
       properties:
         head_commit:
@@ -275,6 +289,29 @@ components:
       - input_tokens
       - output_tokens
       type: object
+    Contract:
+      properties:
+        met:
+          description: No rule refuses.
+          type: boolean
+        outcome:
+          $ref: "#/components/schemas/TaskOutcome"
+        rules:
+          items:
+            $ref: "#/components/schemas/Rule"
+          type: array
+        task_id:
+          type: string
+        verify:
+          allOf:
+          - $ref: "#/components/schemas/Verification"
+          description: The run that verifies it.
+      required:
+      - met
+      - outcome
+      - rules
+      - task_id
+      type: object
     Damage:
       properties:
         acknowledged:
@@ -312,6 +349,42 @@ components:
       required:
       - items
       type: object
+    Decision:
+      properties:
+        actor:
+          type: string
+        at:
+          format: date-time
+          type: string
+        branch:
+          type: string
+        commit:
+          type: string
+        decision:
+          type: string
+        execution_id:
+          description: An imported line has none.
+          type: string
+        task_id:
+          type: string
+        why:
+          type: string
+      required:
+      - at
+      - decision
+      type: object
+    DecisionList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Decision"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+      required:
+      - items
+      type: object
     Diagnostic:
       properties:
         code:
@@ -326,6 +399,31 @@ components:
       - code
       - severity
       - summary
+      type: object
+    DirtyFile:
+      properties:
+        blob:
+          type: string
+        mode:
+          type: string
+        path:
+          type: string
+      required:
+      - blob
+      - mode
+      - path
+      type: object
+    Distance:
+      properties:
+        ahead:
+          description: HEAD's commits that the other lacks.
+          type: integer
+        behind:
+          description: The other's commits that HEAD lacks.
+          type: integer
+      required:
+      - ahead
+      - behind
       type: object
     Effect:
       enum:
@@ -536,6 +634,9 @@ components:
         log_pruned:
           description: The log was dropped by --keep-logs.
           type: boolean
+        not_evidence:
+          description: Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
+          type: string
         output:
           description: What the capability returned. A failed execution may have one too.
         parent_id:
@@ -663,6 +764,58 @@ components:
       - line
       - ts
       type: object
+    ImportedNote:
+      properties:
+        body:
+          type: string
+        name:
+          type: string
+      required:
+      - body
+      - name
+      type: object
+    ImportedNotes:
+      properties:
+        notes:
+          items:
+            $ref: "#/components/schemas/ImportedNote"
+          type: array
+      required:
+      - notes
+      type: object
+    Judgement:
+      properties:
+        actor:
+          type: string
+        at:
+          format: date-time
+          type: string
+        branch:
+          type: string
+        commit:
+          type: string
+        contract:
+          additionalProperties:
+            type: string
+          description: Each rule's pass, fail or skipped.
+          type: object
+        execution_id:
+          description: An imported line has none.
+          type: string
+        outcome:
+          $ref: "#/components/schemas/TaskOutcome"
+        refused:
+          type: boolean
+        task_id:
+          type: string
+        verify:
+          $ref: "#/components/schemas/Verification"
+      required:
+      - at
+      - contract
+      - outcome
+      - refused
+      type: object
     NewToken:
       properties:
         created_at:
@@ -693,6 +846,69 @@ components:
       - role
       - token
       type: object
+    Note:
+      properties:
+        actor:
+          type: string
+        at:
+          format: date-time
+          type: string
+        branch:
+          type: string
+        closed:
+          description: The handover ended its task.
+          type: boolean
+        commit:
+          type: string
+        execution_id:
+          description: An imported line has none.
+          type: string
+        kind:
+          $ref: "#/components/schemas/NoteKind"
+        missing:
+          description: Its line was imported, and its file was not.
+          type: boolean
+        name:
+          description: Absent for a checkpoint with no body.
+          example: 20260903T193012Z--main--3f2a9c1--8c1d0e4a.md
+          type: string
+        task_id:
+          type: string
+      required:
+      - at
+      - kind
+      type: object
+    NoteKind:
+      enum:
+      - checkpoint
+      - handover
+      - closing
+      type: string
+      x-enum-varnames:
+      - Checkpoint
+      - Handover
+      - Closing
+    NoteText:
+      properties:
+        body:
+          description: Markdown, which may hold any character.
+          type: string
+        name:
+          type: string
+      required:
+      - body
+      - name
+      type: object
+    NotesOutput:
+      properties:
+        duplicates:
+          type: integer
+        imported:
+          type: integer
+      required:
+      - duplicates
+      - imported
+      type: object
     Notice:
       properties:
         execution_id:
@@ -721,6 +937,23 @@ components:
       - Capabilities
       - Repository
       - Reset
+    Overlap:
+      properties:
+        owner:
+          type: string
+        scope:
+          items:
+            type: string
+          type: array
+        task_id:
+          type: string
+        title:
+          type: string
+      required:
+      - owner
+      - scope
+      - task_id
+      type: object
     Progress:
       properties:
         current:
@@ -732,6 +965,53 @@ components:
           type: integer
       required:
       - current
+      type: object
+    Question:
+      properties:
+        actor:
+          type: string
+        answer:
+          type: string
+        answered:
+          allOf:
+          - $ref: "#/components/schemas/task.Origin"
+          description: The line that answered it.
+        at:
+          format: date-time
+          type: string
+        branch:
+          type: string
+        commit:
+          type: string
+        execution_id:
+          description: An imported line has none.
+          type: string
+        id:
+          example: q-8c1d0e4a
+          type: string
+        open:
+          type: boolean
+        question:
+          type: string
+        task_id:
+          type: string
+      required:
+      - at
+      - id
+      - open
+      - question
+      type: object
+    QuestionList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Question"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+      required:
+      - items
       type: object
     Reasoning:
       properties:
@@ -976,6 +1256,9 @@ components:
         name:
           description: The name of the repository's folder.
           type: string
+        partial:
+          description: Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+          type: boolean
         subject:
           description: The first line of the commit's message.
           type: string
@@ -1034,6 +1317,9 @@ components:
         name:
           description: The name of the repository's folder.
           type: string
+        partial:
+          description: Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+          type: boolean
         subject:
           description: The first line of the commit's message.
           type: string
@@ -1055,6 +1341,48 @@ components:
       - diagnostics
       - host
       type: object
+    ResolvedHandover:
+      properties:
+        actor:
+          type: string
+        at:
+          format: date-time
+          type: string
+        body:
+          type: string
+        branch:
+          type: string
+        closed:
+          description: The handover ended its task.
+          type: boolean
+        commit:
+          type: string
+        execution_id:
+          description: An imported line has none.
+          type: string
+        kind:
+          $ref: "#/components/schemas/NoteKind"
+        missing:
+          description: Its line was imported, and its file was not.
+          type: boolean
+        moved:
+          allOf:
+          - $ref: "#/components/schemas/Distance"
+          description: How far HEAD is from the handover's commit. Absent if the checkout lacks that commit, or is on another branch.
+        name:
+          description: Absent for a checkpoint with no body.
+          example: 20260903T193012Z--main--3f2a9c1--8c1d0e4a.md
+          type: string
+        task:
+          allOf:
+          - $ref: "#/components/schemas/Task"
+          description: Absent if the handover names none.
+        task_id:
+          type: string
+      required:
+      - at
+      - kind
+      type: object
     Role:
       enum:
       - viewer
@@ -1067,6 +1395,94 @@ components:
       - Reporter
       - Operator
       - Admin
+    Rule:
+      properties:
+        reason:
+          type: string
+        remedy:
+          description: What to do if it is not met.
+          type: string
+        result:
+          $ref: "#/components/schemas/RuleResult"
+        rule:
+          example: scope_respected
+          type: string
+      required:
+      - reason
+      - result
+      - rule
+      type: object
+    RuleResult:
+      enum:
+      - pass
+      - fail
+      - skipped
+      - unknown
+      type: string
+      x-enum-varnames:
+      - Pass
+      - Fail
+      - Skipped
+      - Unknown
+    ScopedTask:
+      properties:
+        branch:
+          description: As of its start, or its newest checkpoint, handover, move or finish.
+          type: string
+        checkout:
+          type: string
+        commit:
+          type: string
+        ended_at:
+          format: date-time
+          type: string
+        host:
+          description: The machine and the folder that it belongs to. An imported task has none until it is resumed.
+          type: string
+        id:
+          example: t-20260903193012-a4f1
+          type: string
+        open_questions:
+          type: integer
+        outcome:
+          $ref: "#/components/schemas/TaskOutcome"
+        overlaps:
+          description: Other active tasks that may change the same files.
+          items:
+            $ref: "#/components/schemas/Overlap"
+          type: array
+        owner:
+          type: string
+        profile:
+          type: string
+        scope:
+          items:
+            type: string
+          type: array
+        start_commit:
+          type: string
+        started_at:
+          format: date-time
+          type: string
+        state:
+          $ref: "#/components/schemas/TaskState"
+        title:
+          description: An imported task has none.
+          type: string
+        updated_at:
+          format: date-time
+          type: string
+      required:
+      - id
+      - open_questions
+      - overlaps
+      - owner
+      - profile
+      - scope
+      - started_at
+      - state
+      - updated_at
+      type: object
     Session:
       properties:
         name:
@@ -1161,6 +1577,172 @@ components:
       x-enum-varnames:
       - Stdout
       - Stderr
+    Task:
+      properties:
+        branch:
+          description: As of its start, or its newest checkpoint, handover, move or finish.
+          type: string
+        checkout:
+          type: string
+        commit:
+          type: string
+        ended_at:
+          format: date-time
+          type: string
+        host:
+          description: The machine and the folder that it belongs to. An imported task has none until it is resumed.
+          type: string
+        id:
+          example: t-20260903193012-a4f1
+          type: string
+        open_questions:
+          type: integer
+        outcome:
+          $ref: "#/components/schemas/TaskOutcome"
+        owner:
+          type: string
+        profile:
+          type: string
+        scope:
+          items:
+            type: string
+          type: array
+        start_commit:
+          type: string
+        started_at:
+          format: date-time
+          type: string
+        state:
+          $ref: "#/components/schemas/TaskState"
+        title:
+          description: An imported task has none.
+          type: string
+        updated_at:
+          format: date-time
+          type: string
+      required:
+      - id
+      - open_questions
+      - owner
+      - profile
+      - scope
+      - started_at
+      - state
+      - updated_at
+      type: object
+    TaskDetail:
+      properties:
+        baseline:
+          allOf:
+          - $ref: "#/components/schemas/Baseline"
+          description: Only if it was asked for.
+        branch:
+          description: As of its start, or its newest checkpoint, handover, move or finish.
+          type: string
+        checkout:
+          type: string
+        commit:
+          type: string
+        decisions:
+          items:
+            $ref: "#/components/schemas/Decision"
+          type: array
+        ended_at:
+          format: date-time
+          type: string
+        host:
+          description: The machine and the folder that it belongs to. An imported task has none until it is resumed.
+          type: string
+        id:
+          example: t-20260903193012-a4f1
+          type: string
+        judged:
+          allOf:
+          - $ref: "#/components/schemas/Judgement"
+          description: Its finish, or else the newest refusal of one.
+        notes:
+          description: Without their bodies.
+          items:
+            $ref: "#/components/schemas/Note"
+          type: array
+        open_questions:
+          type: integer
+        outcome:
+          $ref: "#/components/schemas/TaskOutcome"
+        owner:
+          type: string
+        profile:
+          type: string
+        questions:
+          items:
+            $ref: "#/components/schemas/Question"
+          type: array
+        scope:
+          items:
+            type: string
+          type: array
+        start_commit:
+          type: string
+        started_at:
+          format: date-time
+          type: string
+        state:
+          $ref: "#/components/schemas/TaskState"
+        title:
+          description: An imported task has none.
+          type: string
+        updated_at:
+          format: date-time
+          type: string
+      required:
+      - decisions
+      - id
+      - notes
+      - open_questions
+      - owner
+      - profile
+      - questions
+      - scope
+      - started_at
+      - state
+      - updated_at
+      type: object
+    TaskList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Task"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+      required:
+      - items
+      type: object
+    TaskOutcome:
+      enum:
+      - completed
+      - partial
+      - blocked
+      - no_match
+      - failed
+      type: string
+      x-enum-varnames:
+      - Completed
+      - Partial
+      - Blocked
+      - NoMatch
+      - Failed
+    TaskState:
+      enum:
+      - active
+      - finished
+      - closed
+      type: string
+      x-enum-varnames:
+      - Active
+      - Finished
+      - Closed
     Token:
       properties:
         created_at:
@@ -1210,6 +1792,21 @@ components:
       required:
       - name
       - role
+      type: object
+    Verification:
+      properties:
+        command:
+          type: string
+        execution_id:
+          type: string
+        exit:
+          type: integer
+        seconds:
+          type: integer
+      required:
+      - command
+      - exit
+      - seconds
       type: object
     Verified:
       properties:
@@ -1272,6 +1869,25 @@ components:
       - execution_id
       - flaky
       - passed
+      type: object
+    task.Origin:
+      properties:
+        actor:
+          type: string
+        at:
+          format: date-time
+          type: string
+        branch:
+          type: string
+        commit:
+          type: string
+        execution_id:
+          description: An imported line has none.
+          type: string
+        task_id:
+          type: string
+      required:
+      - at
       type: object
   securitySchemes:
     token:
@@ -1470,6 +2086,137 @@ paths:
       summary: Call a direct capability
       tags:
       - capabilities
+  /decisions:
+    get:
+      description: Lists decisions, newest first. Needs the role viewer.
+      operationId: decision.list
+      parameters:
+      - description: Only those of this task id.
+        in: query
+        name: task
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DecisionList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List decisions
+      tags:
+      - tasks
+    post:
+      description: Records a decision and why it was made. Needs the role operator.
+      operationId: decision.record
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+                decision:
+                  description: What was decided.
+                  pattern: "\\S"
+                  type: string
+                task_id:
+                  description: The task. The CLI and majordomus mcp know their checkout's.
+                  type: string
+                why:
+                  description: The reason, for whoever wonders later.
+                  pattern: "\\S"
+                  type: string
+              required:
+              - decision
+              - why
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Decision"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Record a decision
+      tags:
+      - tasks
   /events:
     get:
       description: A stream of unnamed messages, each a notice that something is worth reading again. A stream that cannot resume, or a new one, opens with the topic `reset`.
@@ -1781,6 +2528,32 @@ paths:
       summary: Download an execution's log
       tags:
       - executions
+  /handover:
+    get:
+      description: Returns the newest handover for a branch, and how far HEAD has moved since. Needs the role viewer.
+      operationId: task.resolve
+      parameters:
+      - description: The default is your checkout's branch, or over HTTP the served one.
+        in: query
+        name: branch
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ResolvedHandover"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Find the newest handover
+      tags:
+      - tasks
   /healthz:
     get:
       operationId: health
@@ -2014,6 +2787,39 @@ paths:
       summary: Download a damaged line
       tags:
       - ledger
+  /ledger/notes:
+    post:
+      description: Keeps the checkpoints and handovers that lie beside a ledger file, under their names. Needs the role admin.
+      operationId: ledger.import_notes
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ImportedNotes"
+        description: The files, each with its name.
+        required: true
+        x-originalParamName: notes
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/NotesOutput"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Import notes
+      tags:
+      - ledger
   /metrics:
     get:
       operationId: metrics
@@ -2033,6 +2839,255 @@ paths:
       summary: Read the metrics, in Prometheus's text format
       tags:
       - server
+  /notes/{name}:
+    get:
+      description: Returns the body of a checkpoint, a handover or a closing note. Needs the role viewer.
+      operationId: task.note
+      parameters:
+      - description: The note's name.
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NoteText"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Read a note
+      tags:
+      - tasks
+  /questions:
+    get:
+      description: Lists questions, newest first. Needs the role viewer.
+      operationId: question.list
+      parameters:
+      - description: Only those of this task id.
+        in: query
+        name: task
+        schema:
+          type: string
+      - description: Only those with no answer yet.
+        in: query
+        name: open
+        schema:
+          type: boolean
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/QuestionList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List questions
+      tags:
+      - tasks
+    post:
+      description: Records a question. While it is open, its task cannot be completed. Needs the role operator.
+      operationId: question.open
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+                question:
+                  description: What must be known before the work can be completed.
+                  pattern: "\\S"
+                  type: string
+                task_id:
+                  description: The task. The CLI and majordomus mcp know their checkout's.
+                  type: string
+              required:
+              - question
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Question"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Open a question
+      tags:
+      - tasks
+  /questions/{id}/resolve:
+    post:
+      description: Answers an open question, which then no longer blocks its task. Needs the role operator.
+      operationId: question.resolve
+      parameters:
+      - description: The question's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                answer:
+                  pattern: "\\S"
+                  type: string
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+              required:
+              - answer
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Question"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Answer a question
+      tags:
+      - tasks
   /reasoning:
     get:
       description: Lists the served checkout's reasoning records, newest first. Needs the role viewer.
@@ -2377,6 +3432,622 @@ paths:
       summary: Sign a browser in
       tags:
       - session
+  /tasks:
+    get:
+      description: "Lists tasks, newest first, imported ones included: who works on what, and how each ended. Needs the role viewer."
+      operationId: task.list
+      parameters:
+      - description: Only those in this state.
+        in: query
+        name: state
+        schema:
+          enum:
+          - active
+          - finished
+          - closed
+          type: string
+      - description: Only those of this owner.
+        in: query
+        name: owner
+        schema:
+          type: string
+      - description: Only those on this machine.
+        in: query
+        name: host
+        schema:
+          type: string
+      - description: Only those in this folder.
+        in: query
+        name: checkout
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TaskList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List tasks
+      tags:
+      - tasks
+    post:
+      description: Starts a task with a title and a scope in your checkout, which has one active task at a time. With resume, moves an active task here instead. The output warns of other tasks whose scope overlaps. Needs the role operator.
+      operationId: task.start
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+                profile:
+                  description: "What completing it takes: debugging a changed test, deep-work a decision. routine verifies only if something changed."
+                  enum:
+                  - routine
+                  - implementation
+                  - debugging
+                  - deep-work
+                  type: string
+                resume:
+                  description: The id of an active task to move to your checkout, in place of the fields above.
+                  type: string
+                scope:
+                  description: The paths and globs that it may change, from the repository's root.
+                  items:
+                    type: string
+                  type: array
+                title:
+                  description: What the task is for.
+                  maxLength: 500
+                  type: string
+              type: object
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/ScopedTask"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Start a task
+      tags:
+      - tasks
+  /tasks/{task_id}:
+    get:
+      description: Returns a task with its decisions, its questions and the names of its notes. Needs the role viewer.
+      operationId: task.show
+      parameters:
+      - description: The task's id.
+        in: path
+        name: task_id
+        required: true
+        schema:
+          type: string
+      - description: Add the files that were dirty already, which a client needs to work out what the task changed.
+        in: query
+        name: baseline
+        schema:
+          type: boolean
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TaskDetail"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Show a task
+      tags:
+      - tasks
+  /tasks/{task_id}/check:
+    get:
+      description: Shows how each rule of the contract stands, with the remedy for each that fails, and writes nothing. Needs the role viewer.
+      operationId: task.check
+      parameters:
+      - description: The outcome to check for. The default is completed.
+        in: query
+        name: outcome
+        schema:
+          enum:
+          - completed
+          - partial
+          - blocked
+          - no_match
+          - failed
+          type: string
+      - description: Markdown. completed needs the headings Objective, Current State and Next Action; partial and blocked Next Action; no_match and failed Reason. The newest handover does as well.
+        in: query
+        name: note
+        schema:
+          type: string
+          x-media-type: text/markdown
+      - description: The id of a run that passed on the checkout's content as it is now. It is needed unless majordomus.yaml has a verify list.
+        in: query
+        name: verify_execution
+        schema:
+          type: string
+      - description: The task. The CLI and majordomus mcp know their checkout's.
+        in: path
+        name: task_id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Contract"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Check a task's contract
+      tags:
+      - tasks
+  /tasks/{task_id}/checkpoint:
+    post:
+      description: Records how a task stands, on the current commit, with or without a note. Needs the role operator.
+      operationId: task.checkpoint
+      parameters:
+      - description: The task. The CLI and majordomus mcp know their checkout's.
+        in: path
+        name: task_id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                body:
+                  description: How the task stands, in Markdown.
+                  type: string
+                  x-media-type: text/markdown
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+              type: object
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Note"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Record a checkpoint
+      tags:
+      - tasks
+  /tasks/{task_id}/finish:
+    post:
+      description: Judges every rule of the contract, and ends the task unless one fails. For completed, run the project's tests last, on the final content, and give a note with the headings Objective, Current State and Next Action. Needs the role operator.
+      operationId: task.finish
+      parameters:
+      - description: The task. The CLI and majordomus mcp know their checkout's.
+        in: path
+        name: task_id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+                note:
+                  description: Markdown. completed needs the headings Objective, Current State and Next Action; partial and blocked Next Action; no_match and failed Reason. The newest handover does as well.
+                  type: string
+                  x-media-type: text/markdown
+                outcome:
+                  enum:
+                  - completed
+                  - partial
+                  - blocked
+                  - no_match
+                  - failed
+                  type: string
+                verify_execution:
+                  description: The id of a run that passed on the checkout's content as it is now. It is needed unless majordomus.yaml has a verify list.
+                  type: string
+              required:
+              - outcome
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Contract"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Finish a task
+      tags:
+      - tasks
+  /tasks/{task_id}/handover:
+    post:
+      description: Keeps a note from which someone else can go on. It needs the Markdown headings Objective, Current State and Next Action. Needs the role operator.
+      operationId: task.handover
+      parameters:
+      - description: The task. The CLI and majordomus mcp know their checkout's.
+        in: path
+        name: task_id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                body:
+                  description: Markdown with the headings Objective, Current State and Next Action, none empty.
+                  type: string
+                  x-media-type: text/markdown
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+                close:
+                  description: End the task too. It can then not be resumed.
+                  type: boolean
+              required:
+              - body
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/Note"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Hand a task over
+      tags:
+      - tasks
+  /tasks/{task_id}/scope:
+    post:
+      description: Adds paths or globs to what a task may change. Needs the role operator.
+      operationId: task.scope
+      parameters:
+      - description: The task. The CLI and majordomus mcp know their checkout's.
+        in: path
+        name: task_id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                add:
+                  description: The paths and globs to add.
+                  items:
+                    type: string
+                  type: array
+                checkout:
+                  additionalProperties: false
+                  description: The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant.
+                  properties:
+                    branch:
+                      type: string
+                    changed:
+                      items:
+                        type: string
+                      type: array
+                    clean:
+                      type: boolean
+                    commit:
+                      type: string
+                    content:
+                      type: string
+                    dirty:
+                      items:
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
+                      type: array
+                    fork:
+                      type: string
+                    host:
+                      type: string
+                    lineage:
+                      type: string
+                    path:
+                      type: string
+                    unknown:
+                      type: string
+                  required:
+                  - host
+                  - path
+                  type: object
+              required:
+              - add
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/ScopedTask"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Widen a task's scope
+      tags:
+      - tasks
   /tokens:
     get:
       description: Needs the role admin.

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,7 +61,7 @@ func (k *Keyring) Cookie(ctx context.Context, cookie string) (auth.Caller, conte
 
 func (k *Keyring) session(ctx context.Context, cookie string) (*session, error) {
 	_, name, _ := strings.Cut(cookie, ".")
-	for _, named := range k.named(name) {
+	for _, named := range k.everNamed(name) {
 		proof := proofOf(cookie, named)
 		expires, err := k.options.Store.View(ctx).SessionExpiry(proof[:])
 		if err != nil {
@@ -104,4 +106,11 @@ func (k *Keyring) SignOut(ctx context.Context, cookie string) error {
 	}
 	k.forget(s)
 	return nil
+}
+
+// everNamed has revoked tokens too, so that their cookies are told why they have stopped.
+func (k *Keyring) everNamed(name string) []*key {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(k.byHash)), func(held *key) bool { return held.Name != name })
 }

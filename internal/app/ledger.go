@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
@@ -22,7 +23,10 @@ func (a *App) importFoundLedgers(ctx context.Context) {
 	found := ledger.Find(a.Site.Root)
 	importAll := func() {
 		for _, one := range found {
-			if err := a.Ledger.ImportFound(asServer(ctx), one); err != nil && ctx.Err() == nil {
+			err := errors.Join(a.Ledger.ImportFound(asServer(ctx), one), a.Ledger.ImportFoundNotes(asServer(ctx), one, func(path string, why error) {
+				a.Logger.Warn("a note was found but not imported", "path", path, "cause", why)
+			}))
+			if err != nil && ctx.Err() == nil {
 				a.Logger.Warn("a ledger was found but not imported", "folder", one.Folder, "cause", err, "suggestion", fault.From(err).Suggestion)
 			}
 		}

@@ -10,10 +10,12 @@ import (
 	"github.com/majordomus/majordomus/internal/command"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/reasoning"
 	"github.com/majordomus/majordomus/internal/record"
 	"github.com/majordomus/majordomus/internal/skill"
+	"github.com/majordomus/majordomus/internal/task"
 	"github.com/majordomus/majordomus/internal/verify"
 )
 
@@ -27,6 +29,10 @@ func (a *App) wire(options Options) {
 	a.Engine = engine.New(engine.Options{
 		Registry: a.Registry, Store: a.store, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
 		Now: time.Now, Secrets: commands.Secrets,
+		Trusts: func(source execution.Source, actor string) bool {
+			file, err := a.Config.Current()
+			return err != nil || file.Trusts(source, actor) // `verified` tells of a broken file
+		},
 		Host: host, Checkout: root, URL: options.URL,
 		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence,
 	})
@@ -41,6 +47,7 @@ func (a *App) wire(options Options) {
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)
+	a.Registry.Register((&task.Tasks{Engine: a.Engine, Verifier: verifier}).Capabilities()...)
 	a.Registry.RegisterSource(command.Module, commands.Capabilities)
 	a.Registry.RegisterSource(skill.Module, skill.New(root, a.Config, environ).Capabilities)
 	a.Registry.Hint(skill.Module, skill.HowToAdd)

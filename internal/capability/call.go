@@ -38,6 +38,7 @@ type Call interface {
 	// Commit has a change made in the transaction that ends the execution, if
 	// the handler succeeds. The change may still fill in the output and call
 	// Record. If it fails, it is undone and the execution fails with its error.
+	// One that has called Record and fails as Unmet keeps that line and its output.
 	// It runs again after a failure of the disk, and must not block.
 	Commit(change func(*store.Tx) error)
 }

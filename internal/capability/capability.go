@@ -62,9 +62,29 @@ type Capability struct {
 	MaskKeys bool
 	// IsCustom reports whether an admitted input leaves some parameter's default. It may be nil.
 	IsCustom func(json.RawMessage) bool
+	// Place says what an admitted input is about, or refuses it. It may be nil.
+	Place func(json.RawMessage) (Place, error)
 
 	input *inputSchema
 	run   func(context.Context, Call, json.RawMessage) (any, error)
+}
+
+// Place is what an execution is about, where that is not the served checkout and the caller's task.
+type Place struct {
+	// TaskID replaces the caller's task, and NoTask drops it.
+	TaskID string
+	NoTask bool
+	// With a Stamp, the execution speaks of that checkout, and the served one is not looked at.
+	Host, Checkout string
+	Stamp          *execution.Repository
+}
+
+// PlaceOf returns what an admitted input is about.
+func (c *Capability) PlaceOf(input json.RawMessage) (Place, error) {
+	if c.Place == nil {
+		return Place{}, nil
+	}
+	return c.Place(input)
 }
 
 // New makes a capability that runs as an execution. Its schemas come from In

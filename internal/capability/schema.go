@@ -69,7 +69,11 @@ const notBlank = `\S`
 // NotBlank requires a string property to hold more than spaces.
 func NotBlank(property *jsonschema.Schema) { property.Pattern = notBlank }
 
-// Prose is NotBlank for text of several lines, which a form gives a large box.
+// Markdown marks text of several lines, which a form gives a large box.
+func Markdown(property *jsonschema.Schema) { property.ContentMediaType = "text/markdown" }
+
+// Prose is Markdown that is NotBlank.
 func Prose(property *jsonschema.Schema) {
-	property.Pattern, property.ContentMediaType = notBlank, "text/markdown"
+	NotBlank(property)
+	Markdown(property)
 }

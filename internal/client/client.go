@@ -36,6 +36,8 @@ type Options struct {
 	Token string
 	User  string
 	Agent string
+	// Task returns the id of the task that calls are made for now.
+	Task func() string
 	// Repository is the caller's root commit. A server of another repository refuses the call.
 	Repository string
 
@@ -184,6 +186,9 @@ func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, e
 		if value != "" {
 			outgoing.Header.Set(name, value)
 		}
+	}
+	if c.options.Task != nil {
+		outgoing.Header.Set("Majordomus-Task", url.PathEscape(c.options.Task()))
 	}
 	if c.options.Token != "" {
 		outgoing.Header.Set("Authorization", "Bearer "+c.options.Token)

@@ -45,6 +45,13 @@ func Parse(data []byte) (*Config, error) {
 	// As in Compose, keys that start with "x-" are free to hold anchors.
 	root.entries = slices.DeleteFunc(root.entries, func(e entry) bool { return strings.HasPrefix(strings.ToLower(e.key), "x-") })
 
+	// Elsewhere a key with no value is as good as absent. Here that would trust everyone.
+	for _, e := range root.entries {
+		if strings.EqualFold(e.key, "verify_trust") && e.value.kind == null {
+			_, err := readTrust(value{node: root}.child(e))
+			return nil, err
+		}
+	}
 	c := &Config{}
 	err = value{node: root}.fields(
 		field{"commands", into(&c.Commands, named(readCommand))},

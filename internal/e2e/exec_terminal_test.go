@@ -73,4 +73,8 @@ commands:
 	c.typeAndSee("majordomus exec stubborn; echo code=$?\n", "waiting")
 	c.typeAndSee("\x03", "code=130")
 	equal(t, "a run that answers Ctrl-C with exit code 0", p.get(p.list("")[0]).State, execution.Cancelled)
+
+	c.typeAndSee("bash -c 'majordomus exec stubborn; exit 7'\n", "waiting")
+	c.typeAndSee("\x03", "ready> ")
+	c.typeAndSee("echo script=$?\n", "script=130")
 }

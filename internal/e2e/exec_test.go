@@ -48,6 +48,7 @@ func TestExecPassesEverythingThrough(t *testing.T) {
 	failedWith(t, x, fault.CommandFailed)
 	equal(t, "the record", []any{x.Effect, x.Source, x.Checkout, x.Repository.ID, changes(x), len(p.list("parent=" + x.ID))},
 		[]any{execution.RepositoryMutation, execution.SourceReported, dev.Dir, "", []string{"added lib/new.txt"}, 1})
+	equal(t, "the index of a hook", dev.with("GIT_INDEX_FILE=next-index").exits(0, "exec", "--", "printenv", "GIT_INDEX_FILE").Stdout, "next-index\n")
 	dev.exits(127, "exec", "--", "no-such-program")
 
 	x = dev.with("DEPLOY=deploy-secret").exec(0, "deploy", "pin=1234-secret")

@@ -64,7 +64,8 @@ func TestSyncRebasesAndPushesTheServersRecords(t *testing.T) {
 	equal(t, "what was staged", p.repo.Git("status", "--porcelain"), "A  staged.txt")
 
 	people.Git("merge", "-q", "--squash", "origin/majordomus/records")
-	squashed := publish(people, "notes.txt", "merged")
+	people.Commit("Squash the records")
+	squashed := publish(people, first, "corrected in review")
 	succeeded(t, p.Run("repository.sync", ""))
 	equal(t, "after a squash", p.status().Commit, squashed)
 }

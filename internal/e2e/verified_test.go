@@ -113,6 +113,7 @@ func TestOnlyEvidenceCounts(t *testing.T) {
 
 	p.repo.Write("majordomus.yaml", verifyConfig+"verify_trust: [server, ci]\n")
 	contains(t, dev.verdict().Reason, "verify_trust")
+	contains(t, dev.exits(0, "exec", "test").Stderr, "Not evidence: it is by dev")
 	equal(t, "an untrusted failure hides a trusted pass", dev.verdict("slow").Verified, true)
 	dev.with("MAJORDOMUS_TOKEN="+p.token("ci", auth.Reporter)).exec(0, "test")
 	equal(t, "by rev", decode[verify.Answer](t, p.Do("GET", "/verified?rev=main&command=test&command=slow", "").Body).Verified, true)
@@ -122,8 +123,10 @@ func TestOnlyEvidenceCounts(t *testing.T) {
 	for _, rev := range []string{"nowhere", "--all", "^main", strings.Repeat("a", 40)} {
 		refused(t, p.Do("GET", "/verified?rev="+url.QueryEscape(rev), ""), 404, fault.NotFound)
 	}
-	p.repo.Write("majordomus.yaml", "verify_trust: {")
-	dev.exits(2, "verified", "test")
+	for _, unclear := range []string{"verify_trust: {", "verify_trust: []", "verify_trust:\n  # - ci\n"} {
+		p.repo.Write("majordomus.yaml", unclear)
+		dev.exits(2, "verified", "test")
+	}
 }
 
 func TestEvidenceIsOrderedByWhenItTrulyFinished(t *testing.T) {
@@ -165,4 +168,21 @@ func TestEachWorktreesAgentGetsItsOwnResult(t *testing.T) {
 	}
 	toolRefused(t, agents[1].call("command_test", `{"idempotency_key": "key good one"}`), "another capability, input or checkout")
 	equal(t, "in the served checkout", runOf(t, p.agent(dial{stdio: true}).call("command_test", `{}`)).Source, execution.SourceServer)
+}
+
+func TestAPassOnPartOfTheContentIsNoEvidence(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "verify: [test]\ncommands: {test: {run: '! test -e tests/bad'}}")
+	p.repo.Write("tests/bad", "")
+	p.repo.Commit("Add a failing test")
+	contains(t, p.laptop("", "--sparse").exits(0, "exec", "test").Stderr, "Not evidence: it ran on part of its content")
+	p.laptop("").exits(10, "verified")
+}
+
+func TestAFailureThatWaitsOnDiskTakesBackAYes(t *testing.T) {
+	t.Parallel()
+	dev := newProject(t, verifyConfig).laptop("")
+	dev.exec(0, "test")
+	dev.with("MAJORDOMUS_URL=", "FAIL=1").exec(1, "test")
+	contains(t, dev.verdict().Suggestion, "--flush")
 }

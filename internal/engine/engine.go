@@ -37,6 +37,8 @@ type Options struct {
 	// Secrets returns the values to mask in every execution.
 	Secrets func() []string
 
+	// Trusts reports whether verify_trust lets a run count. Only receipts need it.
+	Trusts func(source execution.Source, actor string) bool
 	// Host and Checkout say where executions run.
 	Host, Checkout string
 	// URL is where a child process reaches the server.

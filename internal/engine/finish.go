@@ -39,7 +39,10 @@ func (c *call) finish(result outcome) {
 		err := attempt()
 		// Trying again mends a full disk, but not a change that is refused or wrong.
 		if rejected, ok := errors.AsType[rejection](err); ok {
-			result.output, result.err, c.change, c.entry = nil, rejected.error, nil, nil
+			if c.change == nil || c.entry == nil || !fault.Is(rejected, fault.Unmet) {
+				result.output, c.entry = nil, nil
+			}
+			result.err, c.change = rejected.error, nil
 			return attempt()
 		}
 		return err
@@ -92,7 +95,7 @@ func (c *call) advance(tx *store.Tx, row store.Row, events []execution.Event) (s
 // advance stores events and, with an execution's end, the ledger line that sums it up.
 func advance(tx *store.Tx, row store.Row, events ...execution.Event) (store.Row, error) {
 	row, err := tx.Advance(row, events...)
-	if x := row.Execution; err == nil && x.State.Final() && x.Capability != event.ImportCapability {
+	if x := row.Execution; err == nil && x.State.Final() && x.Capability != event.ImportCapability && x.Capability != event.ImportNotesCapability {
 		err = appendLine(tx, event.Finished(x), x)
 	}
 	return row, err

@@ -64,7 +64,7 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 			e.expect(row, caller, admission)
 			e.announce(row, true)
 		})
-		receipt = receiptOf(row, store.Delivery{})
+		receipt = e.receiptOf(row, store.Delivery{})
 		return tx.SetDelivery(row, store.Delivery{})
 	})
 	return receipt, err
@@ -80,7 +80,7 @@ func (e *Engine) reopen(tx *store.Tx, id string, asked execution.Execution, admi
 	}
 	first, admissionErr := tx.Admission(row)
 	delivery, deliveryErr := tx.Delivery(row)
-	receipt := receiptOf(row, delivery)
+	receipt := e.receiptOf(row, delivery)
 	receipt.Duplicate = first.ChildHash != admission.ChildHash
 	return receipt, errors.Join(admissionErr, deliveryErr)
 }
@@ -105,14 +105,14 @@ func checkReplaced(tx *store.Tx, x execution.Execution) error {
 	return err
 }
 
-func receiptOf(row store.Row, delivery store.Delivery) execution.Receipt {
+func (e *Engine) receiptOf(row store.Row, delivery store.Delivery) execution.Receipt {
 	x := row.Execution
 	receipt := execution.Receipt{
 		ID: x.ID, State: x.State, Cancelled: x.State == execution.Cancelling || x.State == execution.Cancelled,
 		Lost: x.Lost(), Events: delivery.Events, Paths: delivery.Paths,
 	}
-	if x.State.Final() {
-		receipt.NotEvidence = x.WhyNotEvidence()
+	if receipt.NotEvidence = x.NotEvidence; x.Evidence && !e.Trusts(x.Source, x.Actor.Name) {
+		receipt.NotEvidence = "is by " + x.Actor.Name + ", whom the server's verify_trust does not list"
 	}
 	return receipt
 }
@@ -185,7 +185,7 @@ func (e *Engine) endReport(tx *store.Tx, row store.Row, last execution.Event) (e
 		e.announce(row, true)
 	})
 	delivery.Tail = nil
-	return receiptOf(row, delivery), tx.SetDelivery(row, delivery)
+	return e.receiptOf(row, delivery), tx.SetDelivery(row, delivery)
 }
 
 // cancelReport asks a run elsewhere, and all that it started, to stop. It hears of that with its next receipt.

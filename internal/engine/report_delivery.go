@@ -55,7 +55,7 @@ func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.Rep
 	}
 	row, delivery, err := e.ownReport(ctx, e.Store.View(ctx), id)
 	if err != nil || len(batch.Events)+len(batch.ChangedPaths) == 0 {
-		return receiptOf(row, delivery), err
+		return e.receiptOf(row, delivery), err
 	}
 	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
 		if row, delivery, err = e.ownReport(ctx, tx.View, id); err != nil {
@@ -80,7 +80,7 @@ func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.Rep
 		tx.AfterCommit(func() { e.announce(row, changesRecord(events)) })
 		return errors.Join(tx.HoldPaths(row, paths), tx.SetDelivery(row, delivery))
 	})
-	return receiptOf(row, delivery), err
+	return e.receiptOf(row, delivery), err
 }
 
 // unseen returns the items after those that the server has.
@@ -134,7 +134,7 @@ func (e *Engine) FinishReport(ctx context.Context, id string, end execution.Repo
 	now := e.Now()
 	err := e.Store.Write(ctx, func(tx *store.Tx) error {
 		row, delivery, err := e.ownReport(ctx, tx.View, id)
-		if receipt = receiptOf(row, delivery); err != nil || row.Execution.State.Final() {
+		if receipt = e.receiptOf(row, delivery); err != nil || row.Execution.State.Final() {
 			return err
 		}
 		paths, err := tx.TakePaths(row)

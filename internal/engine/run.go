@@ -14,6 +14,7 @@ import (
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/journal"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
@@ -104,7 +105,7 @@ func (r *run) awaitAdmission() error {
 // error only if the run never started.
 func (r *run) execute() error {
 	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
-	span := r.engine.Stamper.Begin(r.ctx)
+	span := r.beginSpan()
 	defer span.Close()
 	c, err := r.definition()
 	if err != nil {
@@ -139,6 +140,27 @@ func (r *run) execute() error {
 	call.finish(outcome{output, err, &end.Repository})
 	return nil
 }
+
+func (r *run) beginSpan() span {
+	if r.admission.Stamp != nil {
+		return givenSpan{Repository: *r.admission.Stamp}
+	}
+	return r.engine.Stamper.Begin(r.ctx)
+}
+
+// span gives the stamps at both ends of a run.
+type span interface {
+	Start() git.Stamp
+	End(context.Context, execution.Effect) git.Stamp
+	Close()
+}
+
+// givenSpan is that of a checkout which only the caller can see.
+type givenSpan git.Stamp
+
+func (s givenSpan) Start() git.Stamp                                { return git.Stamp(s) }
+func (s givenSpan) End(context.Context, execution.Effect) git.Stamp { return git.Stamp(s) }
+func (givenSpan) Close()                                            {}
 
 // definition returns the capability as it is now, if the terms on which the
 // run was queued still hold.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -104,14 +105,21 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment
 	if c.MaskKeys {
 		stored = secret.MaskKeysIn(stored)
 	}
-	r.admission = store.Admission{Role: string(caller.Role), Fingerprint: c.Fingerprint(), Partial: attachment != nil || !bytes.Equal(stored, r.input)}
+	place, err := c.PlaceOf(r.input)
+	if err != nil {
+		return nil, execution.Execution{}, masker.Error(err)
+	}
+	if place.TaskID != "" || place.NoTask {
+		r.caller.TaskID = place.TaskID
+	}
+	r.admission = store.Admission{Stamp: place.Stamp, Role: string(caller.Role), Fingerprint: c.Fingerprint(), Partial: attachment != nil || !bytes.Equal(stored, r.input)}
 
 	return r, execution.Execution{
 		Capability: c.ID, Title: c.Title, Effect: c.Effect,
 		State: execution.Queued, Source: execution.SourceServer, Actor: caller.Actor,
-		Host: e.Host, Checkout: e.Checkout, Input: stored, CustomInput: c.IsCustom != nil && c.IsCustom(r.input),
+		Host: cmp.Or(place.Host, e.Host), Checkout: cmp.Or(place.Checkout, e.Checkout), Input: stored, CustomInput: c.IsCustom != nil && c.IsCustom(r.input),
 		Steps: []execution.Step{}, Diagnostics: []execution.Diagnostic{},
-		TaskID: caller.TaskID, ParentID: caller.ParentID,
+		TaskID: r.caller.TaskID, ParentID: caller.ParentID,
 	}, nil
 }
 

@@ -3,6 +3,8 @@ package event
 // The events that Majordomus knows. A ledger may hold any other.
 const (
 	TaskStarted        = "task.started"
+	TaskResumed        = "task.resumed"
+	TaskScopeWidened   = "task.scope_widened"
 	TaskCheckpoint     = "task.checkpoint"
 	TaskHandedOver     = "task.handed_over"
 	TaskFinished       = "task.finished"
@@ -22,6 +24,8 @@ const (
 	ExecutionFinished = "execution.finished"
 )
 
-// ImportCapability is the one capability whose executions leave no line, so
-// that an export holds exactly what was imported.
-const ImportCapability = "ledger.import"
+// The executions of imports leave no line, so that an export holds exactly what was imported.
+const (
+	ImportCapability      = "ledger.import"
+	ImportNotesCapability = "ledger.import_notes"
+)

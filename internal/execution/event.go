@@ -138,6 +138,9 @@ func (x Execution) end(state State, e Event) Execution {
 	if x.StartedAt != nil && e.Data.Repository != nil {
 		x.DurationMS = new(max(0, e.Timestamp.Sub(x.StartedAt.Time).Milliseconds()))
 	}
-	x.Evidence = x.WhyNotEvidence() == ""
+	if _, declared := x.CommandName(); declared || x.Capability == ExecCapability {
+		x.NotEvidence = x.WhyNotEvidence()
+		x.Evidence = x.NotEvidence == ""
+	}
 	return x
 }

@@ -22,6 +22,8 @@ func (x Execution) WhyNoVerdict() string {
 		return "gave no result (" + string(x.Error.Code) + ")"
 	case stamp == nil || stamp.Content == "":
 		return "ran on content that git could not identify"
+	case stamp.Partial:
+		return "ran on part of its content: the checkout is sparse, or a submodule is not checked out"
 	case stamp.Undisturbed == nil:
 		return "ended on content that git could not compare with its start"
 	case !*stamp.Undisturbed:

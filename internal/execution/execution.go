@@ -49,10 +49,12 @@ type Execution struct {
 	Replaces string `json:"replaces,omitempty"`
 	CI       *CI    `json:"ci,omitempty"`
 	// It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result.
-	Evidence   bool  `json:"evidence,omitempty"`
-	CreatedAt  Time  `json:"created_at" format:"date-time"`
-	StartedAt  *Time `json:"started_at,omitempty" format:"date-time"`
-	FinishedAt *Time `json:"finished_at,omitempty" format:"date-time"`
+	Evidence bool `json:"evidence,omitempty"`
+	// Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
+	NotEvidence string `json:"not_evidence,omitempty"`
+	CreatedAt   Time   `json:"created_at" format:"date-time"`
+	StartedAt   *Time  `json:"started_at,omitempty" format:"date-time"`
+	FinishedAt  *Time  `json:"finished_at,omitempty" format:"date-time"`
 	// From start to finish. Absent when either is unknown.
 	DurationMS *int64 `json:"duration_ms,omitempty"`
 } // @name Execution

@@ -6,8 +6,11 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// ExecCapability is the capability of a reported run of an argv.
-const ExecCapability = "exec"
+// Beside declared commands, these capabilities are reported: an argv, and an issue's validation.
+const (
+	ExecCapability  = "exec"
+	ProveCapability = "plan.prove"
+)
 
 // CI is the job that reported a run.
 type CI struct {

@@ -20,6 +20,8 @@ type Repository struct {
 	Tree string `json:"tree,omitempty"`
 	// The tree without the top-level .ai folder. Proof is matched on it.
 	Content string `json:"content,omitempty"`
+	// Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+	Partial bool `json:"partial,omitempty"`
 	// True when no file of the start content was changed or removed by the end.
 	Undisturbed *bool `json:"undisturbed,omitempty"`
 

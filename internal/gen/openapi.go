@@ -100,6 +100,9 @@ func describe(operation *openapi3.Operation, method, path string, d capability.D
 		switch {
 		case strings.Contains(path, "{"+name+"}"):
 			parameter = openapi3.NewPathParameter(name)
+		case method == http.MethodGet && input.Properties[name].Value.Type.Is("object"):
+			delete(input.Properties, name) // only a body can hold it
+			continue
 		case method == http.MethodGet:
 			parameter = openapi3.NewQueryParameter(name).WithRequired(slices.Contains(input.Required, name))
 		default:

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,8 +42,10 @@ type Upstream struct {
 // Upstream says how the branch stands. It is Refused if the branch follows none.
 func (b Branch) Upstream(ctx context.Context) (Upstream, error) {
 	out, err := b.git.run(ctx, "symbolic-ref", "--quiet", "HEAD")
-	if err != nil {
+	if said, ok := errors.AsType[*programError](err); ok && said.exit == 1 {
 		return Upstream{}, fault.New(fault.Refused, "the served checkout is on no branch").Suggest("Check a branch out in %s.", b.git.dir)
+	} else if err != nil {
+		return Upstream{}, fault.New(fault.Refused, "%v", err).Suggest("Run `git status` in %s as the server's user, and mend what it reports.", b.git.dir)
 	}
 	u := Upstream{local: out.line()}
 	out, err = b.git.run(ctx, "for-each-ref",

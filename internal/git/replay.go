@@ -37,7 +37,7 @@ func (b Branch) recordCommits(ctx context.Context, m Move, upstream string) (rec
 		}
 		if !ours || slices.ContainsFunc(commit.paths, func(path string) bool { return !strings.HasPrefix(path, recordsFolder+"/") }) {
 			return nil, fault.New(fault.Refused, "%s has a commit that is not on %s and is no record of this server: %.7s %.100q", m.branch(), m.Name, commit.id, fields[3]).
-				Suggest("Push or drop that commit in %s, and sync again. Nothing was changed.", b.git.dir)
+				Suggest("In %s, push that commit if someone made it there. If %s dropped it, so can you: `git rebase --onto %s %.7s`. Nothing was changed.", b.git.dir, m.Name, m.Name, commit.id)
 		}
 		records = append(records, commit)
 	}
@@ -80,23 +80,46 @@ func (b Branch) replay(ctx context.Context, records []recordCommit, onto, ontoNa
 	return tip, made, nil
 }
 
-// unmerged drops the first records if upstream has all that they add up to, as after a squash.
+// unmerged drops the first records if the upstream has taken in all that they
+// add up to, as by a squash, whatever it did to those files afterwards.
 func (b Branch) unmerged(ctx context.Context, records []recordCommit, upstream string) ([]recordCommit, error) {
-	touched := map[string]bool{}
-	rest := records
+	if len(records) == 0 {
+		return nil, nil
+	}
+	incoming, err := b.versions(ctx, records[0].parent, upstream)
+	if err != nil {
+		return nil, err
+	}
+	merged := map[DirtyFile]bool{}
+	for _, version := range incoming {
+		merged[version] = true
+	}
+	rest, missing := records, map[string]bool{}
 	for i, record := range records {
-		for _, path := range record.paths {
-			touched[path] = true
-		}
-		differing, err := b.pathsBetween(ctx, record.id, upstream)
+		written, err := b.versions(ctx, record.parent, record.id)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(differing, func(path string) bool { return touched[path] }) {
+		for _, version := range written {
+			if missing[version.Path] = true; merged[version] {
+				delete(missing, version.Path)
+			}
+		}
+		if len(missing) == 0 {
 			rest = records[i+1:]
 		}
 	}
 	return rest, nil
+}
+
+// versions returns each state that a commit in a range gave a record.
+func (b Branch) versions(ctx context.Context, from, to string) ([]DirtyFile, error) {
+	commits, err := b.git.run(ctx, "rev-list", from+".."+to, "--")
+	if err != nil {
+		return nil, err
+	}
+	out, err := b.git.withInput(commits.stdout).run(ctx, "diff-tree", "--stdin", "-r", "-m", "-z", "--no-commit-id", "--no-renames", "--", recordsFolder)
+	return newSides(out), err
 }
 
 // recommit commits the index on parent with the author and message of original,

@@ -22,18 +22,23 @@ const (
 
 // RootCommit returns the commit that HEAD's first parents lead back to. It is
 // "" in a shallow clone, and where it is unknown.
-func (h *History) RootCommit(ctx context.Context) string {
-	head, err := h.ask(func(repo *gogit.Repository) (string, error) {
-		head, err := repo.Head()
-		if err != nil {
-			return "", err
+func (h *History) RootCommit(ctx context.Context) string { return h.rootOfFirst(ctx, plumbing.HEAD) }
+
+// Identity is the RootCommit of the default branch, which holds on a branch with a history of its own too.
+func (h *History) Identity(ctx context.Context) string {
+	return h.rootOfFirst(ctx, "refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", plumbing.HEAD)
+}
+
+func (h *History) rootOfFirst(ctx context.Context, names ...plumbing.ReferenceName) string {
+	tip, _ := h.ask(func(repo *gogit.Repository) (string, error) { // no tip has no root
+		for _, name := range names {
+			if ref, err := repo.Reference(name, true); err == nil {
+				return ref.Hash().String(), nil
+			}
 		}
-		return head.Hash().String(), nil
+		return "", nil
 	})
-	if err != nil {
-		return ""
-	}
-	return h.rootOf(ctx, head)
+	return h.rootOf(ctx, tip)
 }
 
 func (h *History) rootOf(ctx context.Context, commit string) string {

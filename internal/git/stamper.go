@@ -93,6 +93,7 @@ func (s *Stamper) snapshot(ctx context.Context) *snapshot {
 
 func (s *Stamper) describe(ctx context.Context, snap *snapshot) Stamp {
 	repo := execution.Repository{Name: folderName(s.checkout.dir), Clean: snap.clean(), Tree: snap.wholeTree()}
+	repo.Partial = slices.ContainsFunc(snap.leftOut, isContent)
 	diagnostics := snap.diagnostics()
 	if snap.loc.Root != "" {
 		repo.Name = snap.loc.Name()

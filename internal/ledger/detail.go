@@ -46,8 +46,10 @@ func Describe(line []byte) (Item, error) {
 
 // details has an entry for each known event.
 var details = map[string]func(Fields) string{
-	event.TaskStarted:    pairs("profile", "scope"),
-	event.TaskCheckpoint: func(f Fields) string { return cmp.Or(fileName(f.Text("checkpoint_path")), "(no body)") },
+	event.TaskStarted:      pairs("profile", "scope"),
+	event.TaskResumed:      pairs("owner", "host"),
+	event.TaskScopeWidened: pairs("added"),
+	event.TaskCheckpoint:   func(f Fields) string { return cmp.Or(fileName(f.Text("checkpoint_path")), "(no body)") },
 	event.TaskHandedOver: func(f Fields) string {
 		closed := "closed=0"
 		if f.Get("closed").Bool() {

@@ -45,6 +45,11 @@ func (l *Ledger) Capabilities() []*capability.Capability {
 			Route:       "POST /ledger",
 			Description: "Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside.",
 		}, l.runImport),
+		capability.New(capability.Descriptor{
+			ID: event.ImportNotesCapability, Title: "Import notes", Effect: execution.StateMutation, Role: auth.Admin, Kind: capability.Builtin,
+			Route:       "POST /ledger/notes",
+			Description: "Keeps the checkpoints and handovers that lie beside a ledger file, under their names.",
+		}, importNotes),
 	}
 }
 

@@ -14,9 +14,12 @@ import (
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/command"
+	"github.com/majordomus/majordomus/internal/desk"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/report"
+	"github.com/majordomus/majordomus/internal/task"
 	"github.com/majordomus/majordomus/internal/verify"
 )
 
@@ -29,6 +32,7 @@ const deliveryPatience = 5 * time.Second
 type Checkout struct {
 	*Remote
 	Reporter *report.Reporter
+	Desk     desk.Desk
 	// IsServed reports whether a server's status is of this very checkout.
 	IsServed func(execution.RepositoryStatus) bool
 	// Caller fills in who the agent acts as, where a call does not say.
@@ -67,6 +71,9 @@ func (c *Checkout) Capabilities(ctx context.Context) ([]capability.Descriptor, e
 
 // Invoke implements Backend. A question about `verified` is about this checkout, unless it names a content.
 func (c *Checkout) Invoke(ctx context.Context, id string, input json.RawMessage) (json.RawMessage, error) {
+	if desk.Concerns(id) {
+		return c.lookUpTask(ctx, id, input)
+	}
 	args := arguments{}
 	if id != verify.ID || json.Unmarshal(input, &args) != nil || args["content"] != nil {
 		return c.Remote.Invoke(ctx, id, input)
@@ -76,11 +83,19 @@ func (c *Checkout) Invoke(ctx context.Context, id string, input json.RawMessage)
 		return nil, err
 	}
 	delete(args, "rev")
-	return c.Remote.Invoke(ctx, id, args.set("content", content).json())
+	output, err := c.Remote.Invoke(ctx, id, args.set("content", content).json())
+	var answer verify.Answer
+	if err == nil && json.Unmarshal(output, &answer) == nil && c.Reporter.Doubt(&answer) {
+		return plainjson.Marshal(answer)
+	}
+	return output, err
 }
 
 // Start implements Backend.
 func (c *Checkout) Start(ctx context.Context, request execution.Request, key string) (json.RawMessage, error) {
+	if desk.Concerns(request.Capability) {
+		return c.writeTask(ctx, request, key)
+	}
 	if !isCommand(request.Capability) {
 		return c.Remote.Start(ctx, request, key)
 	}
@@ -123,4 +138,42 @@ func (c *Checkout) startHere(ctx context.Context, job report.Job) (id string, _ 
 		}
 	})
 	return receipt.ID, nil
+}
+
+// complete adds this checkout's task and facts to an input.
+func (c *Checkout) complete(ctx context.Context, id string, input json.RawMessage) (*client.Client, json.RawMessage, error) {
+	server, err := c.Client(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	offered, _ := c.Remote.Capabilities(ctx) // the call itself tells of a server that is down
+	if i := slices.IndexFunc(offered, func(d capability.Descriptor) bool { return d.ID == id }); i >= 0 {
+		input, err = c.Desk.Complete(ctx, server, offered[i], input)
+	}
+	return server, input, err
+}
+
+func (c *Checkout) lookUpTask(ctx context.Context, id string, input json.RawMessage) (json.RawMessage, error) {
+	server, input, err := c.complete(ctx, id, input)
+	if err != nil {
+		return nil, err
+	}
+	output, err := server.Invoke(ctx, id, input)
+	if err == nil && id == task.ResolveID {
+		return c.Desk.Measure(ctx, output)
+	}
+	return output, err
+}
+
+func (c *Checkout) writeTask(ctx context.Context, request execution.Request, key string) (json.RawMessage, error) {
+	server, input, err := c.complete(ctx, request.Capability, request.Input)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := server.StartOnce(ctx, execution.Request{Capability: request.Capability, Input: input}, key)
+	if err == nil {
+		reply, err = server.Wait(ctx, reply.Value.ID)
+	}
+	c.Desk.Learn(reply.Value)
+	return reply.JSON, err
 }

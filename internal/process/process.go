@@ -85,7 +85,7 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 		var interrupted atomic.Bool
 		lent := lendTerminal(group.id, spec.Screen && term.IsTerminal(syscall.Stdin), func() { interrupted.Store(true) })
 		defer func() {
-			if lent.takeBack(); interrupted.Load() && err == nil {
+			if lent.takeBack(exitCode > 128); interrupted.Load() && err == nil {
 				err = ErrInterrupted
 			}
 		}()

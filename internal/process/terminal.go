@@ -22,6 +22,8 @@ type terminal struct {
 	tty         *os.File
 	group       int
 	onInterrupt func()
+	// modes are as they were when it was lent.
+	modes *term.State
 
 	// leave is the witnesses' stdin, whose end ends them.
 	leave, witnessed *os.File
@@ -40,6 +42,7 @@ func lendTerminal(group int, now bool, onInterrupt func()) *terminal {
 		_ = tty.Close()
 		return nil
 	}
+	t.modes, _ = term.GetState(int(tty.Fd()))
 	witness := t.startWitness()
 	t.watching.Go(func() {
 		for witness != nil && t.watch(witness) {
@@ -112,8 +115,9 @@ func (t *terminal) pass(from, to int) {
 	}
 }
 
-// takeBack returns once every key that was pressed has been told of.
-func (t *terminal) takeBack() {
+// takeBack returns once every key that was pressed has been told of. A program
+// that was killed could not undo its modes, so as a shell would, we do.
+func (t *terminal) takeBack(killed bool) {
 	if t == nil {
 		return
 	}
@@ -122,7 +126,20 @@ func (t *terminal) takeBack() {
 	_ = syscall.Kill(-t.group, syscall.SIGCONT)
 	t.watching.Wait()
 	t.pass(t.group, syscall.Getpgrp())
+	if killed && t.modes != nil && t.foreground() == syscall.Getpgrp() {
+		_ = term.Restore(int(t.tty.Fd()), t.modes)
+	}
 	_, _ = t.witnessed.Close(), t.tty.Close()
+}
+
+// PassOnInterrupt gives the script that runs us the Ctrl-C which only our child
+// saw, and ends us by it: a shell stops for nothing less. At a prompt it returns.
+func PassOnInterrupt() {
+	if syscall.Getpgrp() != os.Getpid() {
+		signal.Reset(syscall.SIGINT)
+		_ = syscall.Kill(0, syscall.SIGINT)
+		time.Sleep(time.Second) // another thread may take the signal
+	}
 }
 
 // openScreen returns a pipe whose writer takes it for a terminal of our size.

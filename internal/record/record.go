@@ -62,7 +62,7 @@ func (w *Writer) Write(ctx context.Context, call capability.Call, summary string
 	if err := w.commit(ctx, call, summary, files); err != nil {
 		call.Diagnose(execution.Diagnostic{
 			Severity: execution.SeverityWarning, Code: "record_not_committed",
-			Summary: "The record was written but not committed: " + err.Error(), Suggestion: "Commit it by hand in the served checkout.",
+			Summary: "The record was written but not committed: " + err.Error(), Suggestion: "Commit it in the served checkout, with `--trailer Majordomus-Execution:" + call.Execution().ID + "` so that sync takes it along.",
 		})
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -137,6 +138,9 @@ func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
 	// With no file, no variable is another command's secret: the argv gets the caller's whole environment.
 	run.runner.Config = &config.Config{}
 	run.command = &config.Command{Name: name, Dir: job.Dir, Steps: []config.Step{{Name: name, Run: config.Run{Argv: job.Argv}}}}
+	// In a hook, git's variables say which index is being committed.
+	others := git.WithoutRepositoryEnv(r.Environ)
+	run.command.Env = slices.DeleteFunc(slices.Clone(r.Environ), func(variable string) bool { return slices.Contains(others, variable) })
 
 	input := builtin.ExecInput{}
 	if job.Dir != "." {

@@ -42,6 +42,9 @@ type Run struct {
 	sender *sender
 	// noSpool says why nothing can be reported.
 	noSpool error
+
+	// Interrupted says that Ctrl-C was pressed while the command had the terminal.
+	Interrupted bool
 }
 
 func (r *Run) warn(code, summary string) {
@@ -54,6 +57,7 @@ func (r *Run) Open(ctx context.Context) (execution.Receipt, error) {
 		return execution.Receipt{}, r.noSpool
 	}
 	err := r.sender.open(ctx)
+	r.sender.doubtful = err != nil
 	return r.sender.receipt, err
 }
 
@@ -82,6 +86,7 @@ func (r *Run) Execute(ctx context.Context, onTrouble func(error)) execution.Exec
 		diary.Diagnose(diagnostic)
 	}
 	output, err := r.runCommand(ctx, stop, diary)
+	r.Interrupted = errors.Is(err, process.ErrInterrupted)
 	end := r.span.End(ctx, r.record.Effect)
 	for _, diagnostic := range end.Diagnostics {
 		diary.Diagnose(diagnostic)
@@ -151,7 +156,7 @@ func (r *Run) finish(output *command.Output, err error, stamp execution.Reposito
 	end := execution.ReportEnd{State: execution.Succeeded, Repository: stamp.WithoutPaths(), FinishedAt: new(execution.At(time.Now()))}
 	end.Repository.Subject = ""
 	switch {
-	case errors.Is(err, errCancelled), errors.Is(err, process.ErrInterrupted):
+	case errors.Is(err, errCancelled), r.Interrupted:
 		end.State = execution.Cancelled
 	case err != nil:
 		end.State, end.Error = execution.Failed, r.masker.Error(err)

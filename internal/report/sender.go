@@ -16,15 +16,18 @@ const (
 	batchBytes = 900 << 10
 	// requestTimeout keeps a server that does not answer from holding a command's end up for long.
 	requestTimeout = 15 * time.Second
+	// doubtfulTimeout is for a server that has not answered yet.
+	doubtfulTimeout = 3 * time.Second
 	// maxReplacements bounds the chain of lost executions that one report follows.
 	maxReplacements = 1000
 )
 
 // sender takes one spool to the server. Each of its steps is safe to repeat.
 type sender struct {
-	spool   *spool
-	connect func(context.Context) (*client.Client, error)
-	server  *client.Client
+	spool    *spool
+	connect  func(context.Context) (*client.Client, error)
+	server   *client.Client
+	doubtful bool
 
 	// receipt is the latest. Its ID is empty until the report is open.
 	receipt execution.Receipt
@@ -147,14 +150,18 @@ func (s *sender) post(ctx context.Context, route, key string, body any) (err err
 	} else {
 		request.Path += "/" + url.PathEscape(s.receipt.ID) + route
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, requestTimeout, fault.New(fault.Unavailable, "the server at %s does not answer", s.server.URL()))
+	timeout := requestTimeout
+	if s.doubtful {
+		timeout = doubtfulTimeout
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fault.New(fault.Unavailable, "the server at %s does not answer", s.server.URL()))
 	defer cancel()
 	reply, err := client.Call[execution.Receipt](ctx, s.server, request)
 	if err == nil && reply.Value.ID == "" {
 		err = fault.New(fault.Unavailable, "%s answered with no receipt", s.server.URL()).Suggest("Check that this is the address of a Majordomus server.")
 	}
 	if err == nil {
-		s.receipt = reply.Value
+		s.receipt, s.doubtful = reply.Value, false
 	}
 	return err
 }

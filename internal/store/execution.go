@@ -31,6 +31,8 @@ type Admission struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Partial says that the stored input lacks something, such as a secret.
 	Partial bool `json:"partial,omitempty"`
+	// Stamp is that of the caller's checkout, if the execution speaks of that one.
+	Stamp *execution.Repository `json:"stamp,omitempty"`
 	// Restored says that it was queued in a backup, and so may have run since.
 	Restored bool `json:"restored,omitempty"`
 	// ChildHash is the hash of the token that the children of a reported run hold.

@@ -83,6 +83,10 @@ func (s *Store) acquire(dir string) error {
 }
 
 func (s *Store) connect(ctx context.Context) (err error) {
+	// SQLite would make it readable to all, and gives its other files the same mode.
+	if created, err := os.OpenFile(s.path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = created.Close()
+	}
 	file := url.URL{Scheme: "file", Path: s.path}
 	if s.readers, err = sql.Open("sqlite3", file.String()+"?"+readerOptions); err != nil {
 		return err
@@ -120,7 +124,7 @@ func (s *Store) migrate(ctx context.Context) error {
 }
 
 func (s *Store) schemaVersion(ctx context.Context) (version int64, err error) {
-	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) || (err == nil && info.Size() == 0) {
 		return 0, nil
 	}
 	var migrated bool

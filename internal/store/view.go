@@ -9,12 +9,16 @@ import (
 // View reads: what is committed, or inside a transaction, what that has made so far.
 type View struct {
 	// each runs a query and calls scan for each row, until scan returns errEnough.
-	each func(scan func(*sql.Rows) error, query string, args ...any) error
+	each      func(scan func(*sql.Rows) error, query string, args ...any) error
+	committed bool
 }
+
+// Committed reports whether all that the view shows is durable.
+func (v View) Committed() bool { return v.committed }
 
 // View returns a view of what is committed.
 func (s *Store) View(ctx context.Context) View {
-	return View{func(scan func(*sql.Rows) error, query string, args ...any) error {
+	return View{committed: true, each: func(scan func(*sql.Rows) error, query string, args ...any) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -108,7 +108,7 @@ func (s *Store) transact(group []*job) error {
 	}
 	defer func() { _ = tx.Rollback() }() // fails harmlessly after the commit
 
-	view := View{func(scan func(*sql.Rows) error, query string, args ...any) error {
+	view := View{each: func(scan func(*sql.Rows) error, query string, args ...any) error {
 		rows, err := tx.QueryContext(context.Background(), query, args...)
 		return scanRows(rows, err, scan)
 	}}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,12 +12,12 @@ import (
 	"github.com/majordomus/majordomus/internal/store"
 )
 
-func (v *Verifier) judge(ctx context.Context, file *config.Config, content, check string) (Command, error) {
+func judge(view store.View, file *config.Config, content, check string) (Command, error) {
 	name, asked, hasVariant := strings.Cut(check, "@")
 	if !config.IsName(name) || (hasVariant && !execution.IsVariant(asked)) {
 		return Command{}, fault.New(fault.InvalidInput, "%.80q does not name a command", check).Suggest("Write it like test or test@linux.")
 	}
-	runs, err := v.Store.View(ctx).Verdicts(content, name)
+	runs, err := view.Verdicts(content, name)
 	if err != nil {
 		return Command{}, err
 	}
@@ -36,8 +35,11 @@ func (v *Verifier) judge(ctx context.Context, file *config.Config, content, chec
 		judged.Verified, judged.ExecutionID = true, judged.Variants[wanted].ExecutionID
 	default:
 		runs = slices.DeleteFunc(runs, func(run store.Verdict) bool { return hasVariant && run.Variant != asked })
-		judged.Reason, err = v.whyNothingCounts(ctx, check, runs)
+		judged.Reason, err = whyNothingCounts(view, check, runs)
 		judged.Suggestion = "To get evidence, " + howToRun(file, name, asked)
+		if file.Command(name) == nil && len(runs) == 0 {
+			judged.Suggestion = "Check the name: the server's " + config.FileName + " does not declare it. " + judged.Suggestion
+		}
 	}
 	return judged, err
 }
@@ -60,7 +62,7 @@ func latestByVariant(runs []store.Verdict, file *config.Config) []Variant {
 	return variants
 }
 
-func (v *Verifier) whyNothingCounts(ctx context.Context, check string, runs []store.Verdict) (string, error) {
+func whyNothingCounts(view store.View, check string, runs []store.Verdict) (string, error) {
 	if len(runs) == 0 {
 		return fmt.Sprintf("no run of %s has ended on this content", check), nil
 	}
@@ -68,7 +70,7 @@ func (v *Verifier) whyNothingCounts(ctx context.Context, check string, runs []st
 	latest := runs[max(0, slices.IndexFunc(runs, func(run store.Verdict) bool { return run.Passed != nil }))]
 	why := fmt.Sprintf("is by %s (%s), whom verify_trust does not list", latest.Actor, latest.Source)
 	if latest.Passed == nil {
-		row, err := v.Store.Execution(ctx, latest.ExecutionID)
+		row, err := view.Execution(latest.ExecutionID)
 		if err != nil {
 			return "", err
 		}

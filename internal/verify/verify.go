@@ -83,7 +83,7 @@ func (v *Verifier) answer(ctx context.Context, in Input) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.Judge(ctx, content, in.Command)
+	return v.Judge(v.Store.View(ctx), content, in.Command)
 }
 
 var namesOwnHead = regexp.MustCompile(`(?i)^\s*(@|([a-z]+_)?head($|[~^@:\s]))`)
@@ -110,7 +110,7 @@ func (v *Verifier) contentOf(ctx context.Context, in Input) (string, error) {
 }
 
 // Judge says how checks stand on a content. No checks are those under `verify`.
-func (v *Verifier) Judge(ctx context.Context, content string, checks []string) (*Answer, error) {
+func (v *Verifier) Judge(view store.View, content string, checks []string) (*Answer, error) {
 	// Without the file it is unknown whose runs count.
 	file, err := v.Config.Current()
 	if err != nil {
@@ -126,7 +126,7 @@ func (v *Verifier) Judge(ctx context.Context, content string, checks []string) (
 	}
 	answer := &Answer{Verified: true, Content: content}
 	for _, check := range checks {
-		judged, err := v.judge(ctx, file, content, strings.TrimPrefix(check, "command."))
+		judged, err := judge(view, file, content, strings.TrimPrefix(check, "command."))
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/task"
+)
+
+func newStartCommand(a *app) *cobra.Command {
+	var input task.StartInput
+	cmd := &cobra.Command{
+		Use:   "start TITLE --scope A,B | start --resume ID",
+		Short: "Start a task in this checkout, or move one here",
+		Long: `Start a task, and print its id. This worktree remembers it, and links what you
+run to it. The scope is the paths and globs that the task may change, from the
+repository's root. Files that are dirty already are not the task's.`,
+		Example: `  majordomus start "Fix the token's expiry" --scope lib/auth --profile debugging
+  majordomus start --resume t-20260903193012-a4f1`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if input.Title = strings.Join(args, " "); input.Resume == "" && input.Title == "" {
+				return usageError(cmd, "TITLE is missing")
+			} else if input.Resume == "" && input.Scope == nil {
+				return usageError(cmd, "--scope is missing: name the paths that the task may change, or . for all")
+			}
+			return callTask(cmd.Context(), a, task.StartID, input, func(started task.Scoped) {
+				a.out.Linef("%s", started.ID)
+				a.note(terminal.Dim.Of(fmt.Sprintf("Active here, on commit %s: %s, with the scope %s.", shortCommit(started.Commit), started.Profile, strings.Join(started.Scope, ", "))))
+			})
+		},
+	}
+	cmd.Flags().Var((*scopeFlag)(&input.Scope), "scope", "the paths and globs that it may change")
+	cmd.Flags().StringVar(&input.Profile, "profile", "", "its `PROFILE`: routine, implementation (the default), debugging or deep-work")
+	cmd.Flags().StringVar(&input.Resume, "resume", "", "move the active task `ID` to this checkout")
+	_ = cmd.RegisterFlagCompletionFunc("profile", cobra.FixedCompletions(task.Profiles, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/desk"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/scope"
+	"github.com/majordomus/majordomus/internal/task"
+)
+
+// taskCall is a call about a task, from the checkout that the caller stands in.
+type taskCall struct {
+	*app
+	server *client.Client
+	// desk is nil outside a checkout, where the server's own is meant.
+	desk *desk.Desk
+}
+
+func (a *app) beginTaskCall(ctx context.Context) (*taskCall, error) {
+	server, err := a.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	call := &taskCall{app: a, server: server}
+	if here, err := git.Locate(ctx, "."); err == nil {
+		call.desk = new(desk.At(here))
+	} else if git.InCheckout(".") {
+		return nil, fault.New(fault.Unavailable, "this checkout cannot be read: %v", err).Suggest("Run `git status` here, and mend what it reports.")
+	}
+	return call, nil
+}
+
+// complete returns the kind of a capability, and its input with this checkout's facts.
+func (c *taskCall) complete(ctx context.Context, id string, input any) (capability.Kind, json.RawMessage, error) {
+	described, err := c.server.Capability(ctx, id)
+	if err != nil {
+		return "", nil, err
+	}
+	encoded, err := plainjson.Marshal(input)
+	if err == nil && c.desk != nil {
+		encoded, err = c.desk.Complete(ctx, c.server, described.Value, encoded)
+	}
+	return described.Value.Kind, encoded, err
+}
+
+// do makes the call. It returns the output, which a refusal may have too, and the API's whole answer.
+func (c *taskCall) do(ctx context.Context, id string, input any) (output, answer json.RawMessage, _ error) {
+	kind, completed, err := c.complete(ctx, id, input)
+	if err != nil {
+		return nil, nil, err
+	}
+	if kind == capability.Direct {
+		output, err := c.server.Invoke(ctx, id, completed)
+		if err == nil && id == task.ResolveID && c.desk != nil {
+			output, err = c.desk.Measure(ctx, output)
+		}
+		return output, output, err
+	}
+	reply, err := c.server.Start(ctx, execution.Request{Capability: id, Input: completed})
+	if err == nil {
+		reply, err = c.server.Wait(ctx, reply.Value.ID)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.desk != nil {
+		c.desk.Learn(reply.Value)
+	}
+	for _, diagnostic := range reply.Value.Diagnostics {
+		c.printDiagnostic(diagnostic)
+	}
+	return reply.Value.Output, reply.JSON, reply.Value.Failure()
+}
+
+// callTask makes a call about a task, and prints its output with render, or with --json the API's answer.
+func callTask[Output any](ctx context.Context, a *app, id string, input any, render func(Output)) error {
+	call, err := a.beginTaskCall(ctx)
+	if err != nil {
+		return err
+	}
+	output, answer, err := call.do(ctx, id, input)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(answer)
+	}
+	var decoded Output
+	if err := json.Unmarshal(output, &decoded); err != nil {
+		return err
+	}
+	render(decoded)
+	return nil
+}
+
+func taskFlag(cmd *cobra.Command, id *string) {
+	cmd.Flags().StringVar(id, "task", "", "the task's `ID` (default: this worktree's active task)")
+}
+
+// readBody reads a note from a file, or with - from stdin. With neither, it reads a stdin that is no terminal.
+func readBody(cmd *cobra.Command, path string) (string, error) {
+	if path == "" && terminal.New(os.Stdin).IsTerminal() {
+		return "", nil
+	} else if path == "" || path == stdinPath {
+		return readText("stdin", cmd.InOrStdin())
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fault.New(fault.InvalidInput, "the note cannot be read: %v", err).Suggest("Name a Markdown file, or - for stdin.")
+	}
+	defer file.Close()
+	return readText(path, file)
+}
+
+// scopeFlag collects comma-separated paths and globs.
+type scopeFlag []string
+
+func (s *scopeFlag) Type() string   { return "A,B" }
+func (s *scopeFlag) String() string { return strings.Join(*s, ",") }
+
+func (s *scopeFlag) Set(list string) error {
+	*s = append(*s, scope.Split(list)...)
+	return nil
+}
