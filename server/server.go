@@ -151,6 +151,21 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	api.GET("/reasoning", s.handle(s.listReasoning))
 	api.POST("/reasoning", s.handle(s.recordReasoning))
 	api.GET("/reasoning/:id", s.handle(s.showReasoning))
+	api.GET("/plan", s.handle(s.planStatus))
+	api.POST("/plan", s.handle(s.createInPlan))
+	api.GET("/plan/issues", s.handle(s.listIssues))
+	api.GET("/plan/issues/:id", s.handle(s.showIssue))
+	api.POST("/plan/issues/:id/transition", s.handle(s.moveIssue))
+	api.POST("/plan/issues/:id/evidence", s.handle(s.addEvidence))
+	api.GET("/plan/ready", s.handle(s.readyIssues))
+	api.GET("/plan/blocked", s.handle(s.blockedIssues))
+	api.GET("/plan/waves", s.handle(s.planWaves))
+	api.GET("/plan/graph", s.handle(s.planGraph))
+	api.GET("/plan/next", s.handle(s.nextIssue))
+	api.POST("/plan/next", s.handle(s.claimIssue))
+	api.GET("/plan/validate", s.handle(s.validatePlan))
+	api.GET("/intents", s.handle(s.listIntents))
+	api.POST("/intents", s.handle(s.proposeIntent))
 	return router
 }
 

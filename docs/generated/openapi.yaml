@@ -783,6 +783,78 @@ components:
       required:
       - notes
       type: object
+    Intent:
+      properties:
+        created_at:
+          type: string
+        id:
+          type: string
+        invariants:
+          items:
+            type: string
+          type: array
+        milestones:
+          items:
+            type: string
+          type: array
+        path:
+          description: The file, from the checkout's root.
+          type: string
+        satisfaction:
+          items:
+            type: string
+          type: array
+        statement:
+          type: string
+        title:
+          type: string
+        updated_at:
+          type: string
+      required:
+      - id
+      - invariants
+      - milestones
+      - path
+      - satisfaction
+      - statement
+      - title
+      type: object
+    IntentList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Intent"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+        problems:
+          description: The first files that could not be read. plan.validate lists all.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+      required:
+      - items
+      - problems
+      type: object
+    IntentProposed:
+      properties:
+        id:
+          type: string
+        path:
+          description: The file, from the checkout's root.
+          type: string
+        served_plan:
+          description: The served checkout, as HOST:FOLDER. No other checkout was changed.
+          type: string
+        title:
+          type: string
+      required:
+      - id
+      - path
+      - served_plan
+      - title
+      type: object
     Judgement:
       properties:
         actor:
@@ -954,6 +1026,555 @@ components:
       - scope
       - task_id
       type: object
+    PlanDetail:
+      properties:
+        acceptance_criteria:
+          items:
+            type: string
+          type: array
+        blocked_by:
+          description: What is not DONE, of its own dependencies and its milestone's.
+          items:
+            type: string
+          type: array
+        cancelled:
+          type: boolean
+        claims:
+          items:
+            type: string
+          type: array
+        completed_at:
+          type: string
+        completion:
+          type: string
+        counts:
+          additionalProperties:
+            type: integer
+          description: How many of a milestone's issues have each status.
+          type: object
+        created_at:
+          type: string
+        current_state:
+          type: string
+        dependencies:
+          items:
+            $ref: "#/components/schemas/PlanSummary"
+          type: array
+        dependents:
+          items:
+            $ref: "#/components/schemas/PlanSummary"
+          type: array
+        depends_on:
+          items:
+            type: string
+          type: array
+        desired_state:
+          type: string
+        evidence:
+          items:
+            $ref: "#/components/schemas/PlanEvidence"
+          type: array
+        evidence_required:
+          items:
+            type: string
+          type: array
+        findings:
+          description: What plan.validate finds in its file.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+        id:
+          type: string
+        kind:
+          $ref: "#/components/schemas/PlanKind"
+        milestone:
+          type: string
+        moves:
+          description: A milestone has none.
+          items:
+            $ref: "#/components/schemas/PlanOption"
+          type: array
+        non_scope:
+          items:
+            type: string
+          type: array
+        objective:
+          type: string
+        order:
+          type: integer
+        outcome:
+          type: string
+        owner:
+          type: string
+        parallel_safe:
+          type: boolean
+        path:
+          description: The file, from the checkout's root.
+          type: string
+        priority:
+          type: string
+        problem:
+          type: string
+        profile:
+          type: string
+        risk:
+          type: string
+        risks:
+          items:
+            type: string
+          type: array
+        scope:
+          items:
+            type: string
+          type: array
+        serves:
+          items:
+            type: string
+          type: array
+        slug:
+          type: string
+        started_at:
+          description: A stamp whose seal does not hold is left out.
+          type: string
+        status:
+          $ref: "#/components/schemas/PlanStatus"
+        superseded_by:
+          type: string
+        timeline:
+          description: Oldest first.
+          items:
+            $ref: "#/components/schemas/PlanMoment"
+          type: array
+        title:
+          type: string
+        uncovered:
+          description: The tokens that it requires and no evidence covers.
+          items:
+            type: string
+          type: array
+        updated_at:
+          type: string
+        validation:
+          items:
+            type: string
+          type: array
+        verified_at:
+          type: string
+        version:
+          type: string
+        wave:
+          description: An issue's wave, or a milestone's rank. Absent in and behind a cycle.
+          type: integer
+        why:
+          type: string
+      required:
+      - acceptance_criteria
+      - dependencies
+      - dependents
+      - evidence
+      - findings
+      - id
+      - kind
+      - moves
+      - path
+      - status
+      - timeline
+      - title
+      - validation
+      type: object
+    PlanEvidence:
+      properties:
+        artifact:
+          type: string
+        command:
+          type: string
+        commit:
+          type: string
+        covers:
+          type: string
+        not_proven:
+          description: Why an entry that names an execution is only claimed.
+          type: string
+        proof:
+          allOf:
+          - $ref: "#/components/schemas/PlanProof"
+          description: The run that proves it.
+        recorded_at:
+          type: string
+        result:
+          type: string
+        standing:
+          allOf:
+          - $ref: "#/components/schemas/PlanStanding"
+          description: Standing and what follows it are not in the file.
+        type:
+          type: string
+        url:
+          type: string
+      required:
+      - covers
+      - standing
+      type: object
+    PlanFinding:
+      properties:
+        code:
+          example: cycle
+          type: string
+        id:
+          description: The record that the file holds.
+          type: string
+        line:
+          type: integer
+        message:
+          type: string
+        path:
+          type: string
+        severity:
+          $ref: "#/components/schemas/PlanSeverity"
+        suggestion:
+          type: string
+      required:
+      - code
+      - message
+      - path
+      - severity
+      type: object
+    PlanGraph:
+      properties:
+        mermaid:
+          description: A Mermaid flowchart. An arrow leads from an issue to one that waits for it.
+          type: string
+        problems:
+          description: The first files that could not be read. plan.validate lists all.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+      required:
+      - mermaid
+      - problems
+      type: object
+    PlanKind:
+      enum:
+      - issue
+      - milestone
+      type: string
+      x-enum-varnames:
+      - Issue
+      - Milestone
+    PlanList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/PlanSummary"
+          type: array
+        next_cursor:
+          description: Absent on the last page.
+          type: string
+        problems:
+          description: The first files that could not be read. plan.validate lists all.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+      required:
+      - items
+      - problems
+      type: object
+    PlanMoment:
+      properties:
+        at:
+          description: As the file has it, which may be a bare date.
+          type: string
+        covers:
+          description: The token, for evidence.
+          type: string
+        what:
+          description: created, started, evidence, verified or completed.
+          type: string
+      required:
+      - at
+      - what
+      type: object
+    PlanMove:
+      enum:
+      - start
+      - verify
+      - done
+      type: string
+      x-enum-varnames:
+      - Start
+      - Verify
+      - Finish
+    PlanNext:
+      properties:
+        active_milestone:
+          type: string
+        next:
+          allOf:
+          - $ref: "#/components/schemas/PlanSummary"
+          description: Absent if no issue is READY.
+        problems:
+          description: The first files that could not be read. plan.validate lists all.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+      required:
+      - problems
+      type: object
+    PlanOption:
+      properties:
+        allowed:
+          type: boolean
+        move:
+          $ref: "#/components/schemas/PlanMove"
+        refusal:
+          allOf:
+          - $ref: "#/components/schemas/Error"
+          description: Why it is not.
+      required:
+      - allowed
+      - move
+      type: object
+    PlanOverview:
+      properties:
+        active_milestone:
+          type: string
+        counts:
+          additionalProperties:
+            type: integer
+          description: How many issues have each status.
+          type: object
+        milestones:
+          description: By rank, order and id.
+          items:
+            $ref: "#/components/schemas/PlanSummary"
+          type: array
+        next:
+          allOf:
+          - $ref: "#/components/schemas/PlanSummary"
+          description: Absent if no issue is READY.
+        problems:
+          description: The first files that could not be read. plan.validate lists all.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+        project:
+          $ref: "#/components/schemas/PlanProject"
+      required:
+      - counts
+      - milestones
+      - problems
+      type: object
+    PlanProject:
+      properties:
+        default_branch:
+          type: string
+        name:
+          type: string
+        repository:
+          type: string
+      required:
+      - default_branch
+      - name
+      - repository
+      type: object
+    PlanProof:
+      properties:
+        clean:
+          description: Whether the checkout had no changes beyond that commit.
+          type: boolean
+        command:
+          description: The declared command's name, or the validation commands.
+          type: string
+        commit:
+          type: string
+        content:
+          type: string
+        execution_id:
+          type: string
+      required:
+      - clean
+      - command
+      - content
+      - execution_id
+      type: object
+    PlanSeverity:
+      enum:
+      - failure
+      - warning
+      type: string
+      x-enum-varnames:
+      - Failure
+      - Warning
+    PlanStanding:
+      enum:
+      - proven
+      - claimed
+      type: string
+      x-enum-varnames:
+      - Proven
+      - Claimed
+    PlanStatus:
+      enum:
+      - PLANNED
+      - BLOCKED
+      - READY
+      - ACTIVE
+      - VERIFY
+      - DONE
+      - CANCELLED
+      - SUPERSEDED
+      type: string
+      x-enum-varnames:
+      - Planned
+      - Blocked
+      - Ready
+      - Active
+      - Verifying
+      - Done
+      - Cancelled
+      - Superseded
+    PlanSummary:
+      properties:
+        blocked_by:
+          description: What is not DONE, of its own dependencies and its milestone's.
+          items:
+            type: string
+          type: array
+        counts:
+          additionalProperties:
+            type: integer
+          description: How many of a milestone's issues have each status.
+          type: object
+        depends_on:
+          items:
+            type: string
+          type: array
+        id:
+          type: string
+        kind:
+          $ref: "#/components/schemas/PlanKind"
+        milestone:
+          type: string
+        priority:
+          type: string
+        status:
+          $ref: "#/components/schemas/PlanStatus"
+        title:
+          type: string
+        uncovered:
+          description: The tokens that it requires and no evidence covers.
+          items:
+            type: string
+          type: array
+        wave:
+          description: An issue's wave, or a milestone's rank. Absent in and behind a cycle.
+          type: integer
+      required:
+      - id
+      - kind
+      - status
+      - title
+      type: object
+    PlanValidation:
+      properties:
+        failures:
+          type: integer
+        files:
+          type: integer
+        findings:
+          description: Failures first, then by path and line.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+        valid:
+          description: No finding is a failure.
+          type: boolean
+        warnings:
+          type: integer
+      required:
+      - failures
+      - files
+      - findings
+      - valid
+      - warnings
+      type: object
+    PlanWave:
+      properties:
+        issues:
+          items:
+            $ref: "#/components/schemas/PlanSummary"
+          type: array
+        wave:
+          description: Absent for the issues in and behind a cycle.
+          type: integer
+      required:
+      - issues
+      type: object
+    PlanWaves:
+      properties:
+        problems:
+          description: The first files that could not be read. plan.validate lists all.
+          items:
+            $ref: "#/components/schemas/PlanFinding"
+          type: array
+        waves:
+          items:
+            $ref: "#/components/schemas/PlanWave"
+          type: array
+      required:
+      - problems
+      - waves
+      type: object
+    PlanWritten:
+      properties:
+        blocked_by:
+          description: What is not DONE, of its own dependencies and its milestone's.
+          items:
+            type: string
+          type: array
+        counts:
+          additionalProperties:
+            type: integer
+          description: How many of a milestone's issues have each status.
+          type: object
+        depends_on:
+          items:
+            type: string
+          type: array
+        id:
+          type: string
+        kind:
+          $ref: "#/components/schemas/PlanKind"
+        milestone:
+          type: string
+        path:
+          description: The file, from the checkout's root.
+          type: string
+        priority:
+          type: string
+        served_plan:
+          description: The served checkout, as HOST:FOLDER. No other checkout was changed.
+          type: string
+        status:
+          $ref: "#/components/schemas/PlanStatus"
+        title:
+          type: string
+        uncovered:
+          description: The tokens that it requires and no evidence covers.
+          items:
+            type: string
+          type: array
+        wave:
+          description: An issue's wave, or a milestone's rank. Absent in and behind a cycle.
+          type: integer
+      required:
+      - id
+      - kind
+      - path
+      - served_plan
+      - status
+      - title
+      type: object
     Progress:
       properties:
         current:
@@ -1122,7 +1743,7 @@ components:
     Report:
       properties:
         capability:
-          description: command.NAME, or exec for an argv.
+          description: command.NAME, exec for an argv, or plan.prove.
           example: command.test
           type: string
         checkout:
@@ -2643,6 +3264,85 @@ paths:
       summary: Tell the history
       tags:
       - ledger
+  /intents:
+    get:
+      description: Lists the plan's intents. Needs the role viewer.
+      operationId: intent.list
+      parameters:
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IntentList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List intents
+      tags:
+      - plan
+    post:
+      description: "Adds an intent: something that should be true of the product. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator."
+      operationId: intent.propose
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  description: Its id. The default is made from the statement.
+                  pattern: ^[a-z][a-z0-9-]{0,79}$
+                  type: string
+                statement:
+                  description: What should be true, in a sentence or two.
+                  pattern: "\\S"
+                  type: string
+                title:
+                  description: A short name. The default is the statement's start.
+                  type: string
+              required:
+              - statement
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/IntentProposed"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Propose an intent
+      tags:
+      - plan
   /ledger:
     get:
       description: Every line's exact bytes, in order of arrival.
@@ -2866,6 +3566,559 @@ paths:
       summary: Read a note
       tags:
       - tasks
+  /plan:
+    get:
+      description: Returns the milestones with their progress, and the next issue. Needs the role viewer.
+      operationId: plan.status
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanOverview"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Plan status
+      tags:
+      - plan
+    post:
+      description: Adds an issue or a milestone. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+      operationId: plan.create
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                acceptance_criteria:
+                  description: What must hold when it is done.
+                  items:
+                    pattern: "\\S"
+                    type: string
+                  minItems: 1
+                  type: array
+                current_state:
+                  description: How things are.
+                  type: string
+                depends_on:
+                  description: The ids of the issues, or for a milestone the milestones, that must be DONE first.
+                  items:
+                    type: string
+                  type: array
+                desired_state:
+                  description: How they should be.
+                  type: string
+                evidence_required:
+                  description: The tokens that evidence must cover. A new record's default is the one token validation.
+                  items:
+                    pattern: "^[^\\s,]+$"
+                    type: string
+                  type: array
+                id:
+                  description: Its id. The default is the next number, as in I0007 or M002.
+                  pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$
+                  type: string
+                kind:
+                  description: What to create. The default is an issue.
+                  enum:
+                  - issue
+                  - milestone
+                  type: string
+                milestone:
+                  description: An issue's milestone. A new issue's default is the active one.
+                  type: string
+                non_scope:
+                  description: What the work leaves alone.
+                  items:
+                    type: string
+                  type: array
+                objective:
+                  description: What an issue is to achieve.
+                  type: string
+                order:
+                  description: A milestone's place among those of its rank. A new one comes last.
+                  type: integer
+                outcome:
+                  description: What is true once a milestone is done.
+                  type: string
+                owner:
+                  description: Who looks after an issue.
+                  type: string
+                parallel_safe:
+                  description: Whether an issue may be worked on beside others. Absent is yes.
+                  type: boolean
+                priority:
+                  description: From p0, the most urgent, to p3. A new record's default is p2.
+                  enum:
+                  - p0
+                  - p1
+                  - p2
+                  - p3
+                  type: string
+                problem:
+                  description: What a milestone solves.
+                  type: string
+                profile:
+                  description: The profile of a task on an issue. A new issue's default is implementation.
+                  type: string
+                risk:
+                  description: What could go wrong with an issue.
+                  type: string
+                risks:
+                  description: What could go wrong with a milestone.
+                  items:
+                    type: string
+                  type: array
+                scope:
+                  description: The paths that the work may change.
+                  items:
+                    type: string
+                  type: array
+                serves:
+                  description: "What an issue serves, each as intent#criterion."
+                  items:
+                    type: string
+                  type: array
+                slug:
+                  description: A short name. A new record's default is made from its title.
+                  type: string
+                title:
+                  description: What it is, in a line.
+                  pattern: "\\S"
+                  type: string
+                validation:
+                  description: The shell commands that show that. The server never runs them.
+                  items:
+                    pattern: "\\S"
+                    type: string
+                  minItems: 1
+                  type: array
+                why:
+                  description: Why an issue matters.
+                  type: string
+              required:
+              - title
+              - acceptance_criteria
+              - validation
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/PlanWritten"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Create an issue or a milestone
+      tags:
+      - plan
+  /plan/blocked:
+    get:
+      description: Lists the issues that wait, and for what. Needs the role viewer.
+      operationId: plan.blocked
+      parameters:
+      - description: Only the issues of this milestone.
+        in: query
+        name: milestone
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List blocked issues
+      tags:
+      - plan
+  /plan/graph:
+    get:
+      description: Draws the issues and their dependencies as a Mermaid flowchart. Needs the role viewer.
+      operationId: plan.graph
+      parameters:
+      - description: Only the issues of this milestone.
+        in: query
+        name: milestone
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanGraph"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Plan graph
+      tags:
+      - plan
+  /plan/issues:
+    get:
+      description: Lists the plan's issues by wave, priority and id. Needs the role viewer.
+      operationId: plan.list
+      parameters:
+      - description: Only those that are BLOCKED, READY, ACTIVE, VERIFY, DONE or CANCELLED.
+        in: query
+        name: status
+        schema:
+          type: string
+      - description: Only the issues of this milestone.
+        in: query
+        name: milestone
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List issues
+      tags:
+      - plan
+  /plan/issues/{id}:
+    get:
+      description: Returns an issue or a milestone with its status, its evidence, and the moves that are allowed. Needs the role viewer.
+      operationId: plan.show
+      parameters:
+      - description: The id of an issue or a milestone.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanDetail"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Show an issue
+      tags:
+      - plan
+  /plan/issues/{id}/evidence:
+    post:
+      description: "Adds evidence for tokens that an issue or a milestone requires: an execution, a command or an artifact. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator."
+      operationId: plan.evidence
+      parameters:
+      - description: The id of an issue or a milestone.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                artifact:
+                  description: A file or a link that shows it.
+                  type: string
+                command:
+                  description: A command that was run.
+                  type: string
+                commit:
+                  description: The commit that a claim is about.
+                  pattern: ^[0-9a-f]{7,64}$
+                  type: string
+                covers:
+                  description: The tokens that it covers, from the record's evidence_required.
+                  items:
+                    type: string
+                  minItems: 1
+                  type: array
+                execution:
+                  description: The id of a passing run of a declared command, or of plan prove for this record. That is proof; all else is a claim.
+                  type: string
+                result:
+                  description: What came out. Alone, it is no evidence.
+                  type: string
+                type:
+                  description: The default is artifact for an artifact, and otherwise test.
+                  enum:
+                  - test
+                  - build
+                  - ci
+                  - artifact
+                  - manual
+                  type: string
+                url:
+                  description: Where to read more.
+                  pattern: ^https?://
+                  type: string
+              required:
+              - covers
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/PlanWritten"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Record evidence
+      tags:
+      - plan
+  /plan/issues/{id}/transition:
+    post:
+      description: Stamps an issue as started, verified or completed, if its status allows that. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+      operationId: plan.transition
+      parameters:
+      - description: The issue's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                move:
+                  description: start needs READY; verify and done need ACTIVE or VERIFY; done also needs every token covered.
+                  enum:
+                  - start
+                  - verify
+                  - done
+                  type: string
+              required:
+              - move
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/PlanWritten"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Move an issue
+      tags:
+      - plan
+  /plan/next:
+    get:
+      description: Names the READY issue to take up next. It changes nothing; plan.claim also starts it. Needs the role viewer.
+      operationId: plan.next
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanNext"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Next issue
+      tags:
+      - plan
+    post:
+      description: Starts the issue that plan.next names, in one step, so that no two callers get the same one. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+      operationId: plan.claim
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: "#/components/schemas/Execution"
+                - properties:
+                    output:
+                      $ref: "#/components/schemas/PlanWritten"
+                  type: object
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Start the next issue
+      tags:
+      - plan
+  /plan/ready:
+    get:
+      description: Lists the issues that can be started. Needs the role viewer.
+      operationId: plan.ready
+      parameters:
+      - description: Only the issues of this milestone.
+        in: query
+        name: milestone
+        schema:
+          type: string
+      - description: The most items to return.
+        in: query
+        name: limit
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: The next_cursor of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List ready issues
+      tags:
+      - plan
+  /plan/validate:
+    get:
+      description: Checks every file of the plan, and how they fit together. Look at `valid`. Needs the role viewer.
+      operationId: plan.validate
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanValidation"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Validate the plan
+      tags:
+      - plan
+  /plan/waves:
+    get:
+      description: Groups the issues by how deep their dependencies go. Needs the role viewer.
+      operationId: plan.waves
+      parameters:
+      - description: Only the issues of this milestone.
+        in: query
+        name: milestone
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanWaves"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Plan waves
+      tags:
+      - plan
   /questions:
     get:
       description: Lists questions, newest first. Needs the role viewer.

@@ -12,6 +12,7 @@ import (
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/plan"
 	"github.com/majordomus/majordomus/internal/reasoning"
 	"github.com/majordomus/majordomus/internal/record"
 	"github.com/majordomus/majordomus/internal/skill"
@@ -48,6 +49,7 @@ func (a *App) wire(options Options) {
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)
 	a.Registry.Register((&task.Tasks{Engine: a.Engine, Verifier: verifier}).Capabilities()...)
+	a.Registry.Register((&plan.Service{Engine: a.Engine, Writer: records, Folder: plan.NewFolder(root, plan.Dir)}).Capabilities()...)
 	a.Registry.RegisterSource(command.Module, commands.Capabilities)
 	a.Registry.RegisterSource(skill.Module, skill.New(root, a.Config, environ).Capabilities)
 	a.Registry.Hint(skill.Module, skill.HowToAdd)

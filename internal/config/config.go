@@ -25,6 +25,7 @@ type Config struct {
 	// Skills is nil until an agent is set.
 	Skills  *Skills
 	Records Records
+	Plan    Plan
 }
 
 // Command returns the command with the name, or nil.
@@ -60,6 +61,7 @@ func Parse(data []byte) (*Config, error) {
 		field{"advisors", into(&c.Advisors, named(readAdvisor))},
 		field{"skills", into(&c.Skills, readSkills)},
 		field{"records", into(&c.Records, readRecords)},
+		field{"plan", into(&c.Plan, readPlan)},
 	)
 	if err != nil {
 		return nil, err

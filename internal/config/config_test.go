@@ -142,7 +142,7 @@ func TestMistakeNamesItsLineAndARemedy(t *testing.T) {
 	const test = "commands:\n  test:\n    run: x\n    "
 	for _, c := range [][3]string{
 		{test + "timout: 1m", `4: unknown key "timout" in commands.test`, `Did you mean "timeout"?`},
-		{"\njobs: {}", `2: unknown key "jobs" in the file`, "Allowed keys: commands, verify, verify_trust, advisors, skills, records."},
+		{"\njobs: {}", `2: unknown key "jobs" in the file`, "Allowed keys: commands, verify, verify_trust, advisors, skills, records, plan."},
 		{"- a", "1: the file must be a mapping", "key: value"},
 		{test + "Run: y", `4: the key "Run" is repeated`, "line 3"},
 		{test + "\n  test: {run: y}", `5: the key "test" is repeated`, "line 2"},

@@ -83,7 +83,7 @@ func (s source) read(root string) (file string, drafts []draft, err error) {
 		case len(data) > MaxSize:
 			return "", nil, fault.New(fault.TooLarge, "%s is larger than %d MiB", file, MaxSize>>20).Suggest("Write %s by hand.", FileName)
 		default:
-			drafts, err := s.drafts(root, plainText(data))
+			drafts, err := s.drafts(root, PlainText(data))
 			return file, drafts, err
 		}
 	}

@@ -82,9 +82,9 @@ func unreadable(name string, err error) error {
 	return fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest("Make it a file that this user may read.")
 }
 
-// decodeText is plainText for a file in which no byte may be misread.
+// decodeText is PlainText for a file in which no byte may be misread.
 func decodeText(data []byte) (string, error) {
-	text, number := plainText(data), 0
+	text, number := PlainText(data), 0
 	for line := range strings.Lines(text) {
 		number++
 		switch {
@@ -108,8 +108,8 @@ var (
 
 var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// plainText undoes what editors do: UTF-16, a byte order mark, CRLF and CR.
-func plainText(data []byte) string {
+// PlainText undoes what editors do: UTF-16, a byte order mark, CRLF and CR.
+func PlainText(data []byte) string {
 	if len(data) >= 2 {
 		little := data[0] == 0xFF && data[1] == 0xFE || data[0] != 0 && data[1] == 0
 		big := data[0] == 0xFE && data[1] == 0xFF || data[0] == 0 && data[1] != 0

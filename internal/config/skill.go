@@ -37,7 +37,7 @@ func ReadText(root, name string) (string, error) {
 	if len(data) > MaxSize {
 		return "", fault.New(fault.TooLarge, "%s is larger than %d MiB", name, MaxSize>>20).Suggest("Move its longest parts into files beside it.")
 	}
-	text := plainText(data)
+	text := PlainText(data)
 	if !utf8.ValidString(text) {
 		return "", fault.New(fault.InvalidInput, "%s is not UTF-8 text", name).Suggest("Save it as UTF-8.")
 	}

@@ -30,12 +30,15 @@ var leastRole = map[auth.Role][]string{
 		"GET /capabilities", "GET /capabilities/:id", "POST /capabilities/:id/call", "GET /mcp", "POST /mcp", "DELETE /mcp",
 		"GET /history", "GET /ledger", "GET /ledger/damaged", "GET /ledger/damaged/:id", "GET /advisors", "GET /reasoning", "GET /reasoning/:id",
 		"GET /tasks", "GET /tasks/:task_id", "GET /tasks/:task_id/check", "GET /notes/:name", "GET /handover", "GET /decisions", "GET /questions",
+		"GET /plan", "GET /plan/issues", "GET /plan/issues/:id", "GET /plan/ready", "GET /plan/blocked", "GET /plan/waves", "GET /plan/graph",
+		"GET /plan/next", "GET /plan/validate", "GET /intents",
 	},
 	auth.Reporter: {"POST /reports", "POST /reports/:id/events", "POST /reports/:id/finish", "POST /executions/:id/cancel"},
 	auth.Operator: {
 		"POST /executions", "POST /repository/sync", "POST /advisors/consult", "POST /reasoning", "POST /ledger/acknowledge",
 		"POST /tasks", "POST /tasks/:task_id/checkpoint", "POST /tasks/:task_id/handover", "POST /tasks/:task_id/scope", "POST /tasks/:task_id/finish",
 		"POST /decisions", "POST /questions", "POST /questions/:id/resolve",
+		"POST /plan", "POST /plan/issues/:id/transition", "POST /plan/issues/:id/evidence", "POST /plan/next", "POST /intents",
 	},
 	auth.Admin: {"GET /tokens", "POST /tokens", "DELETE /tokens/:name", "GET /backup", "POST /ledger", "POST /ledger/notes"},
 }
@@ -45,11 +48,13 @@ var leastRoleOfTool = map[auth.Role][]string{
 		"executions_get", "executions_list", "executions_log", "executions_verified", "repository_status",
 		"ledger_history", "ledger_damaged", "advisor_list", "reasoning_list", "reasoning_show",
 		"task_check", "task_list", "task_show", "task_note", "task_resolve", "decision_list", "question_list",
+		"plan_status", "plan_list", "plan_show", "plan_ready", "plan_blocked", "plan_waves", "plan_graph", "plan_next", "plan_validate", "intent_list",
 	},
 	auth.Reporter: {"executions_cancel"},
 	auth.Operator: {
 		"command_test", "repository_sync", "advisor_consult", "reasoning_record", "ledger_acknowledge",
 		"task_start", "task_checkpoint", "task_handover", "task_scope", "task_finish", "decision_record", "question_open", "question_resolve",
+		"plan_create", "plan_transition", "plan_claim", "plan_evidence", "intent_propose",
 	},
 	auth.Admin: {"command_release"},
 }

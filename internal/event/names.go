@@ -18,6 +18,8 @@ const (
 	PlanVerify         = "plan_verify"
 	PlanDone           = "plan_done"
 	PlanEvidence       = "plan_evidence"
+	PlanCreated        = "plan.created"
+	IntentProposed     = "intent.proposed"
 	ProjectionsUpdated = "projections.updated"
 	LedgerRotated      = "ledger.rotated"
 	// ExecutionFinished is the event of an execution that has none of its own.

@@ -33,10 +33,10 @@ func (x Execution) WhyNoVerdict() string {
 	}
 }
 
-// WhyNotEvidence is WhyNoVerdict for `verified`, which also asks for a declared
-// command with its default parameters.
+// WhyNotEvidence is WhyNoVerdict for `verified` and the plan, which also ask for a
+// declared command with its default parameters, or an issue's validation.
 func (x Execution) WhyNotEvidence() string {
-	if _, declared := x.CommandName(); !declared {
+	if _, declared := x.CommandName(); !declared && x.Capability != ProveCapability {
 		return "is not a declared command"
 	}
 	if x.CustomInput {

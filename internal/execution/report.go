@@ -24,7 +24,7 @@ type CI struct {
 
 // Report opens the record of a run that has started elsewhere.
 type Report struct {
-	// command.NAME, or exec for an argv.
+	// command.NAME, exec for an argv, or plan.prove.
 	Capability string `json:"capability" example:"command.test"`
 	Title      string `json:"title,omitempty"`
 	// The default is read for a command. exec is always repository_mutation.

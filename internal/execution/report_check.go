@@ -42,8 +42,8 @@ func badReport(format string, args ...any) error {
 // Check refuses an opening that could not be true of any run.
 func (r Report) Check() error {
 	switch {
-	case r.Capability != ExecCapability && !commandID.MatchString(r.Capability):
-		return badReport("capability %.80q is neither exec nor command.NAME", r.Capability)
+	case r.Capability != ExecCapability && r.Capability != ProveCapability && !commandID.MatchString(r.Capability):
+		return badReport("capability %.80q is none of command.NAME, exec and plan.prove", r.Capability)
 	case r.Effect != "" && r.Effect != Read && r.Effect != StateMutation && r.Effect != RepositoryMutation:
 		return badReport("%.80q is not an effect", r.Effect)
 	case !isObject(r.Input):

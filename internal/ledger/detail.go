@@ -70,6 +70,8 @@ var details = map[string]func(Fields) string{
 	event.PlanVerify:         only("issue"),
 	event.PlanDone:           only("issue"),
 	event.PlanEvidence:       func(f Fields) string { return words(f.Text("issue"), pairs("covers", "type")(f)) },
+	event.PlanCreated:        func(f Fields) string { return words(f.Text("issue"), f.Text("milestone"), f.Text("title")) },
+	event.IntentProposed:     only("intent"),
 	event.ProjectionsUpdated: pairs("targets"),
 	event.LedgerRotated:      pairs("archived", "kept"),
 	event.ExecutionFinished: func(f Fields) string {

@@ -114,7 +114,8 @@ func importNotes(_ context.Context, call capability.Call, _ struct{}) (*NotesOut
 			added, err := tx.AddNote(note.Name, note.Body)
 			if err != nil {
 				return err
-			} else if added {
+			}
+			if added {
 				output.Imported++
 			} else {
 				output.Duplicates++

@@ -21,12 +21,13 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/plan"
 	"github.com/majordomus/majordomus/internal/process"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/shell"
 )
 
-// Job is what to run: a declared command, or else an argv.
+// Job is what to run: a declared command, an argv, or an issue's validation.
 type Job struct {
 	// Capability is the command's id, and Input its parameters.
 	Capability string
@@ -35,6 +36,8 @@ type Job struct {
 	// Argv runs in Dir, which is relative to the checkout's root.
 	Argv []string
 	Dir  string
+	// Prove is the issue or milestone as the server has it.
+	Prove *plan.Detail
 
 	Variant string
 	// Key is the report's idempotency key. The default is a new one.
@@ -61,6 +64,8 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	define := r.defineCommand
 	if job.Argv != nil {
 		define = r.defineArgv
+	} else if job.Prove != nil {
+		define = r.defineProof
 	}
 	opening, err := define(run, job)
 	if err != nil {
@@ -127,16 +132,38 @@ func (r *Reporter) defineCommand(run *Run, job Job) (execution.Report, error) {
 // maxStoredArgv keeps an argv that a glob made long within a request.
 const maxStoredArgv = 128 << 10
 
-func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
+// undeclared readies a run of what majordomus.yaml does not declare.
+func (r *Reporter) undeclared(run *Run) {
 	file, err := config.Load(r.Root)
 	if err != nil {
 		file = &config.Config{}
 		run.warn("config_unreadable", "The secrets that "+config.FileName+" declares are not masked: "+err.Error())
 	}
 	run.masker = secret.NewMasker(command.Secrets(file, r.Environ)...).With(run.childToken)
-	name := filepath.Base(job.Argv[0])
-	// With no file, no variable is another command's secret: the argv gets the caller's whole environment.
+	// With no file, no variable is another command's secret: the run gets the caller's whole environment.
 	run.runner.Config = &config.Config{}
+}
+
+func (r *Reporter) defineProof(run *Run, job Job) (execution.Report, error) {
+	own, err := plan.NewFolder(r.Root, plan.Dir).Validation(job.Prove.ID)
+	if fault.Is(err, fault.NotFound) {
+		err = fault.New(fault.Refused, "this checkout has no %s, and only its own commands are run", job.Prove.Path).Suggest("Commit that file in the served checkout, and pull it.")
+	}
+	if err := cmp.Or(err, own.Agrees(*job.Prove)); err != nil {
+		return execution.Report{}, err
+	}
+	r.undeclared(run)
+	run.command = &config.Command{Name: "the validation of " + own.ID}
+	for _, script := range own.Validation {
+		run.command.Steps = append(run.command.Steps, config.Step{Name: fmt.Sprintf("%.200s", script), Run: config.Run{Script: script}})
+	}
+	encoded, err := plainjson.Marshal(own)
+	return execution.Report{Capability: execution.ProveCapability, Title: "Prove " + own.ID, Input: run.masker.JSON(encoded)}, err
+}
+
+func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
+	r.undeclared(run)
+	name := filepath.Base(job.Argv[0])
 	run.command = &config.Command{Name: name, Dir: job.Dir, Steps: []config.Step{{Name: name, Run: config.Run{Argv: job.Argv}}}}
 	// In a hook, git's variables say which index is being committed.
 	others := git.WithoutRepositoryEnv(r.Environ)

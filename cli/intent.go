@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"net/url"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/plan"
+)
+
+func newIntentCommand(a *app) *cobra.Command {
+	var in plan.ProposeInput
+	propose := &cobra.Command{
+		Use: "propose STATEMENT", Short: "Add an intent to the plan, and print its id", Args: needs("STATEMENT"),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if in.Statement, err = textOrStdin(cmd, args[0]); err != nil {
+				return err
+			}
+			return writePlan(cmd.Context(), a, "/intents", in, func(intent plan.Proposed) { a.out.Linef("%s", intent.ID) })
+		},
+	}
+	propose.Flags().StringVar(&in.ID, "id", "", "its `ID` (default: made from the statement)")
+	propose.Flags().StringVar(&in.Title, "title", "", "its `TITLE` (default: the statement's start)")
+
+	list := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List intents", Args: needs()}
+	paged := pageFlags(list)
+	list.RunE = func(cmd *cobra.Command, _ []string) error {
+		return show(cmd.Context(), a, client.Request{Path: "/intents", Query: paged(url.Values{})}, func(page plan.Intents) {
+			a.tellProblems(page.Problems)
+			table := terminal.NewTable("ID", "STATEMENT")
+			for _, intent := range page.Items {
+				table.Row(terminal.Plain.Of(intent.ID), terminal.Bold.Of(intent.Statement))
+			}
+			a.out.Table(table)
+			a.endPage(len(page.Items), page.NextCursor, "No intents.")
+		})
+	}
+	cmd := &cobra.Command{Use: "intent", Short: "Propose and list intents: what should be true of the product"}
+	cmd.AddCommand(propose, list)
+	return cmd
+}

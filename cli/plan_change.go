@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/plan"
+	"github.com/majordomus/majordomus/internal/report"
+)
+
+// changePlan makes a write, and prints the record as it then stands.
+func (a *app) changePlan(ctx context.Context, path string, input any) error {
+	return writePlan(ctx, a, path, input, func(w plan.Written) { a.out.Fields(w.ID, string(w.Status), w.Title) })
+}
+
+// writePlan is write, and says where the change went if that is not the caller's checkout.
+func writePlan[Output any](ctx context.Context, a *app, path string, input any, render func(Output)) error {
+	if err := write(ctx, a, path, input, render); err != nil {
+		return err
+	}
+	if !a.standsInServed(ctx) {
+		a.note(terminal.Yellow.Of("This went to the served plan"), terminal.Plain.Of(", not to this checkout. It reaches you through git."))
+	}
+	return nil
+}
+
+// standsInServed reports whether the caller is known to stand in the served checkout.
+func (a *app) standsInServed(ctx context.Context) bool {
+	here, locateErr := git.Locate(ctx, ".")
+	server, err := a.connect(ctx)
+	if locateErr != nil || err != nil {
+		return false
+	}
+	served, err := client.Call[execution.RepositoryStatus](ctx, server, client.Request{Path: "/repository"})
+	return err == nil && isServed(here, served.Value)
+}
+
+func newPlanMoveCommand(a *app, move plan.Move, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: string(move) + " ID", Short: short, Args: needs("ID"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.changePlan(cmd.Context(), issuePath(args[0])+"/transition", plan.TransitionInput{ID: args[0], Move: move})
+		},
+	}
+}
+
+func newPlanNewCommand(a *app) *cobra.Command {
+	var in plan.CreateInput
+	cmd := &cobra.Command{
+		Use: "new [issue|milestone] TITLE --criterion TEXT --validation COMMAND", Short: "Add an issue or a milestone", Args: needsAtLeast("TITLE"),
+		Example: `  majordomus plan new milestone "Sign-in" --criterion "People can sign in" --validation "make e2e"
+  majordomus plan new "Hash passwords" --criterion "None is stored" --validation "go test ./auth" --scope auth`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if kind := plan.Kind(args[0]); kind == plan.Issue || kind == plan.Milestone {
+				in.Kind, args = kind, args[1:]
+			}
+			switch {
+			case len(args) != 1:
+				return usageError(cmd, "give one TITLE, in quotes")
+			case len(in.AcceptanceCriteria) == 0 || len(in.Validation) == 0:
+				return usageError(cmd, "say what must hold with --criterion, and which command shows that with --validation")
+			}
+			in.Title, in.Priority = args[0], strings.ToLower(in.Priority)
+			return a.changePlan(cmd.Context(), "/plan", in)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&in.AcceptanceCriteria, "criterion", nil, "the `TEXT` of what must hold when it is done; repeatable")
+	flags.StringArrayVar(&in.Validation, "validation", nil, "a `COMMAND` that shows that; repeatable")
+	flags.StringSliceVar(&in.EvidenceRequired, "evidence-required", nil, "the `TOKENS` that evidence must cover (default: validation)")
+	flags.StringSliceVar(&in.DependsOn, "depends-on", nil, "the `IDS` that must be DONE first")
+	flags.Var((*scopeFlag)(&in.Scope), "scope", "the paths that the work may change (default: . for an issue)")
+	flags.StringArrayVar(&in.NonScope, "non-scope", nil, "the `TEXT` of what the work leaves alone; repeatable")
+	flags.StringVar(&in.ID, "id", "", "its `ID` (default: the next number)")
+	flags.StringVar(&in.Milestone, "milestone", "", "an issue's milestone `ID` (default: the active one)")
+	flags.StringVar(&in.Priority, "priority", "", "`P` from p0 to p3 (default: p2)")
+	flags.StringVar(&in.Profile, "profile", "", "an issue's `PROFILE` (default: implementation)")
+	flags.StringVar(&in.Objective, "objective", "", "the `TEXT` of what an issue is to achieve (default: the title)")
+	flags.StringVar(&in.Why, "why", "", "the `TEXT` of why an issue matters")
+	flags.StringVar(&in.Problem, "problem", "", "the `TEXT` of what a milestone solves (default: the title)")
+	flags.StringVar(&in.Outcome, "outcome", "", "the `TEXT` of what a milestone brings about (default: the title)")
+	flags.StringVar(&in.CurrentState, "current-state", "", "the `TEXT` of how things are")
+	flags.StringVar(&in.DesiredState, "desired-state", "", "the `TEXT` of how they should be")
+	return cmd
+}
+
+func newPlanEvidenceCommand(a *app) *cobra.Command {
+	var in plan.EvidenceInput
+	cmd := &cobra.Command{
+		Use: "evidence ID --covers TOKEN", Short: "Record an execution, a command or an artifact as evidence", Args: needs("ID"),
+		Example: `  majordomus plan evidence I0001 --covers suite --execution x-20260903T193012Z-8c1d0e4a
+  majordomus plan evidence I0001 --covers review --artifact docs/adr/12.md --result "Accepted"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if in.ID = args[0]; len(in.Covers) == 0 {
+				return usageError(cmd, "--covers is missing")
+			}
+			return a.changePlan(cmd.Context(), issuePath(in.ID)+"/evidence", in)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&in.Covers, "covers", nil, "the `TOKENS` that it covers")
+	flags.StringVar(&in.Execution, "execution", "", "the `ID` of a passing run, which makes it proven")
+	flags.StringVar(&in.Command, "command", "", "a `COMMAND` that was run")
+	flags.StringVar(&in.Artifact, "artifact", "", "a file or link, by `NAME`, that shows it")
+	flags.StringVar(&in.Result, "result", "", "the `TEXT` of what came out")
+	flags.StringVar(&in.Type, "type", "", "its `TYPE`: test, build, ci, artifact or manual")
+	flags.StringVar(&in.URL, "link", "", "the `URL` of more to read")
+	flags.StringVar(&in.Commit, "commit", "", "the `ID` of the commit that a claim is about")
+	return cmd
+}
+
+func newPlanProveCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "prove ID", Short: "Run an issue's validation here, and record a pass as its evidence", Args: needs("ID"),
+		Long: `Run the validation commands of an issue or a milestone in this checkout, as one
+reported execution. If all pass, record it for every token that the record
+requires. The commands must be the same here as in the served plan.`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.prove(cmd.Context(), args[0]) },
+	}
+}
+
+func (a *app) prove(ctx context.Context, id string) error {
+	server, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	served, err := client.Call[plan.Detail](ctx, server, client.Request{Path: issuePath(id)})
+	if err != nil {
+		return err
+	}
+	reporter, err := a.reporter(ctx, execution.ViaCLI)
+	if err != nil {
+		return err
+	}
+	x, delivery, err := a.runHere(ctx, reporter, report.Job{Prove: &served.Value, Caller: a.caller(ctx, execution.ViaCLI)}, true)
+	if err != nil {
+		return err
+	}
+	if delivery.Err != nil {
+		a.summarize(x, "")
+		return fault.From(delivery.Err).Suggest("Nothing was recorded in the plan. %s", fault.From(delivery.Err).Suggestion)
+	}
+	a.summarize(x, server.CockpitURL(x.ID))
+	tokens := served.Value.EvidenceRequired
+	if x.State == execution.Succeeded && len(tokens) > 0 {
+		return a.changePlan(ctx, issuePath(id)+"/evidence", plan.EvidenceInput{ID: id, Covers: tokens, Execution: x.ID})
+	}
+	a.note(terminal.Yellow.Of("Nothing was recorded in the plan."))
+	if a.json {
+		err = a.printValue(x)
+	}
+	return cmp.Or(err, exitLike(x))
+}

@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// ShowInput is the input of plan.show.
+type ShowInput struct {
+	ID string `json:"id" jsonschema:"The id of an issue or a milestone."`
+}
+
+// Detail is a record with all that follows from it.
+type Detail struct {
+	Record
+	Status Status `json:"status"`
+	// An issue's wave, or a milestone's rank. Absent in and behind a cycle.
+	Wave *int `json:"wave,omitempty"`
+	// What is not DONE, of its own dependencies and its milestone's.
+	BlockedBy []string `json:"blocked_by,omitempty"`
+	// The tokens that it requires and no evidence covers.
+	Uncovered []string `json:"uncovered,omitempty"`
+	// How many of a milestone's issues have each status.
+	Counts       map[Status]int `json:"counts,omitempty"`
+	Dependencies []Summary      `json:"dependencies"`
+	Dependents   []Summary      `json:"dependents"`
+	// A milestone has none.
+	Moves []Option `json:"moves"`
+	// Oldest first.
+	Timeline []Moment `json:"timeline"`
+	// What plan.validate finds in its file.
+	Findings []Finding `json:"findings"`
+} // @name PlanDetail
+
+// Option says whether a move is allowed now.
+type Option struct {
+	Move    Move `json:"move"`
+	Allowed bool `json:"allowed"`
+	// Why it is not.
+	Refusal *fault.Error `json:"refusal,omitempty"`
+} // @name PlanOption
+
+// Moment is one entry of a record's timeline.
+type Moment struct {
+	// As the file has it, which may be a bare date.
+	At string `json:"at"`
+	// created, started, evidence, verified or completed.
+	What string `json:"what"`
+	// The token, for evidence.
+	Covers string `json:"covers,omitempty"`
+} // @name PlanMoment
+
+func (s *Service) show(ctx context.Context, in ShowInput) (*Detail, error) {
+	p, err := s.Folder.Plan()
+	if err != nil {
+		return nil, err
+	}
+	n, err := p.find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	summary := n.summary()
+	d := &Detail{
+		Record: *n.Record, Status: n.status, Wave: summary.Wave, BlockedBy: n.blockedBy, Uncovered: summary.Uncovered, Counts: summary.Counts,
+		Dependencies: summaries(n.dependencies), Dependents: summaries(n.dependents), Moves: []Option{}, Timeline: n.timeline(),
+		Findings: slices.DeleteFunc(p.Validate().Findings, func(f Finding) bool { return f.Path != n.Path }),
+	}
+	d.AcceptanceCriteria, d.Validation = append([]string{}, n.AcceptanceCriteria...), append([]string{}, n.Validation...)
+	for _, move := range Moves {
+		if refusal := n.refuse(move); n.Kind == Issue {
+			d.Moves = append(d.Moves, Option{Move: move, Allowed: refusal == nil, Refusal: refusal})
+		}
+	}
+	d.Evidence = append([]Evidence{}, n.Evidence...)
+	for i := range d.Evidence {
+		if err := s.weigh(ctx, n.Record, &d.Evidence[i]); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func (r *Record) timeline() []Moment {
+	moments := []Moment{{At: r.CreatedAt, What: "created"}, {At: r.StartedAt, What: stamps[Start].label}}
+	for _, entry := range r.Evidence {
+		moments = append(moments, Moment{At: entry.RecordedAt, What: "evidence", Covers: entry.Covers})
+	}
+	moments = append(moments, Moment{At: r.VerifiedAt, What: stamps[Verify].label}, Moment{At: r.CompletedAt, What: stamps[Finish].label})
+	moments = slices.DeleteFunc(moments, func(m Moment) bool { return m.At == "" })
+	slices.SortStableFunc(moments, func(a, b Moment) int {
+		at, _ := parseTime(a.At)
+		other, _ := parseTime(b.At)
+		return at.Compare(other)
+	})
+	return moments
+}
