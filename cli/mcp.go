@@ -55,7 +55,7 @@ func (a *app) serveMCP(ctx context.Context) error {
 	// A checkout that git refuses to read is still not the server's.
 	if here, err := git.Locate(ctx, "."); err == nil || git.InCheckout(".") {
 		checkout := (&mcp.Checkout{
-			Remote: remote, Reporter: reporter, Desk: desk.At(here),
+			Remote: remote, Reporter: reporter, Desk: desk.At(here).With(reporter),
 			IsServed: func(served execution.RepositoryStatus) bool { return isServed(here, served) },
 			Caller:   func(ctx context.Context) auth.Caller { return a.caller(ctx, execution.ViaMCP) },
 		}).Open()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,7 +83,9 @@ func (a *app) printHandover(found task.Resolved) {
 	if t := found.Task; t != nil {
 		fields = append(fields, "task", strings.TrimSpace(t.ID+" "+t.Title)+" ("+taskEnding(*t)+")")
 	}
-	a.out.Fields(fields...)
+	for pair := range slices.Chunk(fields, 2) {
+		a.out.Line(terminal.Dim.Of(fmt.Sprintf("%-10s", pair[0])), terminal.Plain.Of(pair[1]))
+	}
 	a.out.Line()
 	a.printParagraph("", found.Body)
 	if found.Missing {

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/task"
 )
 
@@ -26,6 +30,7 @@ repository's root. Files that are dirty already are not the task's.`,
 			} else if input.Resume == "" && input.Scope == nil {
 				return usageError(cmd, "--scope is missing: name the paths that the task may change, or . for all")
 			}
+			a.warnOfRelativeScope(cmd.Context(), input.Scope)
 			return callTask(cmd.Context(), a, task.StartID, input, func(started task.Scoped) {
 				a.out.Linef("%s", started.ID)
 				a.note(terminal.Dim.Of(fmt.Sprintf("Active here, on commit %s: %s, with the scope %s.", shortCommit(started.Commit), started.Profile, strings.Join(started.Scope, ", "))))
@@ -37,4 +42,18 @@ repository's root. Files that are dirty already are not the task's.`,
 	cmd.Flags().StringVar(&input.Resume, "resume", "", "move the active task `ID` to this checkout")
 	_ = cmd.RegisterFlagCompletionFunc("profile", cobra.FixedCompletions(task.Profiles, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// warnOfRelativeScope notices entries that were written from the current folder and not from the root.
+func (a *app) warnOfRelativeScope(ctx context.Context, entries []string) {
+	here, err := git.Locate(ctx, ".")
+	if err != nil {
+		return
+	}
+	for _, entry := range entries {
+		_, fromHere := os.Lstat(entry)
+		if _, fromRoot := os.Lstat(filepath.Join(here.Root, entry)); fromHere == nil && fromRoot != nil && filepath.IsLocal(entry) {
+			a.warn(fmt.Sprintf("%q is in this folder, but a scope is read from the repository's root", entry), "Add it as written from there with `majordomus tasks scope --add`.")
+		}
+	}
 }

@@ -35,7 +35,11 @@ func (a *app) beginTaskCall(ctx context.Context) (*taskCall, error) {
 	}
 	call := &taskCall{app: a, server: server}
 	if here, err := git.Locate(ctx, "."); err == nil {
-		call.desk = new(desk.At(here))
+		reporter, err := a.reporter(ctx, execution.ViaCLI)
+		if err != nil {
+			return nil, err
+		}
+		call.desk = new(desk.At(here).With(reporter))
 	} else if git.InCheckout(".") {
 		return nil, fault.New(fault.Unavailable, "this checkout cannot be read: %v", err).Suggest("Run `git status` here, and mend what it reports.")
 	}

@@ -13,3 +13,9 @@ CREATE TABLE task_baselines (
     baseline TEXT NOT NULL, -- JSON
     UNIQUE (task_id, checkout)
 ) STRICT;
+
+-- What each task had changed at its newest checkpoint or handover.
+CREATE TABLE task_progress (
+    task_id TEXT PRIMARY KEY,
+    files   TEXT NOT NULL -- JSON
+) STRICT;

@@ -125,6 +125,11 @@ components:
         fork:
           description: Where that commit left the default branch. It stands in for a commit that a checkout lacks.
           type: string
+        progress:
+          description: What the work had changed when it was last recorded. That stays its own, however it reaches the default branch.
+          items:
+            $ref: "#/components/schemas/DirtyFile"
+          type: array
       type: object
     CI:
       properties:
@@ -2763,7 +2768,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -4180,7 +4197,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -4278,7 +4307,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -4760,7 +4801,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -4950,7 +5003,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -5035,7 +5100,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -5142,7 +5219,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean
@@ -5238,7 +5327,19 @@ paths:
                       type: string
                     changed:
                       items:
-                        type: string
+                        additionalProperties: false
+                        properties:
+                          blob:
+                            type: string
+                          mode:
+                            type: string
+                          path:
+                            type: string
+                        required:
+                        - path
+                        - mode
+                        - blob
+                        type: object
                       type: array
                     clean:
                       type: boolean

@@ -22,16 +22,22 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/report"
 	"github.com/majordomus/majordomus/internal/task"
 )
 
 // Desk is one worktree.
 type Desk struct {
 	here git.Location
+	// reports is the folder in which its undelivered reports wait.
+	reports string
 }
 
 // At returns the desk of a worktree.
-func At(here git.Location) Desk { return Desk{here} }
+func At(here git.Location) Desk { return Desk{here: here} }
+
+// With returns a desk that knows of the reports which a reporter has not delivered.
+func (d Desk) With(reporter *report.Reporter) Desk { return Desk{d.here, reporter.Folder} }
 
 func (d Desk) memory() string { return filepath.Join(d.here.GitDir, "majordomus", "task") }
 
@@ -117,30 +123,40 @@ func (d Desk) Complete(ctx context.Context, server *client.Client, c capability.
 	if !takes("checkout.properties") {
 		return plainjson.Marshal(fields)
 	}
-	var judged *task.Detail
-	if takes("task_id") {
-		found, err := d.Find(ctx, server, gjson.ParseBytes(fields["task_id"]).Str)
+	var found *task.Detail
+	if resume := gjson.ParseBytes(fields["resume"]).Str; takes("task_id") || resume != "" {
+		var err error
+		found, err = d.Find(ctx, server, cmp.Or(resume, gjson.ParseBytes(fields["task_id"]).Str))
 		switch {
 		case err != nil:
 			return nil, err
-		case found != nil:
-			set("task_id", found.ID)
-		case capability.Module(c.ID) == "task":
+		case found == nil && capability.Module(c.ID) == "task":
 			return nil, noTask(ctx, server, c)
-		}
-		if c.ID == task.CheckID || c.ID == task.FinishID {
-			judged = found
+		case found != nil && resume == "":
+			set("task_id", found.ID)
 		}
 	}
-	stamper := git.NewStamper(d.here.Root, "")
-	defer stamper.Close()
-	facts := task.Observe(ctx, stamper, host(), d.here.Root, judged)
-	if c.ID != task.StartID {
-		facts.Fork, facts.Dirty = "", nil
-	}
+	facts := d.observe(ctx, c.ID, found)
 	// Over whatever was given: an agent does not get to describe its own checkout.
 	set("checkout", facts)
 	return plainjson.Marshal(fields)
+}
+
+// observe returns the facts that a capability has a use for.
+func (d Desk) observe(ctx context.Context, id string, of *task.Detail) task.Checkout {
+	if capability.Module(id) != "task" {
+		of = nil
+	}
+	stamper := git.NewStamper(d.here.Root, "")
+	defer stamper.Close()
+	facts := task.Observe(ctx, stamper, host(), d.here.Root, of)
+	if id != task.StartID {
+		facts.Fork, facts.Dirty = "", nil
+	}
+	if (id == task.CheckID || id == task.FinishID) && report.FailureWaits(d.reports, facts.Content) {
+		facts.Content, facts.Unknown = "", "a run that failed on it has not reached the server, and `majordomus exec --flush` sends it"
+	}
+	return facts
 }
 
 // Concerns reports whether a capability is about tasks.

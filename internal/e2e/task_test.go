@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
@@ -306,4 +308,62 @@ func TestImportedTasksComeWithTheirNotes(t *testing.T) {
 	dev.exits(0, "start", "--resume", "t-3")
 	dev.exits(0, "question", "resolve", p.task("t-3").Questions[0].ID, "--answer", "Now.")
 	equal(t, "open questions", p.task("t-3").OpenQuestions, 0)
+}
+
+func TestATaskDoesNotCompleteWithoutItsWork(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, taskConfig)
+	ada, bob := p.laptop(""), p.laptop("")
+	id := ada.startTask("--scope", "lib", "--profile", "routine")
+	ada.Write("lib/a.go", "")
+	ada.Write("stray", "")
+	ada.feed(wholeNote, 0, "handover")
+
+	bob.Write("notes.txt", "his own")
+	contains(t, bob.exits(0, "start", "--resume", id).Stderr, "none of the work", "lib/a.go")
+	contains(t, bob.exits(10, "finish", "--outcome", "completed").Stdout, "nothing was changed", "none of the work")
+
+	// The work reaches the default branch, and a fresh clone takes the task.
+	p.repo.Write("lib/a.go", "")
+	p.repo.Write("stray", "")
+	p.repo.Commit("Squashed")
+	cy := p.laptop("")
+	cy.exits(0, "start", "--resume", id)
+	contains(t, cy.exits(10, "check").Stdout, "outside the scope: stray")
+}
+
+func TestUncommittedWorkStaysTheTasksWhenItsFolderMoves(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, taskConfig)
+	ada, moved := p.laptop(""), p.laptop("")
+	id := ada.startTask("--scope", "lib", "--profile", "routine")
+	moved.Write("stray", "")
+	contains(t, moved.exits(0, "start", "--resume", id).Stderr, "count as the task's")
+	contains(t, moved.exits(10, "check").Stdout, "outside the scope: stray", "no run is cited")
+}
+
+func TestNothingInDoubtCompletesATask(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, taskConfig)
+	p.repo.Write("old_test.go", "")
+	p.repo.Commit("A test")
+	dev := p.laptop("")
+	dev.startTask("--scope", ".", "--profile", "debugging")
+	dev.Git("rm", "-q", "old_test.go")
+	dev.Commit("No more")
+	contains(t, dev.exits(10, "check").Stdout, "changed no test file")
+
+	argv := []string{"--", "sh", "-c", `test -z "$FAIL"`}
+	passed := dev.exec(0, argv...).ID
+	notOurs := httptest.NewServer(http.NotFoundHandler())
+	defer notOurs.Close()
+	dev.with("FAIL=1", "MAJORDOMUS_URL="+notOurs.URL).exits(1, append([]string{"exec"}, argv...)...)
+	contains(t, dev.exits(10, "check", "--verify-execution", passed).Stdout, "has not reached the server")
+	dev.exits(0, "exec", "--flush")
+	contains(t, dev.exits(10, "check", "--verify-execution", passed).Stdout, "failed on this content after the cited run")
+
+	p.repo.Write("theirs", "")
+	p.repo.Commit("Theirs")
+	dev.Git("pull", "-q", "--no-rebase", "--no-commit")
+	contains(t, dev.exits(10, "check").Stdout, "a merge is under way")
 }

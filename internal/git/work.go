@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +22,8 @@ type Baseline struct {
 	Fork string `json:"fork,omitempty"`
 	// The files that were dirty already.
 	Dirty []DirtyFile `json:"dirty,omitempty"`
+	// What the work had changed when it was last recorded. That stays its own, however it reaches the default branch.
+	Progress []DirtyFile `json:"progress,omitempty"`
 } // @name Baseline
 
 // DirtyFile is a file as `git add` would stage it. The mode of a deleted one is 000000.
@@ -28,6 +32,9 @@ type DirtyFile struct {
 	Mode string `json:"mode"`
 	Blob string `json:"blob"`
 } // @name DirtyFile
+
+// Deleted reports whether the file is gone.
+func (f DirtyFile) Deleted() bool { return f.Mode == "000000" }
 
 // modeDirt marks the uncommitted work inside a submodule.
 const modeDirt = "dirty"
@@ -49,7 +56,7 @@ type Work struct {
 	Baseline Baseline
 	// Lineage is empty and Changed nil where they are unknown. Unknown then says why.
 	Lineage Lineage
-	Changed []string
+	Changed []DirtyFile
 	Unknown error
 }
 
@@ -74,7 +81,10 @@ func (s *Stamper) Work(ctx context.Context, since *Baseline) Work {
 	}
 	start, lineage, err := h.findStart(ctx, *since)
 	if work.Lineage, work.Unknown = lineage, err; err == nil {
-		work.Changed, work.Unknown = h.changedSince(ctx, start, since.Dirty)
+		work.Changed, work.Unknown = h.changedSince(ctx, start, *since)
+	}
+	if act := h.unfinishedAct(ctx); act != "" {
+		work.Changed, work.Unknown = nil, fmt.Errorf("a %s is under way", act)
 	}
 	if len(snap.hidden) > 0 {
 		work.Repository.Content, work.Changed, work.Unknown = "", nil, errors.New(hiddenEdits(snap.hidden).Summary)
@@ -138,7 +148,7 @@ func (h head) findStart(ctx context.Context, since Baseline) (start string, _ Li
 	if start, err = resolve(ctx, h.git, since.Commit, "commit"); err != nil {
 		// It may have been rebased away before it was pushed.
 		if start, err = resolve(ctx, h.git, since.Fork, "commit"); err != nil {
-			return "", "", fmt.Errorf("this checkout lacks the start commit %.7s", since.Commit)
+			return "", "", fmt.Errorf("this checkout lacks the start commit %.7s, which a fetch may bring", since.Commit)
 		}
 	}
 	switch base := h.mergeBase(ctx, h.commit, start); {
@@ -180,29 +190,33 @@ func newSides(out output) (files []DirtyFile) {
 
 // changedSince compares the work tree with what start would be after taking in
 // the default branch, so that what a merge or rebase brought is not listed.
-func (h head) changedSince(ctx context.Context, start string, dirty []DirtyFile) ([]string, error) {
+func (h head) changedSince(ctx context.Context, start string, since Baseline) ([]DirtyFile, error) {
 	files, err := h.differences(ctx, start)
 	if base := h.mergeBase(ctx, h.fork, start); err == nil && base != "" && base != h.fork {
-		files, err = h.withoutIncoming(ctx, files, start, base)
+		files, err = h.withoutIncoming(ctx, files, start, base, since.Progress)
 	}
 	if err != nil {
 		return nil, err
 	}
-	already := map[DirtyFile]bool{}
-	for _, file := range dirty {
-		already[file] = true
-	}
-	changed := []string{}
+	seen, changed := setOf(since.Dirty), []DirtyFile{}
 	for _, file := range files {
-		if !already[file] {
-			changed = append(changed, file.Path)
+		if !seen[file] {
+			changed, seen[file] = append(changed, file), true
 		}
 	}
-	slices.Sort(changed)
-	return slices.Compact(changed), nil
+	slices.SortStableFunc(changed, func(a, b DirtyFile) int { return strings.Compare(a.Path, b.Path) })
+	return changed, nil
 }
 
-func (h head) withoutIncoming(ctx context.Context, sinceStart []DirtyFile, start, base string) ([]DirtyFile, error) {
+func setOf(files []DirtyFile) map[DirtyFile]bool {
+	set := make(map[DirtyFile]bool, len(files))
+	for _, file := range files {
+		set[file] = true
+	}
+	return set
+}
+
+func (h head) withoutIncoming(ctx context.Context, sinceStart []DirtyFile, start, base string, progress []DirtyFile) ([]DirtyFile, error) {
 	merged := h.fork
 	if base != start {
 		// A conflict fails, and still gives a tree. git before 2.38 gives none, and then nothing is exempt.
@@ -217,5 +231,17 @@ func (h head) withoutIncoming(ctx context.Context, sinceStart []DirtyFile, start
 	}
 	// Work does not become someone else's by being pushed.
 	own, err := h.ownPaths(ctx, start)
-	return append(files, slices.DeleteFunc(sinceStart, func(file DirtyFile) bool { return !own[file.Path] })...), err
+	recorded := setOf(progress)
+	return append(files, slices.DeleteFunc(sinceStart, func(file DirtyFile) bool { return !own[file.Path] && !recorded[file] })...), err
+}
+
+// unfinishedAct names what git is in the middle of. The work tree then lacks some of the work, or holds others'.
+func (h head) unfinishedAct(ctx context.Context) string {
+	out, _ := h.git.run(ctx, "rev-parse", "--absolute-git-dir") // the snapshot has just been taken there
+	for _, sign := range [][2]string{{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}} {
+		if _, err := os.Lstat(filepath.Join(out.line(), sign[0])); err == nil {
+			return sign[1]
+		}
+	}
+	return ""
 }

@@ -94,7 +94,11 @@ func TestWhatWorkChanged(t *testing.T) {
 			test.after(r)
 			objects := r.own.Git("count-objects")
 			work := stamper.Work(t.Context(), &baseline)
-			if got := strings.Join(work.Changed, " "); got != test.want || work.Lineage != cmp.Or(test.lineage, Related) || work.Unknown != nil {
+			var paths []string
+			for _, file := range work.Changed {
+				paths = append(paths, file.Path)
+			}
+			if got := strings.Join(paths, " "); got != test.want || work.Lineage != cmp.Or(test.lineage, Related) || work.Unknown != nil {
 				t.Errorf("got %q, %s, %v; want %q", got, work.Lineage, work.Unknown, test.want)
 			}
 			if r.own.Git("count-objects") != objects {

@@ -13,9 +13,7 @@ import (
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/command"
 	"github.com/majordomus/majordomus/internal/config"
-	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/verify"
 )
 
 // Reporter runs commands in one checkout.
@@ -85,35 +83,4 @@ func (r *Reporter) Flush(ctx context.Context) (flushed Flushed, failure error) {
 		waiting.release()
 	}
 	return flushed, failure
-}
-
-// Doubt takes back a yes for each command whose failure on that content still waits here, unheard by the server.
-func (r *Reporter) Doubt(answer *verify.Answer) (doubted bool) {
-	for _, path := range Waiting(r.Folder) {
-		waiting, _ := claimSpool(path) // Flush tells of a damaged one
-		if waiting == nil {
-			continue
-		}
-		for i, command := range answer.Commands {
-			if name, _, _ := strings.Cut(command.Name, "@"); command.Verified && waiting.fails(name, answer.Content) {
-				command.Verified, answer.Verified, doubted = false, false, true
-				command.Reason, command.Suggestion = "a run that failed on this content has not reached the server", "Send it with `majordomus exec --flush`, and ask again."
-				answer.Commands[i] = command
-			}
-		}
-		waiting.release()
-	}
-	return doubted
-}
-
-func (s *spool) fails(name, content string) bool {
-	if x := s.Report.Execution(); x.Capability != command.Module+"."+name || x.CustomInput || s.Report.Repository.Content != content {
-		return false
-	}
-	for e := range s.entries(s.body) {
-		if e.End != nil {
-			return e.End.State == execution.Failed
-		}
-	}
-	return false
 }

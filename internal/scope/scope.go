@@ -5,8 +5,10 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -63,8 +65,38 @@ func Split(list string) (entries []string) {
 	return append(entries, list[from:])
 }
 
+// ListFor returns a list that Split and Parse read as covering the files, whatever their names hold.
+func ListFor(files []string) string {
+	entries := make([]string, len(files))
+	for i, file := range files {
+		entries[i] = unquoted(file)
+		if strings.ContainsFunc(entries[i], cannotBeTyped) || strings.TrimSpace(file) != file {
+			entries[i] = strings.Map(func(r rune) rune {
+				if cannotBeTyped(r) || strings.ContainsRune(wildcards+`\ `, r) {
+					return '?'
+				}
+				return r
+			}, entries[i])
+		}
+	}
+	return strings.Join(entries, ",")
+}
+
+func cannotBeTyped(r rune) bool {
+	return r == ',' || r == '{' || r == utf8.RuneError || unicode.IsControl(r)
+}
+
+// unquoted undoes the quoting that a name which is not UTF-8 gets.
+func unquoted(file string) string {
+	if name, err := strconv.Unquote(file); err == nil && !utf8.ValidString(name) {
+		return name
+	}
+	return file
+}
+
 // Covers reports whether a file lies in the scope.
 func (s Scope) Covers(file string) bool {
+	file = unquoted(file)
 	return slices.ContainsFunc(s, func(entry string) bool {
 		// As a path first, since a folder may be called [id].
 		if entry = path.Clean(entry); entry == everything || strings.HasPrefix(file+"/", entry+"/") {

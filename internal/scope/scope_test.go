@@ -33,3 +33,16 @@ func TestWhichScopesOverlap(t *testing.T) {
 		}
 	}
 }
+
+func TestAListForFilesCoversThemWhateverTheirNames(t *testing.T) {
+	files := []string{"a,b", "tab\there", `"lib/caf\351.txt"`, "app/[id]/x,y", "{a", " lead", "plain"}
+	s, err := Parse(Split(ListFor(files))...)
+	for _, file := range files {
+		if err != nil || !s.Covers(file) {
+			t.Errorf("%q is not in %q: %v", file, s, err)
+		}
+	}
+	if s.Covers("other") || !(Scope{"lib"}).Covers(files[2]) {
+		t.Error("a quoted name is placed wrongly, or the list covers too much")
+	}
+}

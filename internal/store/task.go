@@ -122,3 +122,14 @@ func (v View) Baselines(taskID string) (all [][]byte, err error) {
 	}, `SELECT baseline FROM task_baselines WHERE task_id = ? ORDER BY rowid`, taskID)
 	return all, err
 }
+
+// SetProgress replaces what a task is known to have changed.
+func (t *Tx) SetProgress(taskID string, files []byte) error {
+	return t.exec(`INSERT OR REPLACE INTO task_progress (task_id, files) VALUES (?, ?)`, taskID, string(files))
+}
+
+// Progress returns what SetProgress was last given, or nil.
+func (v View) Progress(taskID string) (files []byte, err error) {
+	err = v.each(func(rows *sql.Rows) error { return rows.Scan(&files) }, `SELECT files FROM task_progress WHERE task_id = ?`, taskID)
+	return files, err
+}

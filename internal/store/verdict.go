@@ -1,7 +1,9 @@
 package store
 
 import (
+	"crypto/sha256"
 	"database/sql"
+	"fmt"
 
 	"github.com/majordomus/majordomus/internal/execution"
 )
@@ -16,14 +18,25 @@ type Verdict struct {
 	Passed *bool
 }
 
+// VerdictName is what Verdicts knows the runs of an execution's command or argv by. It is empty for any other.
+func VerdictName(x execution.Execution) string {
+	if name, declared := x.CommandName(); declared {
+		return name
+	} else if x.Capability == execution.ExecCapability {
+		// No command's name has a space.
+		return fmt.Sprintf("exec %.16x", sha256.Sum256(x.Input))
+	}
+	return ""
+}
+
 func (t *Tx) indexVerdict(row Row) error {
 	x := row.Execution
-	command, declared := x.CommandName()
-	if !declared || x.Repository == nil || x.Repository.Content == "" {
+	command := VerdictName(x)
+	if command == "" || x.Repository == nil || x.Repository.Content == "" {
 		return nil
 	}
 	var passed *bool
-	if x.Evidence {
+	if x.Evidence || (x.Capability == execution.ExecCapability && x.WhyNoVerdict() == "") {
 		passed = new(x.State == execution.Succeeded)
 	}
 	return t.exec(`INSERT INTO verdicts (content, command, finished_at, position, variant, source, actor, passed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,

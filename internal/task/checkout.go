@@ -26,10 +26,10 @@ type Checkout struct {
 	// For a start.
 	Fork  string          `json:"fork,omitempty"`
 	Dirty []git.DirtyFile `json:"dirty,omitempty"`
-	// For a check or a finish. What is absent is unknown, and Unknown may say why.
-	Changed []string    `json:"changed,omitzero"`
-	Lineage git.Lineage `json:"lineage,omitempty"`
-	Unknown string      `json:"unknown,omitempty"`
+	// For a task that has started. What is absent is unknown, and Unknown may say why.
+	Changed []git.DirtyFile `json:"changed,omitzero"`
+	Lineage git.Lineage     `json:"lineage,omitempty"`
+	Unknown string          `json:"unknown,omitempty"`
 
 	// away says that this is not the task's checkout.
 	away bool
@@ -60,32 +60,39 @@ func Observe(ctx context.Context, stamper *git.Stamper, host, path string, of *D
 	} else if stamp.Content == "" && len(work.Diagnostics) > 0 {
 		c.Unknown = work.Diagnostics[len(work.Diagnostics)-1].Summary
 	}
-	if since == nil {
-		// Files that are left out count as the task's, which can only refuse a finish.
-		c.Fork, c.Dirty = work.Baseline.Fork, work.Baseline.Dirty[:min(len(work.Baseline.Dirty), maxListed)]
-		return c
+	// Files that are left out count as the task's, which can only refuse a finish.
+	c.Fork, c.Dirty = work.Baseline.Fork, work.Baseline.Dirty[:min(len(work.Baseline.Dirty), maxListed)]
+	if since != nil {
+		c.Lineage, c.Changed = work.Lineage, thin(work.Changed, of.Scope)
 	}
-	c.Lineage, c.Changed = work.Lineage, thin(work.Changed, of.Scope)
 	return c
 }
 
 // thin shortens a long list of changes, and keeps those that decide a rule.
-func thin(changed []string, s scope.Scope) []string {
+func thin(changed []git.DirtyFile, s scope.Scope) []git.DirtyFile {
 	if len(changed) <= maxListed {
 		return changed
 	}
-	var outside, tests, rest []string
-	for _, path := range changed {
+	var outside, tests, rest []git.DirtyFile
+	for _, file := range changed {
 		switch {
-		case !s.Covers(path):
-			outside = append(outside, path)
-		case isTest(path):
-			tests = append(tests, path)
+		case !s.Covers(file.Path):
+			outside = append(outside, file)
+		case isLiveTest(file):
+			tests = append(tests, file)
 		default:
-			rest = append(rest, path)
+			rest = append(rest, file)
 		}
 	}
 	return slices.Concat(tests[:min(len(tests), 1)], outside, rest, tests[min(len(tests), 1):])[:maxListed]
+}
+
+func pathsOf(files []git.DirtyFile) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return slices.Compact(paths)
 }
 
 func (c Checkout) check() error {

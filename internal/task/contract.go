@@ -60,7 +60,11 @@ type trial struct {
 }
 
 func (m *Tasks) judge(view store.View, d *Detail, here Checkout, outcome Outcome, claim Claim) (Contract, error) {
-	here.Changed = slices.DeleteFunc(slices.Clone(here.Changed), func(path string) bool { return strings.HasPrefix(path, ".ai/") })
+	here.Changed = slices.DeleteFunc(slices.Clone(here.Changed), func(file git.DirtyFile) bool { return strings.HasPrefix(file.Path, ".ai/") })
+	var err error
+	if d.Baseline, err = d.baseline(view); err != nil {
+		return Contract{}, err
+	}
 	t := &trial{view: view, verifier: m.Verifier, task: d, here: here, outcome: outcome, claim: claim}
 	cited, err := t.citedRun()
 	if err != nil {
@@ -101,10 +105,10 @@ func fail(reason, remedy string, args ...any) Rule {
 func (t *trial) unknown(what string) Rule {
 	rule := Rule{
 		Result: Unknown, Reason: what + " is unknown: " + cmp.Or(t.here.Unknown, "the call did not say"),
-		Remedy: "Mend that, fetching what is missing, and run `majordomus check` in the task's checkout.",
+		Remedy: "Mend that, and run `majordomus check` in the task's checkout.",
 	}
 	if t.here.away {
-		rule.Reason, rule.Remedy = what+" is known only in the task's own checkout", t.here.Unknown+". Run `majordomus check` there."
+		rule.Reason, rule.Remedy = what+" is known only in the task's own checkout", t.here.Unknown+". Run `majordomus check` in its checkout, or bring it here with `majordomus start --resume "+t.task.ID+"`."
 	}
 	return rule
 }
@@ -121,15 +125,15 @@ func (t *trial) scopeRespected() Rule {
 	if t.here.Changed == nil {
 		return t.unknown("what the task changed")
 	}
-	outside := slices.DeleteFunc(slices.Clone(t.here.Changed), scope.Scope(t.task.Scope).Covers)
+	outside := slices.DeleteFunc(pathsOf(t.here.Changed), scope.Scope(t.task.Scope).Covers)
 	switch {
 	case len(outside) > 0:
-		return fail("changed outside the scope: "+listed(outside), "Undo that, or widen the scope: `majordomus tasks scope --add %s`.",
-			shell.Quote(strings.Join(outside[:min(len(outside), 10)], ",")))
+		return fail("changed outside the scope: "+listed(outside), "If that is the task's work, widen the scope: `majordomus tasks scope --add %s`. If not, keep it on another branch or in a stash.",
+			shell.Quote(scope.ListFor(outside[:min(len(outside), 10)])))
 	case len(t.here.Changed) == 0:
 		return pass("nothing was changed")
 	default:
-		return pass("every change lies in the scope: %s", listed(t.here.Changed))
+		return pass("every change lies in the scope: %s", listed(pathsOf(t.here.Changed)))
 	}
 }
 
@@ -137,6 +141,9 @@ func (t *trial) stateUpdated() Rule {
 	const remedy = "Check out the branch that holds the task's work. `git reflog` shows where HEAD has been."
 	switch start := fmt.Sprintf("the start commit %.7s", t.task.StartCommit); t.here.Lineage {
 	case git.Related:
+		if lacking := t.task.workLackingIn(t.here); lacking != nil {
+			return fail(lackingWork+listed(lacking), bringWork)
+		}
 		return pass("HEAD has not left the task's history")
 	case git.Behind:
 		return fail("HEAD has gone back behind "+start, remedy)
@@ -189,14 +196,17 @@ var testPath = regexp.MustCompile(`(?i:(^|/)(tests?|specs?|__tests__|testdata|e2
 
 func isTest(path string) bool { return testPath.MatchString(path) && !strings.HasSuffix(path, ".md") }
 
+// isLiveTest leaves out deleted tests, which prove nothing.
+func isLiveTest(file git.DirtyFile) bool { return isTest(file.Path) && !file.Deleted() }
+
 func (t *trial) profileRequirements() Rule {
-	switch test := slices.IndexFunc(t.here.Changed, isTest); {
+	switch test := slices.IndexFunc(t.here.Changed, isLiveTest); {
 	case t.task.Profile == Debugging && t.here.Changed == nil:
 		return t.unknown("whether a test was changed")
 	case t.task.Profile == Debugging && test < 0:
 		return fail("a debugging task changed no test file", "Add or change a test that fails without the fix.")
 	case t.task.Profile == Debugging:
-		return pass("the test %s was changed", t.here.Changed[test])
+		return pass("the test %s was changed", t.here.Changed[test].Path)
 	case t.task.Profile == DeepWork && len(t.task.Decisions) == 0:
 		return fail("a deep-work task recorded no decision", "Record one with `majordomus decision add TEXT --why TEXT`.")
 	case t.task.Profile == DeepWork:

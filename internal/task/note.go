@@ -77,8 +77,9 @@ func (CheckpointInput) Constrain(properties map[string]*jsonschema.Schema) {
 	capability.Markdown(properties["body"])
 }
 
-func (m *Tasks) checkpoint(_ context.Context, call capability.Call, in CheckpointInput) (change[Note], error) {
+func (m *Tasks) checkpoint(ctx context.Context, call capability.Call, in CheckpointInput) (change[Note], error) {
 	x := call.Execution()
+	here, err := m.facts(ctx, x.TaskID, in.Here)
 	return func(tx *store.Tx) (Note, error) {
 		if _, err := activeHere(tx.View, x); err != nil {
 			return Note{}, err
@@ -87,8 +88,8 @@ func (m *Tasks) checkpoint(_ context.Context, call capability.Call, in Checkpoin
 		call.Record(event.Entry{Event: event.TaskCheckpoint, TaskID: x.TaskID, Payload: struct {
 			Path string `json:"checkpoint_path,omitempty"`
 		}{path}})
-		return note, err
-	}, nil
+		return note, cmp.Or(err, keepProgress(tx, x.TaskID, here))
+	}, err
 }
 
 // HandoverInput is the input of task.handover.
@@ -103,8 +104,9 @@ func (HandoverInput) Constrain(properties map[string]*jsonschema.Schema) {
 	capability.Markdown(properties["body"])
 }
 
-func (m *Tasks) handover(_ context.Context, call capability.Call, in HandoverInput) (change[Note], error) {
+func (m *Tasks) handover(ctx context.Context, call capability.Call, in HandoverInput) (change[Note], error) {
 	x, missing := call.Execution(), missingSections(in.Body, handoverHeadings)
+	here, err := m.facts(ctx, x.TaskID, in.Here)
 	return func(tx *store.Tx) (Note, error) {
 		if _, err := activeHere(tx.View, x); err != nil {
 			return Note{}, err
@@ -118,8 +120,8 @@ func (m *Tasks) handover(_ context.Context, call capability.Call, in HandoverInp
 			Path   string `json:"handover_path"`
 			Closed int    `json:"closed"`
 		}{path, map[bool]int{true: 1}[in.Close]}})
-		return note, err
-	}, nil
+		return note, cmp.Or(err, keepProgress(tx, x.TaskID, here))
+	}, err
 }
 
 // NoteInput is the input of task.note.

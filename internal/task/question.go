@@ -107,6 +107,9 @@ type questionFields struct {
 func (m *Tasks) ask(_ context.Context, call capability.Call, in AskInput) (change[Question], error) {
 	x := call.Execution()
 	q := Question{ID: "q-" + randomHex(4), Question: strings.TrimSpace(in.Question), Open: true, Origin: m.originOf(x)}
+	if x.TaskID == "" {
+		warn(call, "no_task", "The question belongs to no task, so it blocks none.", "To have it block one, give task_id.")
+	}
 	return func(tx *store.Tx) (Question, error) {
 		call.Record(event.Entry{Event: event.QuestionOpened, TaskID: x.TaskID, Payload: questionFields{Question: q.Question, ID: q.ID}})
 		return q, activeIfAny(tx.View, x.TaskID)

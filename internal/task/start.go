@@ -92,7 +92,11 @@ func (m *Tasks) placeOfStart(input json.RawMessage) (capability.Place, error) {
 }
 
 func (m *Tasks) start(ctx context.Context, call capability.Call, in StartInput) (change[Scoped], error) {
-	x, here := call.Execution(), m.observe(ctx, in.Here, nil)
+	x := call.Execution()
+	here, err := m.destination(ctx, call, in)
+	if err != nil {
+		return nil, err
+	}
 	baseline, err := json.Marshal(git.Baseline{Commit: x.Repository.Commit, Fork: here.Fork, Dirty: here.Dirty})
 	if err != nil {
 		return nil, err
@@ -117,6 +121,31 @@ func (m *Tasks) start(ctx context.Context, call capability.Call, in StartInput) 
 		call.Record(entry)
 		return output, tx.AddBaseline(task.ID, here.String(), baseline)
 	}, nil
+}
+
+// destination returns the checkout that a task comes to. Its Dirty files are those that are not the task's.
+func (m *Tasks) destination(ctx context.Context, call capability.Call, in StartInput) (Checkout, error) {
+	if in.Resume == "" {
+		return m.observe(ctx, in.Here, nil), nil
+	}
+	view := m.Engine.Store.View(ctx)
+	d, err := active(view, in.Resume)
+	if err != nil {
+		return Checkout{}, err
+	}
+	if d.Baseline, err = d.baseline(view); err != nil {
+		return Checkout{}, err
+	}
+	here := m.observe(ctx, in.Here, d)
+	if lacking := d.workLackingIn(here); lacking != nil {
+		warn(call, "work_missing", "So far "+lackingWork+listed(lacking)+".", bringWork)
+	}
+	foreign := d.foreignDirt(here)
+	if len(foreign) < len(here.Dirty) && !d.belongsTo(here) {
+		warn(call, "dirty_on_resume", "Uncommitted changes here count as the task's.", "Stash those that are not. `majordomus check` lists them.")
+	}
+	here.Dirty = foreign
+	return here, nil
 }
 
 // arrival returns a task as it is once it has come to the execution's checkout, and the line that says so.

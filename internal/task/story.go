@@ -2,8 +2,6 @@ package task
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +9,6 @@ import (
 	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -144,19 +141,4 @@ func decisionOf(l line) Decision {
 
 func (d *Detail) openQuestions() []Question {
 	return slices.DeleteFunc(slices.Clone(d.Questions), func(q Question) bool { return !q.Open })
-}
-
-// baseline joins what each checkout held when the task came to it.
-func (d *Detail) baseline(view store.View) (*git.Baseline, error) {
-	stored, err := view.Baselines(d.ID)
-	joined := &git.Baseline{Commit: d.StartCommit}
-	for _, text := range stored {
-		var one git.Baseline
-		err = errors.Join(err, json.Unmarshal(text, &one))
-		if one.Commit == d.StartCommit {
-			joined.Fork = cmp.Or(joined.Fork, one.Fork)
-		}
-		joined.Dirty = append(joined.Dirty, one.Dirty...)
-	}
-	return joined, err
 }

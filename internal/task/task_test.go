@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/scope"
 )
 
@@ -35,8 +36,8 @@ func TestWhichFilesAreTests(t *testing.T) {
 }
 
 func TestThinningKeepsWhatDecides(t *testing.T) {
-	changed := append(slices.Repeat([]string{"lib/a.go"}, 2*maxListed), "lib/z_test.go", "outside")
-	if kept := thin(changed, scope.Scope{"lib"}); len(kept) != maxListed || !slices.Contains(kept, "outside") || !slices.ContainsFunc(kept, isTest) {
+	changed := append(slices.Repeat([]git.DirtyFile{{Path: "lib/a.go"}}, 2*maxListed), git.DirtyFile{Path: "lib/z_test.go"}, git.DirtyFile{Path: "outside"})
+	if kept := thin(changed, scope.Scope{"lib"}); len(kept) != maxListed || !slices.Contains(pathsOf(kept), "outside") || !slices.ContainsFunc(kept, isLiveTest) {
 		t.Errorf("kept %d, starting with %q", len(kept), kept[:3])
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/shell"
+	"github.com/majordomus/majordomus/internal/store"
 )
 
 // citedRun returns the execution that the claim cites, if any.
@@ -59,7 +60,7 @@ func (t *trial) verificationRan(cited *execution.Execution) Rule {
 	case cited == nil && t.task.Profile == Routine && t.here.Changed != nil && len(t.here.Changed) == 0:
 		return Rule{Result: Skipped, Reason: "a routine task that changed nothing has nothing to verify"}
 	case t.here.Content == "":
-		return t.unknown("the content")
+		return t.unknown("how the content stands")
 	case err != nil:
 		return Rule{Result: Unknown, Reason: "what must pass is unknown: " + err.Error(), Remedy: "Mend the server's " + config.FileName + "."}
 	case cited == nil && len(file.Verify) == 0:
@@ -72,8 +73,8 @@ func (t *trial) verificationRan(cited *execution.Execution) Rule {
 			return rule
 		}
 		passed = append(passed, t.verified.Command)
-		// An earlier pass must not be cited past a later failure.
-		if name, _ := cited.CommandName(); cited.Evidence && file.Trusts(cited.Source, cited.Actor.Name) {
+		// A declared command must stand as `verified` has it, in its other variants too.
+		if name, declared := cited.CommandName(); declared && cited.Evidence && file.Trusts(cited.Source, cited.Actor.Name) {
 			checks = append(checks, name)
 		}
 	}
@@ -105,8 +106,22 @@ func (t *trial) judgeCited(x execution.Execution, file *config.Config) Rule {
 	case len(file.Verify) == 0 && !file.Trusts(x.Source, x.Actor.Name):
 		return fail(fmt.Sprintf("the cited run %s is by %s, whom verify_trust does not list", x.ID, x.Actor.Name), "Cite a run by one of: %s.", strings.Join(file.VerifyTrust, ", "))
 	default:
-		return Rule{Result: Pass}
+		return t.judgeLaterRuns(x, file)
 	}
+}
+
+// judgeLaterRuns keeps an earlier pass from being cited past a later failure.
+func (t *trial) judgeLaterRuns(x execution.Execution, file *config.Config) Rule {
+	runs, err := t.view.Verdicts(t.here.Content, store.VerdictName(x))
+	t.failure = cmp.Or(t.failure, err)
+	latest := slices.IndexFunc(runs, func(run store.Verdict) bool {
+		return run.Passed != nil && run.Variant == x.Variant && (run.Actor == x.Actor.Name || file.Trusts(run.Source, run.Actor))
+	})
+	if latest >= 0 && !*runs[latest].Passed && !x.CustomInput {
+		id := runs[latest].ExecutionID
+		return fail(fmt.Sprintf("the same command failed on this content after the cited run, in %s", id), "Read `majordomus executions log %s`, mend the cause, and run it again.", id)
+	}
+	return Rule{Result: Pass}
 }
 
 func (t *trial) judgeChecks(checks []string) Rule {
