@@ -25,7 +25,7 @@ test("the history follows the ledger, filters by its URL and shows lines as text
   await server.importLines(started, other, decided);
   await expect(entries(page)).toContainText([decision, "t-2", "profile=routine"]);
 
-  await page.getByRole("link", { name: "t-1" }).first().click();
+  await page.getByRole("link", { name: "Show only t-1" }).first().click();
   await page.reload();
   await expect(entries(page)).toHaveCount(2);
   expect(await download(page, "Export the selection")).toBe(`${started}\n${decided}\n`);

@@ -9,6 +9,8 @@ commands:
       sleep 600
     params:
       name: { type: string, description: Whom to greet. }
+  wait:
+    run: echo waiting; until [ -e .git/go-on ]; do sleep 0.05; done
   write:
     title: Write the records
     effect: repository_mutation

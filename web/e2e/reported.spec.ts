@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import type { Execution } from "../src/api/types";
+import { once } from "node:events";
 import { auditBothWays } from "./audit";
 import { region, rows, signIn, test } from "./fixtures";
 
@@ -61,26 +61,47 @@ test("an argv is shown as typed, and is reproduced in its folder", async ({ page
 });
 
 test("a lost run is not called failed, and its replacement links to it", async ({ page, server }) => {
-  await server.clone("laptop").sh("majordomus exec fail");
-  const lost = await server.latest();
-  const late = await server.run("fail");
-  // The server waits two minutes before it calls a run lost, so these two records are amended on their way.
-  const amend = (execution: Execution) =>
-    page.route(`${server.url}/executions/${execution.id}`, (route) => route.fulfill({ json: execution }));
-  await amend({
-    ...lost,
-    evidence: false,
-    output: undefined,
-    error: { code: "lost", message: "nothing was heard of this run" },
-  });
-  await amend({ ...late, replaces: lost.id });
+  server.variables = { MAJORDOMUS_REPORT_SILENCE: "1s" };
+  await server.restart();
+  await page.goto(server.page("/executions"));
+  const laptop = server.clone("laptop");
+  const reporter = laptop.begin("exec", "wait");
+  const exited = once(reporter, "exit");
+  try {
+    await expect
+      .poll(async () => (await server.latest().catch(() => undefined))?.log_bytes, { intervals: [50] })
+      .toBeGreaterThan(0);
+    reporter.kill("SIGSTOP");
+    await expect(rows(page).first()).toContainText("Lost");
+    // With the usual patience again, so that a slow machine does not lose the late report too.
+    server.variables = {};
+    await server.restart();
+    await laptop.sh("touch .git/go-on");
+    reporter.kill("SIGCONT");
+    expect(await exited).toEqual([0, null]);
+  } finally {
+    reporter.kill("SIGKILL");
+  }
 
-  await page.goto(server.page(`/executions/${late.id}`));
+  const { id, replaces } = await server.latest();
+  await page.goto(server.page(`/executions/${id}`));
+  await expect(region(page, "Result")).toContainText("Succeeded");
   await expect(page.getByText("replaces the lost execution")).toBeVisible();
   await auditBothWays(page);
-  await page.getByRole("link", { name: lost.id }).click();
+  await page.getByRole("link", { name: replaces ?? "the lost execution" }).click();
   await expect(region(page, "Result")).toContainText("Lost");
-  await expect(region(page, "Evidence")).toContainText("gave no result (lost)");
+  await expect(region(page, "Evidence")).toContainText("It gave no result (lost).");
+});
+
+test("a run in a sparse checkout is marked as partial, and is not evidence", async ({ page, server }) => {
+  server.write("docs/guide.md");
+  server.git("add", ".");
+  server.git("commit", "--quiet", "--message", "Add a guide");
+  await server.clone("laptop").sh("git sparse-checkout set lib && majordomus exec fail");
+  await page.goto(server.page(`/executions/${(await server.latest()).id}`));
+  await expect(region(page, "Ran on")).toContainText("partial");
+  await expect(region(page, "Evidence")).toContainText("It ran on part of its content");
+  await auditBothWays(page);
 });
 
 test("a log that was dropped is said to be, and is not offered", async ({ page, server }) => {

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import type { Execution, NewToken, Role } from "../src/api/types";
+import type { Execution, NewToken, Role, Task } from "../src/api/types";
 import { Clone } from "./clone";
 
 const binary = path.resolve(process.env.MAJORDOMUS_TEST_BINARY ?? "bin/majordomus");
@@ -16,6 +16,8 @@ export class Server {
   url = "";
   /** More arguments of `serve`, from its next start. */
   flags: string[] = [];
+  /** More of its environment, from its next start. */
+  variables: NodeJS.ProcessEnv = {};
   private child?: ChildProcess;
   private readonly home = mkdtempSync(path.join(tmpdir(), "majordomus-cockpit-"));
   private readonly repository = path.join(this.home, "shop");
@@ -56,7 +58,7 @@ export class Server {
   /** Starts it on a free port, or again on the one that it had. */
   async start(): Promise<void> {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const env = { ...this.env, MAJORDOMUS_ADMIN_TOKEN: this.token };
+    const env = { ...this.env, ...this.variables, MAJORDOMUS_ADMIN_TOKEN: this.token };
     const child = spawn(binary, ["serve", "--listen", listen, ...this.flags], { cwd: this.repository, env });
     this.child = child;
     let stderr = "";
@@ -93,6 +95,13 @@ export class Server {
     return this.call("POST", `/executions?wait=${wait}`, JSON.stringify({ capability, input }));
   }
 
+  /** Starts a task in the served checkout, and returns its id. */
+  async startTask(title: string): Promise<string> {
+    const { output, error } = await this.execute("task.start", { title, scope: ["lib"] });
+    if (error) throw new Error(error.message);
+    return (output as Task).id;
+  }
+
   /** Imports these lines into the ledger. */
   importLines(...lines: string[]): Promise<Execution> {
     return this.call("POST", "/ledger?source=old.jsonl", `${lines.join("\n")}\n`);
@@ -111,8 +120,8 @@ export class Server {
   }
 
   /** Calls the API as an admin. */
-  async call<T>(method: string, route: string, body?: string): Promise<T> {
-    const headers = this.token ? { Authorization: `Bearer ${this.token}` } : undefined;
+  async call<T>(method: string, route: string, body?: string, more: Record<string, string> = {}): Promise<T> {
+    const headers = this.token ? { ...more, Authorization: `Bearer ${this.token}` } : more;
     const response = await fetch(this.url + route, { method, headers, body });
     if (!response.ok) throw new Error(await response.text());
     return (await response.json()) as T;

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { reasoningQuery } from "../api/queries";
 import type { Reasoning } from "../api/types";
 import { formatActor } from "../lib/format";
-import { consultationLink, historyLink } from "../lib/links";
+import { consultationLink, taskLink } from "../lib/links";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { FaultCallout, RequestError } from "../ui/Callout";
@@ -67,7 +67,7 @@ function Record({ record, shownOn }: { record: Reasoning; shownOn?: string }) {
         </span>
         {commit && <CommitLink commit={commit} />}
         {task_id && (
-          <Link href={historyLink({ task: task_id })} className="link">
+          <Link href={taskLink(task_id)} className="link">
             {task_id}
           </Link>
         )}

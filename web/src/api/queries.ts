@@ -1,6 +1,6 @@
 import { infiniteQueryOptions, QueryClient, queryOptions } from "@tanstack/react-query";
 import { answer, api, faultOf } from "./client";
-import type { ExecutionQuery, HistoryFilter, VerifiedQuestion } from "./types";
+import type { ExecutionQuery, HistoryFilter, TaskQuery, VerifiedQuestion } from "./types";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -63,6 +63,70 @@ export const damageQuery = infiniteQueryOptions({
   initialPageParam: firstPage,
   getNextPageParam: (page) => page.next_cursor,
 });
+
+export function activeTasksQuery(filter: TaskQuery) {
+  return infiniteQueryOptions({
+    queryKey: [...ledgerKey, "active tasks", filter],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      answer(
+        api.GET("/tasks", { params: { query: { ...filter, state: "active", limit: 50, cursor } }, signal }),
+      ),
+    initialPageParam: firstPage,
+    getNextPageParam: (page) => page.next_cursor,
+  });
+}
+
+/** The API has no one state for them, so the active ones are dropped here, and pages of nothing else passed over. */
+export function endedTasksQuery(filter: TaskQuery) {
+  return queryOptions({
+    queryKey: [...ledgerKey, "ended tasks", filter],
+    queryFn: async ({ signal }) => {
+      for (let { cursor } = filter; ;) {
+        const query = { ...filter, limit: 25, cursor };
+        const { items, next_cursor } = await answer(api.GET("/tasks", { params: { query }, signal }));
+        const ended = items.filter(({ state }) => state !== "active");
+        if (ended.length > 0 || !next_cursor) return { items: ended, next_cursor };
+        cursor = next_cursor;
+      }
+    },
+  });
+}
+
+export const openQuestionsQuery = infiniteQueryOptions({
+  queryKey: [...ledgerKey, "open questions"],
+  queryFn: ({ pageParam: cursor, signal }) =>
+    answer(api.GET("/questions", { params: { query: { open: true, limit: 10, cursor } }, signal })),
+  initialPageParam: firstPage,
+  getNextPageParam: (page) => page.next_cursor,
+});
+
+export function taskQuery(task_id: string) {
+  return queryOptions({
+    queryKey: [...ledgerKey, "task", task_id],
+    queryFn: ({ signal }) => answer(api.GET("/tasks/{task_id}", { params: { path: { task_id } }, signal })),
+  });
+}
+
+export const contractKey = ["contract"];
+
+export function contractQuery(task_id: string) {
+  return queryOptions({
+    queryKey: [...contractKey, task_id],
+    queryFn: ({ signal }) =>
+      answer(api.GET("/tasks/{task_id}/check", { params: { path: { task_id } }, signal })),
+    // No notice tells of an edit, and an answer kept from before could show a pass that no longer holds.
+    gcTime: 0,
+    refetchInterval: 15_000,
+  });
+}
+
+export function noteQuery(name: string) {
+  return queryOptions({
+    queryKey: ["note", name],
+    queryFn: ({ signal }) => answer(api.GET("/notes/{name}", { params: { path: { name } }, signal })),
+    staleTime: Infinity,
+  });
+}
 
 export const advisorsQuery = queryOptions({
   queryKey: ["advisors"],

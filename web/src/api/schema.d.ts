@@ -326,6 +326,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/intents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List intents
+         * @description Lists the plan's intents. Needs the role viewer.
+         */
+        get: operations["intent.list"];
+        put?: never;
+        /**
+         * Propose an intent
+         * @description Adds an intent: something that should be true of the product. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+         */
+        post: operations["intent.propose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/ledger": {
         parameters: {
             query?: never;
@@ -459,6 +483,234 @@ export interface paths {
          * @description Returns the body of a checkpoint, a handover or a closing note. Needs the role viewer.
          */
         get: operations["task.note"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Plan status
+         * @description Returns the milestones with their progress, and the next issue. Needs the role viewer.
+         */
+        get: operations["plan.status"];
+        put?: never;
+        /**
+         * Create an issue or a milestone
+         * @description Adds an issue or a milestone. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+         */
+        post: operations["plan.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/blocked": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List blocked issues
+         * @description Lists the issues that wait, and for what. Needs the role viewer.
+         */
+        get: operations["plan.blocked"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Plan graph
+         * @description Draws the issues and their dependencies as a Mermaid flowchart. Needs the role viewer.
+         */
+        get: operations["plan.graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List issues
+         * @description Lists the plan's issues by wave, priority and id. Needs the role viewer.
+         */
+        get: operations["plan.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/issues/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show an issue
+         * @description Returns an issue or a milestone with its status, its evidence, and the moves that are allowed. Needs the role viewer.
+         */
+        get: operations["plan.show"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/issues/{id}/evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record evidence
+         * @description Adds evidence for tokens that an issue or a milestone requires: an execution, a command or an artifact. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+         */
+        post: operations["plan.evidence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/issues/{id}/transition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move an issue
+         * @description Stamps an issue as started, verified or completed, if its status allows that. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+         */
+        post: operations["plan.transition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Next issue
+         * @description Names the READY issue to take up next. It changes nothing; plan.claim also starts it. Needs the role viewer.
+         */
+        get: operations["plan.next"];
+        put?: never;
+        /**
+         * Start the next issue
+         * @description Starts the issue that plan.next names, in one step, so that no two callers get the same one. It writes the served checkout's plan, whichever checkout the caller is in. Needs the role operator.
+         */
+        post: operations["plan.claim"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/ready": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List ready issues
+         * @description Lists the issues that can be started. Needs the role viewer.
+         */
+        get: operations["plan.ready"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/validate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Validate the plan
+         * @description Checks every file of the plan, and how they fit together. Look at `valid`. Needs the role viewer.
+         */
+        get: operations["plan.validate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/plan/waves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Plan waves
+         * @description Groups the issues by how deep their dependencies go. Needs the role viewer.
+         */
+        get: operations["plan.waves"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1207,6 +1459,33 @@ export interface components {
         ImportedNotes: {
             notes: components["schemas"]["ImportedNote"][];
         };
+        Intent: {
+            created_at?: string;
+            id: string;
+            invariants: string[];
+            milestones: string[];
+            /** @description The file, from the checkout's root. */
+            path: string;
+            satisfaction: string[];
+            statement: string;
+            title: string;
+            updated_at?: string;
+        };
+        IntentList: {
+            items: components["schemas"]["Intent"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+            /** @description The first files that could not be read. plan.validate lists all. */
+            problems: components["schemas"]["PlanFinding"][];
+        };
+        IntentProposed: {
+            id: string;
+            /** @description The file, from the checkout's root. */
+            path: string;
+            /** @description The served checkout, as HOST:FOLDER. No other checkout was changed. */
+            served_plan: string;
+            title: string;
+        };
         Judgement: {
             actor?: string;
             /** Format: date-time */
@@ -1291,6 +1570,226 @@ export interface components {
             task_id: string;
             title?: string;
         };
+        PlanDetail: {
+            acceptance_criteria: string[];
+            /** @description What is not DONE, of its own dependencies and its milestone's. */
+            blocked_by?: string[];
+            cancelled?: boolean;
+            claims?: string[];
+            completed_at?: string;
+            completion?: string;
+            /** @description How many of a milestone's issues have each status. */
+            counts?: {
+                [key: string]: number;
+            };
+            created_at?: string;
+            current_state?: string;
+            dependencies: components["schemas"]["PlanSummary"][];
+            dependents: components["schemas"]["PlanSummary"][];
+            depends_on?: string[];
+            desired_state?: string;
+            evidence: components["schemas"]["PlanEvidence"][];
+            evidence_required?: string[];
+            /** @description What plan.validate finds in its file. */
+            findings: components["schemas"]["PlanFinding"][];
+            id: string;
+            kind: components["schemas"]["PlanKind"];
+            milestone?: string;
+            /** @description A milestone has none. */
+            moves: components["schemas"]["PlanOption"][];
+            non_scope?: string[];
+            objective?: string;
+            order?: number;
+            outcome?: string;
+            owner?: string;
+            parallel_safe?: boolean;
+            /** @description The file, from the checkout's root. */
+            path: string;
+            priority?: string;
+            problem?: string;
+            profile?: string;
+            risk?: string;
+            risks?: string[];
+            scope?: string[];
+            serves?: string[];
+            slug?: string;
+            /** @description A stamp whose seal does not hold is left out. */
+            started_at?: string;
+            status: components["schemas"]["PlanStatus"];
+            superseded_by?: string;
+            /** @description Oldest first. */
+            timeline: components["schemas"]["PlanMoment"][];
+            title: string;
+            /** @description The tokens that it requires and no evidence covers. */
+            uncovered?: string[];
+            updated_at?: string;
+            validation: string[];
+            verified_at?: string;
+            version?: string;
+            /** @description An issue's wave, or a milestone's rank. Absent in and behind a cycle. */
+            wave?: number;
+            why?: string;
+        };
+        PlanEvidence: {
+            artifact?: string;
+            command?: string;
+            commit?: string;
+            covers: string;
+            /** @description Why an entry that names an execution is only claimed. */
+            not_proven?: string;
+            /** @description The run that proves it. */
+            proof?: components["schemas"]["PlanProof"];
+            recorded_at?: string;
+            result?: string;
+            /** @description Standing and what follows it are not in the file. */
+            standing: components["schemas"]["PlanStanding"];
+            type?: string;
+            url?: string;
+        };
+        PlanFinding: {
+            /** @example cycle */
+            code: string;
+            /** @description The record that the file holds. */
+            id?: string;
+            line?: number;
+            message: string;
+            path: string;
+            severity: components["schemas"]["PlanSeverity"];
+            suggestion?: string;
+        };
+        PlanGraph: {
+            /** @description A Mermaid flowchart. An arrow leads from an issue to one that waits for it. */
+            mermaid: string;
+            /** @description The first files that could not be read. plan.validate lists all. */
+            problems: components["schemas"]["PlanFinding"][];
+        };
+        /** @enum {string} */
+        PlanKind: "issue" | "milestone";
+        PlanList: {
+            items: components["schemas"]["PlanSummary"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+            /** @description The first files that could not be read. plan.validate lists all. */
+            problems: components["schemas"]["PlanFinding"][];
+        };
+        PlanMoment: {
+            /** @description As the file has it, which may be a bare date. */
+            at: string;
+            /** @description The token, for evidence. */
+            covers?: string;
+            /** @description created, started, evidence, verified or completed. */
+            what: string;
+        };
+        /** @enum {string} */
+        PlanMove: "start" | "verify" | "done";
+        PlanNext: {
+            active_milestone?: string;
+            /** @description Absent if no issue is READY. */
+            next?: components["schemas"]["PlanSummary"];
+            /** @description The first files that could not be read. plan.validate lists all. */
+            problems: components["schemas"]["PlanFinding"][];
+        };
+        PlanOption: {
+            allowed: boolean;
+            move: components["schemas"]["PlanMove"];
+            /** @description Why it is not. */
+            refusal?: components["schemas"]["Error"];
+        };
+        PlanOverview: {
+            active_milestone?: string;
+            /** @description How many issues have each status. */
+            counts: {
+                [key: string]: number;
+            };
+            /** @description By rank, order and id. */
+            milestones: components["schemas"]["PlanSummary"][];
+            /** @description Absent if no issue is READY. */
+            next?: components["schemas"]["PlanSummary"];
+            /** @description The first files that could not be read. plan.validate lists all. */
+            problems: components["schemas"]["PlanFinding"][];
+            project?: components["schemas"]["PlanProject"];
+        };
+        PlanProject: {
+            default_branch: string;
+            name: string;
+            repository: string;
+        };
+        PlanProof: {
+            /** @description Whether the checkout had no changes beyond that commit. */
+            clean: boolean;
+            /** @description The declared command's name, or the validation commands. */
+            command: string;
+            commit?: string;
+            content: string;
+            execution_id: string;
+        };
+        /** @enum {string} */
+        PlanSeverity: "failure" | "warning";
+        /** @enum {string} */
+        PlanStanding: "proven" | "claimed";
+        /** @enum {string} */
+        PlanStatus: "PLANNED" | "BLOCKED" | "READY" | "ACTIVE" | "VERIFY" | "DONE" | "CANCELLED" | "SUPERSEDED";
+        PlanSummary: {
+            /** @description What is not DONE, of its own dependencies and its milestone's. */
+            blocked_by?: string[];
+            /** @description How many of a milestone's issues have each status. */
+            counts?: {
+                [key: string]: number;
+            };
+            depends_on?: string[];
+            id: string;
+            kind: components["schemas"]["PlanKind"];
+            milestone?: string;
+            priority?: string;
+            status: components["schemas"]["PlanStatus"];
+            title: string;
+            /** @description The tokens that it requires and no evidence covers. */
+            uncovered?: string[];
+            /** @description An issue's wave, or a milestone's rank. Absent in and behind a cycle. */
+            wave?: number;
+        };
+        PlanValidation: {
+            failures: number;
+            files: number;
+            /** @description Failures first, then by path and line. */
+            findings: components["schemas"]["PlanFinding"][];
+            /** @description No finding is a failure. */
+            valid: boolean;
+            warnings: number;
+        };
+        PlanWave: {
+            issues: components["schemas"]["PlanSummary"][];
+            /** @description Absent for the issues in and behind a cycle. */
+            wave?: number;
+        };
+        PlanWaves: {
+            /** @description The first files that could not be read. plan.validate lists all. */
+            problems: components["schemas"]["PlanFinding"][];
+            waves: components["schemas"]["PlanWave"][];
+        };
+        PlanWritten: {
+            /** @description What is not DONE, of its own dependencies and its milestone's. */
+            blocked_by?: string[];
+            /** @description How many of a milestone's issues have each status. */
+            counts?: {
+                [key: string]: number;
+            };
+            depends_on?: string[];
+            id: string;
+            kind: components["schemas"]["PlanKind"];
+            milestone?: string;
+            /** @description The file, from the checkout's root. */
+            path: string;
+            priority?: string;
+            /** @description The served checkout, as HOST:FOLDER. No other checkout was changed. */
+            served_plan: string;
+            status: components["schemas"]["PlanStatus"];
+            title: string;
+            /** @description The tokens that it requires and no evidence covers. */
+            uncovered?: string[];
+            /** @description An issue's wave, or a milestone's rank. Absent in and behind a cycle. */
+            wave?: number;
+        };
         Progress: {
             current: number;
             message?: string;
@@ -1365,7 +1864,7 @@ export interface components {
         };
         Report: {
             /**
-             * @description command.NAME, or exec for an argv.
+             * @description command.NAME, exec for an argv, or plan.prove.
              * @example command.test
              */
             capability: string;
@@ -2455,6 +2954,82 @@ export interface operations {
             };
         };
     };
+    "intent.list": {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IntentList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "intent.propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Its id. The default is made from the statement. */
+                    id?: string;
+                    /** @description What should be true, in a sentence or two. */
+                    statement: string;
+                    /** @description A short name. The default is the statement's start. */
+                    title?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["IntentProposed"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     "ledger.export": {
         parameters: {
             query?: never;
@@ -2704,6 +3279,524 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NoteText"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanOverview"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description What must hold when it is done. */
+                    acceptance_criteria: string[];
+                    /** @description How things are. */
+                    current_state?: string;
+                    /** @description The ids of the issues, or for a milestone the milestones, that must be DONE first. */
+                    depends_on?: string[];
+                    /** @description How they should be. */
+                    desired_state?: string;
+                    /** @description The tokens that evidence must cover. A new record's default is the one token validation. */
+                    evidence_required?: string[];
+                    /** @description Its id. The default is the next number, as in I0007 or M002. */
+                    id?: string;
+                    /**
+                     * @description What to create. The default is an issue.
+                     * @enum {string}
+                     */
+                    kind?: "issue" | "milestone";
+                    /** @description An issue's milestone. A new issue's default is the active one. */
+                    milestone?: string;
+                    /** @description What the work leaves alone. */
+                    non_scope?: string[];
+                    /** @description What an issue is to achieve. */
+                    objective?: string;
+                    /** @description A milestone's place among those of its rank. A new one comes last. */
+                    order?: number;
+                    /** @description What is true once a milestone is done. */
+                    outcome?: string;
+                    /** @description Who looks after an issue. */
+                    owner?: string;
+                    /** @description Whether an issue may be worked on beside others. Absent is yes. */
+                    parallel_safe?: boolean;
+                    /**
+                     * @description From p0, the most urgent, to p3. A new record's default is p2.
+                     * @enum {string}
+                     */
+                    priority?: "p0" | "p1" | "p2" | "p3";
+                    /** @description What a milestone solves. */
+                    problem?: string;
+                    /** @description The profile of a task on an issue. A new issue's default is implementation. */
+                    profile?: string;
+                    /** @description What could go wrong with an issue. */
+                    risk?: string;
+                    /** @description What could go wrong with a milestone. */
+                    risks?: string[];
+                    /** @description The paths that the work may change. */
+                    scope?: string[];
+                    /** @description What an issue serves, each as intent#criterion. */
+                    serves?: string[];
+                    /** @description A short name. A new record's default is made from its title. */
+                    slug?: string;
+                    /** @description What it is, in a line. */
+                    title: string;
+                    /** @description The shell commands that show that. The server never runs them. */
+                    validation: string[];
+                    /** @description Why an issue matters. */
+                    why?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["PlanWritten"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.blocked": {
+        parameters: {
+            query?: {
+                /** @description Only the issues of this milestone. */
+                milestone?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.graph": {
+        parameters: {
+            query?: {
+                /** @description Only the issues of this milestone. */
+                milestone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanGraph"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.list": {
+        parameters: {
+            query?: {
+                /** @description Only those that are BLOCKED, READY, ACTIVE, VERIFY, DONE or CANCELLED. */
+                status?: string;
+                /** @description Only the issues of this milestone. */
+                milestone?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.show": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of an issue or a milestone. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanDetail"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of an issue or a milestone. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description A file or a link that shows it. */
+                    artifact?: string;
+                    /** @description A command that was run. */
+                    command?: string;
+                    /** @description The commit that a claim is about. */
+                    commit?: string;
+                    /** @description The tokens that it covers, from the record's evidence_required. */
+                    covers: string[];
+                    /** @description The id of a passing run of a declared command, or of plan prove for this record. That is proof; all else is a claim. */
+                    execution?: string;
+                    /** @description What came out. Alone, it is no evidence. */
+                    result?: string;
+                    /**
+                     * @description The default is artifact for an artifact, and otherwise test.
+                     * @enum {string}
+                     */
+                    type?: "test" | "build" | "ci" | "artifact" | "manual";
+                    /** @description Where to read more. */
+                    url?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["PlanWritten"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.transition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The issue's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description start needs READY; verify and done need ACTIVE or VERIFY; done also needs every token covered.
+                     * @enum {string}
+                     */
+                    move: "start" | "verify" | "done";
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["PlanWritten"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanNext"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"] & {
+                        output?: components["schemas"]["PlanWritten"];
+                    };
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.ready": {
+        parameters: {
+            query?: {
+                /** @description Only the issues of this milestone. */
+                milestone?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.validate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanValidation"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "plan.waves": {
+        parameters: {
+            query?: {
+                /** @description Only the issues of this milestone. */
+                milestone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanWaves"];
                 };
             };
             /** @description An error, with its code, cause and remedy. */

@@ -4,7 +4,7 @@ import type { RepositoryStatus } from "../api/types";
 import { shortId } from "../lib/format";
 import { Callout, RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
-import { BranchLink, CommitLink, TreeBadge } from "../ui/Git";
+import { BranchLink, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
 import { Fact, Facts, Loading, Page, Panel } from "../ui/Layout";
 import { Upstream } from "./Upstream";
 
@@ -30,7 +30,7 @@ export default function CheckoutPage() {
 }
 
 function Details({ repository }: { repository: RepositoryStatus }) {
-  const { branch, commit, subject, clean, content, host, checkout } = repository;
+  const { branch, commit, subject, clean, partial, content, host, checkout } = repository;
   return (
     <Panel title="Details">
       <Facts>
@@ -38,7 +38,7 @@ function Details({ repository }: { repository: RepositoryStatus }) {
         <Fact name="Commit">{commit && <CommitLink commit={commit} />}</Fact>
         <Fact name="Subject">{subject}</Fact>
         <Fact name="Tree">
-          <TreeBadge clean={clean} />
+          <TreeBadge clean={clean} /> {partial && <PartialBadge />}
         </Fact>
         <Fact name="Content">
           {content && (

@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 import type { Execution } from "../api/types";
 import { formatActor, shortId } from "../lib/format";
-import { executionLink, executionsLink } from "../lib/links";
+import { executionLink, executionsLink, taskLink } from "../lib/links";
 import { CopyButton } from "../ui/Copy";
 import { EffectBadge } from "../ui/Effect";
 import { Fact, Facts, Panel } from "../ui/Layout";
@@ -42,7 +42,7 @@ export function Details({ execution }: { execution: Execution }) {
         </Fact>
         <Fact name="Task">
           {task_id && (
-            <Link href={executionsLink({ task: task_id })} className="link font-mono text-xs">
+            <Link href={taskLink(task_id)} className="link font-mono text-xs">
               {task_id}
             </Link>
           )}

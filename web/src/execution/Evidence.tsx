@@ -5,11 +5,10 @@ import { execCapability, shortName } from "../lib/commandLine";
 import { shortId } from "../lib/format";
 import { verifiedLink } from "../lib/links";
 import { Label } from "../ui/State";
-import { whyNotEvidence } from "./whyNotEvidence";
 
 /** Whether a run says anything about its content. Nobody expects that of a built-in capability. */
 export function Evidence({ execution }: { execution: Execution }) {
-  const { capability, state, evidence, repository } = execution;
+  const { capability, state, evidence, not_evidence, repository } = execution;
   if (!capability.startsWith("command.") && capability !== execCapability) return null;
   const content = repository?.content;
 
@@ -34,7 +33,7 @@ export function Evidence({ execution }: { execution: Execution }) {
       ) : (
         <>
           <Label word="Not evidence" icon={FileMinus} tone="neutral" />
-          <span className="text-muted">{whyNotEvidence(execution)}</span>
+          {not_evidence && <span className="text-muted">It {not_evidence}.</span>}
         </>
       )}
     </section>

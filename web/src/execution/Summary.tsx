@@ -3,8 +3,9 @@ import { type Execution, isFinal } from "../api/types";
 import { changesOf } from "../executions/changes";
 import { Duration } from "../executions/Duration";
 import { isObject } from "../lib/json";
+import { Answer, headline } from "../ui/Answer";
 import { CopyButton } from "../ui/Copy";
-import { BranchLink, CommitLink, TreeBadge } from "../ui/Git";
+import { BranchLink, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
 import { Card } from "../ui/Layout";
 import { StateLabel } from "../ui/State";
 import { Evidence } from "./Evidence";
@@ -26,26 +27,6 @@ export function Summary({ execution }: Props) {
     </Card>
   );
 }
-
-function Answer({
-  question,
-  detail,
-  children,
-}: {
-  question: string;
-  detail: ReactNode;
-  children: ReactNode;
-}) {
-  return (
-    <section aria-label={question} className="px-4 py-3">
-      <h2 className="text-xs text-muted">{question}</h2>
-      <div className="flex h-8 items-center gap-2">{children}</div>
-      <div className="flex min-h-6 items-center gap-2 text-muted">{detail}</div>
-    </section>
-  );
-}
-
-const headline = "text-base font-medium";
 
 function Result({ execution }: Props) {
   const { state, error, output, progress } = execution;
@@ -90,11 +71,14 @@ function RanOn({ execution: { repository, state, started_at } }: Props) {
     );
   }
 
-  const { commit, subject, branch, clean } = repository ?? {};
+  const { commit, subject, branch, clean, partial } = repository ?? {};
   const detail = (
-    <span title={subject} className="truncate">
-      {commit ? subject : "Git named no commit."}
-    </span>
+    <>
+      {partial && <PartialBadge />}
+      <span title={subject} className="truncate">
+        {commit ? subject : "Git named no commit."}
+      </span>
+    </>
   );
   return (
     <Answer question="Ran on" detail={detail}>

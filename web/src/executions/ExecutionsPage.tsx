@@ -8,6 +8,7 @@ import { useRefusal } from "../session/roles";
 import { buttonClass } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Card, Empty, Loading, Page } from "../ui/Layout";
+import { Pager } from "../ui/Pager";
 import { Refusal } from "../ui/Refusal";
 import { ExecutionTable } from "./ExecutionTable";
 import { FilterBar } from "./FilterBar";
@@ -56,22 +57,6 @@ export default function ExecutionsPage() {
         older={data?.next_cursor && executionsLink({ ...filters, cursor: data.next_cursor })}
       />
     </Page>
-  );
-}
-
-function Pager({ newest, older }: { newest?: string; older?: string }) {
-  if (!newest && !older) return null;
-  return (
-    <nav aria-label="Pages" className="flex justify-end gap-2">
-      {Object.entries({ Newest: newest, Older: older }).map(
-        ([name, href]) =>
-          href && (
-            <Link key={name} href={href} onClick={() => scrollTo(0, 0)} className={buttonClass()}>
-              {name}
-            </Link>
-          ),
-      )}
-    </nav>
   );
 }
 

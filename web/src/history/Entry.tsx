@@ -1,23 +1,32 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, ListFilter } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { HistoryFilter, HistoryItem } from "../api/types";
-import { executionLink, historyLink } from "../lib/links";
+import { executionLink, historyLink, taskLink } from "../lib/links";
 import { CodeBlock } from "../ui/Copy";
 import { CommitLink } from "../ui/Git";
 import { ClockTime } from "../ui/Time";
 import { toneText } from "../ui/tone";
 import { kindOf } from "./kinds";
 
+interface Props {
+  item: HistoryItem;
+  filter: HistoryFilter;
+  /** It is on its task's own page, so the task is not named. */
+  story?: boolean;
+}
+
 /** One line of the ledger. A click beside its links shows the line as it is stored. */
-export function Entry({ item, filter }: { item: HistoryItem; filter: HistoryFilter }) {
+export function Entry({ item, filter, story }: Props) {
   const { ts, event, task_id: task, commit, execution_id, detail, line } = item;
   const { word, icon: Icon, tone = "neutral" } = kindOf(event);
   const [open, setOpen] = useState(false);
 
   return (
     <li>
-      <div className="relative grid grid-cols-[2.5rem_minmax(0,1fr)_auto_1.5rem] items-start gap-x-3 px-3 py-1.5 leading-6 hover:bg-canvas xl:grid-cols-[2.5rem_8.5rem_minmax(0,1fr)_10rem_5rem_1.5rem]">
+      <div
+        className={`relative grid grid-cols-[2.5rem_minmax(0,1fr)_auto_1.5rem] items-start gap-x-3 px-3 py-1.5 leading-6 hover:bg-canvas ${story ? "xl:grid-cols-[2.5rem_8.5rem_minmax(0,1fr)_5rem_1.5rem]" : "xl:grid-cols-[2.5rem_8.5rem_minmax(0,1fr)_11.5rem_5rem_1.5rem]"}`}
+      >
         <span className="relative z-1 text-xs/6 text-muted tabular-nums">
           <ClockTime at={ts} />
         </span>
@@ -40,17 +49,11 @@ export function Entry({ item, filter }: { item: HistoryItem; filter: HistoryFilt
             detail
           )}
         </p>
-        <span className="flex max-xl:order-2 max-xl:col-span-3 max-xl:col-start-2 max-xl:empty:hidden">
-          {task && (
-            <Link
-              href={historyLink({ ...filter, task })}
-              title={`Show only ${task}`}
-              className="relative z-1 truncate font-mono text-xs/6 text-muted underline-offset-2 hover:text-ink hover:underline"
-            >
-              {task}
-            </Link>
-          )}
-        </span>
+        {!story && (
+          <span className="flex items-center max-xl:order-2 max-xl:col-span-3 max-xl:col-start-2 max-xl:empty:hidden">
+            {task && <TaskLinks task={task} filter={filter} />}
+          </span>
+        )}
         <span className="z-1 flex">{commit && commit !== "NONE" && <CommitLink commit={commit} />}</span>
         <button
           type="button"
@@ -68,5 +71,28 @@ export function Entry({ item, filter }: { item: HistoryItem; filter: HistoryFilt
         </div>
       )}
     </li>
+  );
+}
+
+function TaskLinks({ task, filter }: { task: string; filter: HistoryFilter }) {
+  return (
+    <>
+      <Link
+        href={taskLink(task)}
+        title="Open the task"
+        className="link relative z-1 truncate font-mono text-xs/6"
+      >
+        {task}
+      </Link>
+      {filter.task !== task && (
+        <Link
+          href={historyLink({ ...filter, task })}
+          title={`Show only ${task}`}
+          className="relative z-1 flex size-6 shrink-0 items-center justify-center rounded-sm text-muted hover:text-ink"
+        >
+          <ListFilter aria-hidden />
+        </Link>
+      )}
+    </>
   );
 }

@@ -12,14 +12,17 @@ interface Props {
   filter: HistoryFilter;
   /** Shown when no line matches. */
   empty: ReactNode;
+  /** It is on the page of the one task that it tells of. */
+  story?: boolean;
 }
 
 /** The ledger's lines under a filter, newest first, kept live. */
-export function Timeline({ filter, empty }: Props) {
+export function Timeline({ filter, empty, story }: Props) {
   const history = useInfiniteQuery({ ...historyQuery(filter), placeholderData: keepPreviousData });
   if (history.isPending) return <Loading />;
   if (!history.data) return <RequestError error={history.error} />;
 
+  const Day = story ? "h3" : "h2";
   const days = byDay(history.data.pages);
   return (
     <>
@@ -32,12 +35,12 @@ export function Timeline({ filter, empty }: Props) {
           {days.length === 0 && empty}
           {days.map(({ name, entries }) => (
             <div key={name} className="not-first:border-t">
-              <h2 className="sticky top-12 z-10 border-b bg-raised px-3 py-1 text-xs/5 font-medium text-muted">
+              <Day className="sticky top-12 z-10 border-b bg-raised px-3 py-1 text-xs/5 font-medium text-muted">
                 {name}
-              </h2>
+              </Day>
               <ol aria-label={name} className="divide-y">
                 {entries.map(({ key, item }) => (
-                  <Entry key={key} item={item} filter={filter} />
+                  <Entry key={key} item={item} filter={filter} story={story} />
                 ))}
               </ol>
             </div>

@@ -7,6 +7,7 @@ import {
   CirclePlay,
   FileCheck,
   Flag,
+  FolderPlus,
   Lightbulb,
   ListChecks,
   ListStart,
@@ -18,6 +19,7 @@ import {
   RefreshCw,
   ShieldQuestion,
   SquareTerminal,
+  StepForward,
 } from "lucide-react";
 import type { Tone } from "../ui/tone";
 
@@ -30,6 +32,8 @@ interface Kind {
 // None is green: that something finished does not say that it went well.
 export const kinds = new Map<string, Kind>([
   ["task.started", { word: "Task started", icon: CirclePlay, tone: "accent" }],
+  ["task.resumed", { word: "Task resumed", icon: StepForward }],
+  ["task.scope_widened", { word: "Scope widened", icon: FolderPlus }],
   ["task.checkpoint", { word: "Checkpoint", icon: BookmarkCheck }],
   ["task.handed_over", { word: "Handed over", icon: ArrowRightLeft }],
   ["task.evidence", { word: "Task evidence", icon: FileCheck }],

@@ -19,6 +19,14 @@ export function historyLink(filters: Query = {}): string {
   return withQuery("/history", filters);
 }
 
+export function tasksLink(filters: Query = {}): string {
+  return withQuery("/tasks", filters);
+}
+
+export function taskLink(id: string): string {
+  return `/tasks/${encodeURIComponent(id)}`;
+}
+
 export function executionLink(id: string): string {
   return `/executions/${encodeURIComponent(id)}`;
 }

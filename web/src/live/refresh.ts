@@ -2,6 +2,7 @@ import type { QueryClient, QueryKey } from "@tanstack/react-query";
 import {
   advisorsQuery,
   capabilitiesQuery,
+  contractKey,
   executionListsKey,
   executionQuery,
   ledgerKey,
@@ -37,17 +38,20 @@ export function keepFresh(client: QueryClient): void {
         if (execution_id) refresh(executionQuery(execution_id).queryKey);
         if (state && isFinal(state)) {
           refresh(repositoryQuery.queryKey, sparingly);
+          refresh(contractKey, sparingly);
           refresh(verifiedKey);
         }
         break;
       case "repository":
         refresh(repositoryQuery.queryKey);
+        refresh(contractKey, sparingly);
         break;
       case "capabilities":
         refresh(capabilitiesQuery.queryKey);
         // majordomus.yaml is part of the content, and says what must pass.
         refresh(repositoryQuery.queryKey);
         refresh(verifiedKey);
+        refresh(contractKey, sparingly);
         refresh(advisorsQuery.queryKey);
         break;
       case "reset":

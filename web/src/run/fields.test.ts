@@ -37,3 +37,8 @@ test("a required field must be filled, but an unticked box is false", () => {
   expect(submit(`{"type":"string"}`, undefined, true)).toBe("This is required.");
   expect(submit(`{"type":"boolean"}`, undefined, true)).toBe(`{"x":false}`);
 });
+
+test("the caller's checkout is not asked for, but a parameter of that name is", () => {
+  expect(fieldsOf({ properties: { checkout: { type: "object", properties: {} } } })).toEqual([]);
+  expect(fieldsOf({ properties: { checkout: { type: "string" } } })).toHaveLength(1);
+});

@@ -19,8 +19,14 @@ export function fieldsOf(schema: unknown): Field[] {
   if (!isObject(schema) || !isObject(schema.properties)) return [];
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : [];
   return Object.entries(schema.properties)
+    .filter(([name, property]) => !isCallersCheckout(name, property))
     .map(([name, property]) => fieldOf(name, isObject(property) ? property : {}, required.includes(name)))
     .sort((a, b) => Number(b.required) - Number(a.required));
+}
+
+/** The CLI fills it in, and a browser has none. A command's parameter of that name is never an object. */
+function isCallersCheckout(name: string, schema: unknown): boolean {
+  return name === "checkout" && isObject(schema) && isObject(schema.properties);
 }
 
 function fieldOf(name: string, schema: Record<string, unknown>, required: boolean): Field {

@@ -12,6 +12,8 @@ const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
 const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
 const HistoryPage = lazy(() => import("../history/HistoryPage"));
 const RunPage = lazy(() => import("../run/RunPage"));
+const TaskPage = lazy(() => import("../task/TaskPage"));
+const TasksPage = lazy(() => import("../tasks/TasksPage"));
 const TokensPage = lazy(() => import("../tokens/TokensPage"));
 const VerifiedPage = lazy(() => import("../verified/VerifiedPage"));
 
@@ -28,6 +30,10 @@ export function Routes() {
             <ExecutionsPage />
           </Route>
           <Route path="/executions/:id">{({ id }) => <ExecutionPage key={id} id={id} />}</Route>
+          <Route path="/tasks">
+            <TasksPage />
+          </Route>
+          <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
           <Route path="/history">
             <HistoryPage />
           </Route>

@@ -4,6 +4,7 @@ import {
   FolderGit2,
   History,
   KeyRound,
+  ListTodo,
   MessagesSquare,
   Play,
   ShieldCheck,
@@ -19,6 +20,7 @@ import { RepositorySummary } from "./RepositorySummary";
 const sections = [
   { path: "/executions", name: "Executions", icon: Activity },
   { path: "/verified", name: "Verified", icon: ShieldCheck },
+  { path: "/tasks", name: "Tasks", icon: ListTodo },
   { path: "/history", name: "History", icon: History },
   { path: "/run", name: "Run", icon: Play },
   { path: "/advisors", name: "Advisors", icon: MessagesSquare },

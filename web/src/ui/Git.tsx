@@ -42,3 +42,14 @@ export function TreeBadge({ clean }: { clean: boolean | undefined }) {
     </Badge>
   );
 }
+
+export function PartialBadge() {
+  return (
+    <Badge
+      tone="warn"
+      title="Part of the content was not checked out: a sparse checkout, or an empty submodule"
+    >
+      partial
+    </Badge>
+  );
+}

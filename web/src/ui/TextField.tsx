@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from "react";
 
 interface Labels {
   label: string;
@@ -21,6 +21,10 @@ function Labelled({ id, label, hint, children }: Labels & { id: string; children
   );
 }
 
+export function submitOnCtrlEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit();
+}
+
 /** A labelled text of a form. Ctrl+Enter sends the form. */
 export function TextField({ label, hint, ...props }: Labels & ComponentProps<"textarea">) {
   const id = useId();
@@ -30,10 +34,7 @@ export function TextField({ label, hint, ...props }: Labels & ComponentProps<"te
         id={id}
         rows={2}
         aria-describedby={`${id}-hint`}
-        onKeyDown={(event) => {
-          if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
-            event.currentTarget.form?.requestSubmit();
-        }}
+        onKeyDown={submitOnCtrlEnter}
         className="control"
         {...props}
       />

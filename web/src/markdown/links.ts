@@ -1,0 +1,8 @@
+const protocols = ["http:", "https:", "mailto:"];
+
+/** The address that a link may lead to. A relative one has none, since it would mean a page of this server. */
+export function safeAddress(href: string): string | undefined {
+  if (!URL.canParse(href)) return undefined;
+  const url = new URL(href);
+  return protocols.includes(url.protocol) ? url.href : undefined;
+}

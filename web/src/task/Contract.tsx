@@ -1,0 +1,110 @@
+import { Link } from "wouter";
+import type { Judgement, TaskDetail, Verification } from "../api/types";
+import { formatDuration } from "../lib/format";
+import { executionLink } from "../lib/links";
+import { RequestError } from "../ui/Callout";
+import { Loading, Panel } from "../ui/Layout";
+import { Prose } from "../ui/Prose";
+import { Label } from "../ui/State";
+import { RelativeTime } from "../ui/Time";
+import { lookOfRule, type Rule, rulesOf } from "./rules";
+import type { Standing } from "./useStanding";
+
+export function Contract({ task: { state, judged }, standing }: { task: TaskDetail; standing: Standing }) {
+  const { rules, outcome, verify, error } = standing;
+  const refused = judged?.refused && <Refused judged={judged} />;
+  if (state !== "active" && !rules?.length && !verify && !refused) return null;
+
+  const when = outcome && (
+    <span className="text-xs text-muted">
+      {state === "active" ? `if it were finished as ${outcome} now` : `as judged for ${outcome}`}
+    </span>
+  );
+  return (
+    <Panel title="Contract" tools={when} flush>
+      <div className="divide-y">
+        {error ? (
+          <div className="p-3">
+            <RequestError error={error} />
+          </div>
+        ) : rules ? (
+          <ul aria-label="Rules" className="divide-y empty:hidden">
+            {rules.map((rule) => (
+              <Row
+                key={rule.rule}
+                rule={rule}
+                repeats={rules.find(({ remedy }) => remedy === rule.remedy) !== rule}
+              />
+            ))}
+          </ul>
+        ) : (
+          state === "active" && (
+            <div className="min-h-80">
+              <Loading />
+            </div>
+          )
+        )}
+        {verify && <Cited verify={verify} />}
+        {refused}
+      </div>
+    </Panel>
+  );
+}
+
+/** Rules that are unknown for one cause share a remedy, which is said once. */
+function Row({ rule, repeats }: { rule: Rule; repeats: boolean }) {
+  return (
+    <li className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-start gap-x-3 px-3 py-2 wrap-anywhere lg:grid-cols-[5.5rem_10rem_minmax(0,1fr)]">
+      <Label {...lookOfRule(rule)} />
+      <code className="text-xs/5">{rule.rule}</code>
+      {rule.reason && (
+        <div className="max-lg:col-span-2">
+          <p>{rule.reason}</p>
+          {rule.remedy && !repeats && (
+            <p className="text-muted">
+              <Prose text={rule.remedy} />
+            </p>
+          )}
+        </div>
+      )}
+    </li>
+  );
+}
+
+const footClass = "bg-canvas px-3 py-2 wrap-anywhere text-muted";
+
+function Cited({ verify: { command, exit, seconds, execution_id } }: { verify: Verification }) {
+  return (
+    <p className={footClass}>
+      The verifying run, <code className="text-xs text-ink">{command}</code>, exited with {exit}
+      {seconds > 0 && ` after ${formatDuration(seconds * 1000)}`}.{" "}
+      {execution_id && (
+        <Link href={executionLink(execution_id)} className="link underline">
+          Open the run
+        </Link>
+      )}
+    </p>
+  );
+}
+
+function Refused({ judged }: { judged: Judgement }) {
+  const { outcome, at, execution_id } = judged;
+  const unmet = rulesOf(judged).filter(({ result }) => result !== "pass" && result !== "skipped");
+  return (
+    <p className={footClass}>
+      A finish as {outcome} was refused <RelativeTime at={at} />
+      {unmet.length > 0 && (
+        <>
+          {" "}
+          by <code className="text-xs text-ink">{unmet.map(({ rule }) => rule).join(", ")}</code>
+        </>
+      )}
+      .{" "}
+      {execution_id && (
+        <Link href={executionLink(execution_id)} className="link underline">
+          See why
+        </Link>
+      )}
+    </p>
+  );
+}

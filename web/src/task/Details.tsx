@@ -1,0 +1,52 @@
+import { Link } from "wouter";
+import type { Task } from "../api/types";
+import { tasksLink } from "../lib/links";
+import { Fact, Facts, Panel } from "../ui/Layout";
+import { RelativeTime } from "../ui/Time";
+
+export function Details({ task }: { task: Task }) {
+  const { owner, profile, scope, host, checkout, started_at, ended_at } = task;
+  return (
+    <Panel title="Details">
+      <Facts>
+        <Fact name="Owner">
+          {owner && (
+            <Link href={tasksLink({ owner })} className="link">
+              {owner}
+            </Link>
+          )}
+        </Fact>
+        <Fact name="Profile">{profile}</Fact>
+        <Fact name="Scope">
+          {scope.length > 0 && (
+            <ul className="flex flex-wrap gap-1 py-0.5">
+              {scope.map((entry, index) => (
+                <li key={index} className="rounded-sm bg-raised px-1.5 font-mono text-xs/5">
+                  {entry}
+                </li>
+              ))}
+            </ul>
+          )}
+        </Fact>
+        <Fact name="Host">
+          {host && (
+            <Link href={tasksLink({ host })} className="link">
+              {host}
+            </Link>
+          )}
+        </Fact>
+        <Fact name="Checkout">
+          {checkout ? (
+            <code className="text-xs">{checkout}</code>
+          ) : (
+            <span className="text-muted">None: it was imported</span>
+          )}
+        </Fact>
+        <Fact name="Started">
+          <RelativeTime at={started_at} />
+        </Fact>
+        <Fact name="Ended">{ended_at && <RelativeTime at={ended_at} />}</Fact>
+      </Facts>
+    </Panel>
+  );
+}

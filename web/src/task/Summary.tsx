@@ -1,0 +1,100 @@
+import type { TaskDetail } from "../api/types";
+import { formatCount } from "../lib/format";
+import { lookOfTask } from "../tasks/looks";
+import { Answer, headline } from "../ui/Answer";
+import { CopyButton } from "../ui/Copy";
+import { BranchLink, CommitLink } from "../ui/Git";
+import { Card } from "../ui/Layout";
+import { Label } from "../ui/State";
+import { RelativeTime } from "../ui/Time";
+import { lookOfContract, tally } from "./rules";
+import type { Standing } from "./useStanding";
+
+interface Props {
+  task: TaskDetail;
+  standing: Standing;
+}
+
+/** How does it stand, is there proof, and on what? */
+export function Summary({ task, standing }: Props) {
+  return (
+    <Card>
+      <div className="grid grid-cols-1 max-lg:divide-y lg:grid-cols-3 lg:divide-x">
+        <State task={task} />
+        <Verdict task={task} standing={standing} />
+        <RecordedOn task={task} />
+      </div>
+    </Card>
+  );
+}
+
+function State({ task }: { task: TaskDetail }) {
+  const { state, open_questions, updated_at, ended_at } = task;
+  const detail =
+    state === "active" && open_questions > 0 ? (
+      <span className="text-warn">Waiting on {formatCount(open_questions, "open question")}</span>
+    ) : (
+      <span>
+        {ended_at ? "Ended" : "Updated"} <RelativeTime at={ended_at ?? updated_at} />
+      </span>
+    );
+  return (
+    <Answer question="State" detail={detail}>
+      <span role="status" className={`flex ${headline}`}>
+        <Label {...lookOfTask(task)} />
+      </span>
+    </Answer>
+  );
+}
+
+function Verdict({ task: { state }, standing: { rules, outcome, error } }: Props) {
+  if (rules) {
+    const look = lookOfContract(rules);
+    // Another outcome is held to next to nothing, so meeting that is no proof.
+    const lesser = look.tone === "good" && outcome !== "completed";
+    return (
+      <Answer question="Verdict" detail={tally(rules) || "Its finish recorded no rules."}>
+        <span className={`flex ${headline}`}>
+          {lesser ? (
+            <span className="text-muted">Not held to the whole contract</span>
+          ) : (
+            <Label {...look} word={`Contract ${look.word.toLowerCase()}`} />
+          )}
+        </span>
+      </Answer>
+    );
+  }
+  const [word, detail] =
+    state !== "active"
+      ? ["Not judged", "A handover closed it, which needs no proof."]
+      : error
+        ? ["Unknown", "The contract could not be checked."]
+        : ["Checking…"];
+  return (
+    <Answer question="Verdict" detail={detail}>
+      <span className={`${headline} text-muted`}>{word}</span>
+    </Answer>
+  );
+}
+
+function RecordedOn({ task: { commit, start_commit, branch } }: { task: TaskDetail }) {
+  const detail = start_commit && (
+    <>
+      Started on
+      <CommitLink commit={start_commit} />
+    </>
+  );
+  return (
+    <Answer question="Last recorded on" detail={detail}>
+      {commit ? (
+        <span className="flex items-center">
+          <CommitLink commit={commit} large />
+          <CopyButton text={commit} what="the commit" />
+        </span>
+      ) : (
+        <span className={`${headline} text-muted`}>No commit</span>
+      )}
+      {branch && <BranchLink branch={branch} />}
+    </Answer>
+  );
+}

@@ -1,0 +1,56 @@
+import { CircleCheck, CircleMinus, CircleQuestionMark, CircleX } from "lucide-react";
+import type { Judgement } from "../api/types";
+import type { Look } from "../ui/State";
+
+/** A rule as `check` or a ledger line tells it. An imported line may have any name and any result. */
+export interface Rule {
+  rule: string;
+  result: string;
+  reason?: string;
+  remedy?: string;
+}
+
+const unknown: Look = { word: "Unknown", icon: CircleQuestionMark, tone: "warn" };
+
+const results = new Map<string, Look>([
+  ["pass", { word: "Pass", icon: CircleCheck, tone: "good" }],
+  ["fail", { word: "Fail", icon: CircleX, tone: "bad" }],
+  ["skipped", { word: "Skipped", icon: CircleMinus, tone: "neutral" }],
+]);
+
+export function lookOfRule({ result }: Rule): Look {
+  return results.get(result) ?? unknown;
+}
+
+/** A contract is met only if some rule passed and every other was skipped. */
+export function lookOfContract(rules: Rule[]): Look {
+  if (rules.some(({ result }) => result === "fail")) return { word: "Not met", icon: CircleX, tone: "bad" };
+  if (rules.some(({ result }) => !results.has(result)) || !rules.some(({ result }) => result === "pass"))
+    return unknown;
+  return { word: "Met", icon: CircleCheck, tone: "good" };
+}
+
+/** Such as "1 fail, 2 unknown, 3 pass". */
+export function tally(rules: Rule[]): string {
+  const words = rules.map((rule) => lookOfRule(rule).word.toLowerCase());
+  return ["fail", "unknown", "pass", "skipped"]
+    .filter((word) => words.includes(word))
+    .map((word) => `${words.filter((each) => each === word).length} ${word}`)
+    .join(", ");
+}
+
+const order = [
+  "scope_respected",
+  "state_updated",
+  "no_open_blockers",
+  "verification_ran",
+  "note_present",
+  "profile_requirements",
+];
+
+/** The rules of a finish line, in the order of `check`, after any that it does not know. */
+export function rulesOf({ contract }: Pick<Judgement, "contract">): Rule[] {
+  return Object.entries(contract)
+    .map(([rule, result]) => ({ rule, result }))
+    .sort((a, b) => order.indexOf(a.rule) - order.indexOf(b.rule));
+}

@@ -1,0 +1,60 @@
+import { MessageCircleQuestion, MessageCircleReply } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Question } from "../api/types";
+import { useRefusal } from "../session/roles";
+import { Panel } from "../ui/Layout";
+import { Refusal } from "../ui/Refusal";
+import { AnswerForm } from "./AnswerForm";
+import { Byline } from "./Byline";
+
+interface Props {
+  title: string;
+  questions: Question[];
+  /** Names a question's task, where the page does not. */
+  taskOf?: (question: Question) => ReactNode;
+  /** Shown below the last. */
+  children?: ReactNode;
+}
+
+/** Questions with their answers, or a place to give one. With none, it is left out. */
+export function Questions({ title, questions, taskOf, children }: Props) {
+  const refusal = useRefusal("operator", "Answering");
+  if (questions.length === 0) return null;
+
+  // Two equal lines that were imported share their id.
+  const seen = new Map<string, number>();
+  function keyOf({ id }: Question) {
+    seen.set(id, (seen.get(id) ?? 0) + 1);
+    return `${id} ${seen.get(id) ?? 0}`;
+  }
+  return (
+    <Panel title={title} tools={questions.some(({ open }) => open) && <Refusal reason={refusal} />} flush>
+      <ul className="divide-y">
+        {questions.map((question) => (
+          <li key={keyOf(question)} className="flex gap-2.5 px-3 py-2.5">
+            {question.open ? (
+              <MessageCircleQuestion role="img" aria-label="Open" className="mt-0.75 text-warn" />
+            ) : (
+              <MessageCircleReply role="img" aria-label="Answered" className="mt-0.75 text-muted" />
+            )}
+            <div className="min-w-0 flex-1 wrap-anywhere">
+              <p className="font-medium whitespace-pre-wrap">{question.question}</p>
+              <div className="flex flex-wrap items-center gap-x-3">
+                <Byline did="Asked" origin={question} />
+                {taskOf?.(question)}
+              </div>
+              {question.open && !refusal && <AnswerForm question={question} />}
+              {question.answered && (
+                <div className="mt-1 border-l-2 border-line-strong pl-3">
+                  <p className="whitespace-pre-wrap">{question.answer}</p>
+                  <Byline did="Answered" origin={question.answered} />
+                </div>
+              )}
+            </div>
+          </li>
+        ))}
+      </ul>
+      {children}
+    </Panel>
+  );
+}
