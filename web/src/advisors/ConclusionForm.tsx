@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { NotebookPen } from "lucide-react";
-import { answer, api, ApiError } from "../api/client";
+import { api, written } from "../api/client";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -19,9 +19,7 @@ export function ConclusionForm({ consultation, subject }: { consultation: string
         evidence: linesIn(form, "evidence"),
         consultations: [consultation],
       };
-      const { error, state } = await answer(api.POST("/reasoning", { body }));
-      if (error) throw new ApiError(error);
-      if (state !== "succeeded") throw new Error(`the record is not written: its execution is ${state}`);
+      await written(api.POST("/reasoning", { body }));
     },
   });
   const refusal = useRefusal("operator", "Recording");

@@ -1189,6 +1189,8 @@ export interface components {
             dirty?: components["schemas"]["DirtyFile"][];
             /** @description Where that commit left the default branch. It stands in for a commit that a checkout lacks. */
             fork?: string;
+            /** @description What the work had changed when it was last recorded. That stays its own, however it reaches the default branch. */
+            progress?: components["schemas"]["DirtyFile"][];
         };
         CI: {
             /** @description That request's head, where the job ran on a merge of it. */
@@ -2502,7 +2504,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -3861,7 +3867,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -3923,7 +3933,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -4401,7 +4415,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -4545,7 +4563,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -4602,7 +4624,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -4667,7 +4693,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;
@@ -4728,7 +4758,11 @@ export interface operations {
                     /** @description The caller's checkout, which the CLI and majordomus mcp fill in. Left out, the server's own is meant. */
                     checkout?: {
                         branch?: string;
-                        changed?: string[];
+                        changed?: {
+                            blob: string;
+                            mode: string;
+                            path: string;
+                        }[];
                         clean?: boolean;
                         commit?: string;
                         content?: string;

@@ -1,7 +1,8 @@
 import { Link } from "wouter";
 import type { Execution } from "../api/types";
 import { formatActor, shortId } from "../lib/format";
-import { executionLink, executionsLink, taskLink } from "../lib/links";
+import { isObject } from "../lib/json";
+import { executionLink, executionsLink, recordLink, taskLink } from "../lib/links";
 import { CopyButton } from "../ui/Copy";
 import { EffectBadge } from "../ui/Effect";
 import { Fact, Facts, Panel } from "../ui/Layout";
@@ -10,6 +11,7 @@ import { RelativeTime } from "../ui/Time";
 export function Details({ execution }: { execution: Execution }) {
   const { capability, effect, actor, parent_id, task_id } = execution;
   const { started_at, finished_at, repository = {} } = execution;
+  const record = recordOf(execution);
   const ids = {
     Tree: repository.tree,
     Content: repository.content,
@@ -47,6 +49,13 @@ export function Details({ execution }: { execution: Execution }) {
             </Link>
           )}
         </Fact>
+        <Fact name="In the plan">
+          {record && (
+            <Link href={recordLink(record)} className="link font-mono text-xs">
+              {record}
+            </Link>
+          )}
+        </Fact>
         <Fact name="Started">{started_at && <RelativeTime at={started_at} />}</Fact>
         <Fact name="Finished">{finished_at && <RelativeTime at={finished_at} />}</Fact>
         {Object.entries(ids).map(([name, id]) => (
@@ -66,4 +75,10 @@ export function Details({ execution }: { execution: Execution }) {
       </Facts>
     </Panel>
   );
+}
+
+/** The issue or milestone that one of the plan's capabilities was about. */
+function recordOf({ capability, input, output }: Execution): string | undefined {
+  if (!capability.startsWith("plan.")) return undefined;
+  return [output, input].map((value) => isObject(value) && value.id).find((id) => typeof id === "string");
 }

@@ -1,15 +1,16 @@
 import { FileCheck, FileMinus } from "lucide-react";
 import { Link } from "wouter";
 import { type Execution, isFinal } from "../api/types";
-import { execCapability, shortName } from "../lib/commandLine";
+import { execCapability, provedBy, shortName } from "../lib/commandLine";
 import { shortId } from "../lib/format";
-import { verifiedLink } from "../lib/links";
+import { recordLink, verifiedLink } from "../lib/links";
 import { Label } from "../ui/State";
 
 /** Whether a run says anything about its content. Nobody expects that of a built-in capability. */
 export function Evidence({ execution }: { execution: Execution }) {
-  const { capability, state, evidence, not_evidence, repository } = execution;
-  if (!capability.startsWith("command.") && capability !== execCapability) return null;
+  const { capability, input, state, evidence, not_evidence, repository } = execution;
+  const proved = provedBy(capability, input);
+  if (!proved && !capability.startsWith("command.") && capability !== execCapability) return null;
   const content = repository?.content;
 
   return (
@@ -24,17 +25,25 @@ export function Evidence({ execution }: { execution: Execution }) {
           <Label word="Evidence" icon={FileCheck} tone="accent" />
           <span className="text-muted">
             It shows that content <code className="text-xs">{shortId(content)}</code>{" "}
-            {state === "succeeded" ? "passed" : "failed"}.
+            {state === "succeeded" ? "passed" : "failed"}
+            {proved && ` the validation of ${proved}`}.
           </span>
-          <Link href={verifiedLink({ content, command: [shortName(capability)] })} className="link">
-            Is it verified?
-          </Link>
+          {!proved && (
+            <Link href={verifiedLink({ content, command: [shortName(capability)] })} className="link">
+              Is it verified?
+            </Link>
+          )}
         </>
       ) : (
         <>
           <Label word="Not evidence" icon={FileMinus} tone="neutral" />
           {not_evidence && <span className="text-muted">It {not_evidence}.</span>}
         </>
+      )}
+      {proved && (
+        <Link href={recordLink(proved)} className="link">
+          Open {proved}
+        </Link>
       )}
     </section>
   );

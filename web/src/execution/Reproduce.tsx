@@ -13,7 +13,7 @@ export function Reproduce({ execution }: { execution: Execution }) {
   const program = programOf(capability, input);
   // A command or skill that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
   const runnable =
-    capability.startsWith("command.") || capability.startsWith("skill.") || program !== undefined || listed;
+    capability.startsWith("command.") || capability.startsWith("skill.") || source === "reported" || listed;
   if (!started_at || !runnable) return null;
   const commit = repository?.commit;
   const reported = source === "reported";

@@ -1,4 +1,4 @@
-import { ChevronRight, ListFilter } from "lucide-react";
+import { ChevronRight, ListFilter, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { HistoryFilter, HistoryItem } from "../api/types";
@@ -8,6 +8,7 @@ import { CommitLink } from "../ui/Git";
 import { ClockTime } from "../ui/Time";
 import { toneText } from "../ui/tone";
 import { kindOf } from "./kinds";
+import { planLinkOf } from "./planLinkOf";
 
 interface Props {
   item: HistoryItem;
@@ -18,7 +19,7 @@ interface Props {
 
 /** One line of the ledger. A click beside its links shows the line as it is stored. */
 export function Entry({ item, filter, story }: Props) {
-  const { ts, event, task_id: task, commit, execution_id, detail, line } = item;
+  const { ts, event, task_id: task, commit, line } = item;
   const { word, icon: Icon, tone = "neutral" } = kindOf(event);
   const [open, setOpen] = useState(false);
 
@@ -41,13 +42,7 @@ export function Entry({ item, filter, story }: Props) {
         <p
           className={`my-0.5 leading-5 wrap-anywhere whitespace-pre-wrap max-xl:order-1 max-xl:col-span-3 max-xl:col-start-2 ${open ? "z-1" : "line-clamp-3"}`}
         >
-          {execution_id ? (
-            <Link href={executionLink(execution_id)} title="Open the execution" className="link relative z-1">
-              {detail || "Open the execution"}
-            </Link>
-          ) : (
-            detail
-          )}
+          <Detail item={item} />
         </p>
         {!story && (
           <span className="flex items-center max-xl:order-2 max-xl:col-span-3 max-xl:col-start-2 max-xl:empty:hidden">
@@ -71,6 +66,34 @@ export function Entry({ item, filter, story }: Props) {
         </div>
       )}
     </li>
+  );
+}
+
+/** It leads to the plan's record that it tells of, or else to its execution. */
+function Detail({ item }: { item: HistoryItem }) {
+  const execution = item.execution_id && executionLink(item.execution_id);
+  const record = planLinkOf(item);
+  const href = record ?? execution;
+  if (!href) return item.detail;
+  return (
+    <>
+      <Link
+        href={href}
+        title={record ? "Open it in the plan" : "Open the execution"}
+        className="link relative z-1"
+      >
+        {item.detail || "Open the execution"}
+      </Link>
+      {record && execution && (
+        <Link
+          href={execution}
+          title="Open the execution"
+          className="relative z-1 ml-1 inline-flex size-6 items-center justify-center rounded-sm align-top text-muted hover:text-ink"
+        >
+          <SquareTerminal aria-hidden />
+        </Link>
+      )}
+    </>
   );
 }
 

@@ -10,6 +10,7 @@ import {
   FolderPlus,
   Lightbulb,
   ListChecks,
+  ListPlus,
   ListStart,
   ListTodo,
   type LucideIcon,
@@ -20,6 +21,7 @@ import {
   ShieldQuestion,
   SquareTerminal,
   StepForward,
+  Target,
 } from "lucide-react";
 import type { Tone } from "../ui/tone";
 
@@ -44,10 +46,12 @@ export const kinds = new Map<string, Kind>([
   ["question.opened", { word: "Question", icon: MessageCircleQuestion, tone: "warn" }],
   ["question.resolved", { word: "Answer", icon: MessageCircleReply }],
   ["execution.finished", { word: "Execution", icon: SquareTerminal }],
-  ["plan_start", { word: "Plan started", icon: ListStart }],
-  ["plan_verify", { word: "Plan verify", icon: ListTodo }],
+  ["plan.created", { word: "Planned", icon: ListPlus }],
+  ["plan_start", { word: "Issue started", icon: ListStart }],
+  ["plan_verify", { word: "Issue to verify", icon: ListTodo }],
   ["plan_evidence", { word: "Plan evidence", icon: Paperclip }],
-  ["plan_done", { word: "Plan done", icon: ListChecks }],
+  ["plan_done", { word: "Issue done", icon: ListChecks }],
+  ["intent.proposed", { word: "Intent", icon: Target }],
   ["projections.updated", { word: "Projections", icon: RefreshCw }],
   ["ledger.rotated", { word: "Ledger rotated", icon: Archive }],
 ]);

@@ -22,6 +22,20 @@ export function programOf(capability: string, input: unknown): { argv: string[];
   return { argv: input.argv.map(plainText), dir: typeof input.dir === "string" ? input.dir : undefined };
 }
 
+/** The capability that records the validation which `majordomus plan prove ID` ran. */
+export const proveCapability = "plan.prove";
+
+/** The issue or milestone whose validation an execution of that capability ran. */
+export function provedBy(capability: string, input: unknown): string | undefined {
+  return capability === proveCapability && isObject(input) && typeof input.id === "string"
+    ? input.id
+    : undefined;
+}
+
+export function proveCommand(id: string): string {
+  return `majordomus plan prove ${shellQuote(id)}`;
+}
+
 /** The command line that has the server start a capability with this input. */
 export function runCommand(capability: string, input: unknown): string {
   return `majordomus run ${callOf(capability, input)}`;
@@ -29,6 +43,8 @@ export function runCommand(capability: string, input: unknown): string {
 
 /** The command line that runs the same in the caller's own checkout, from its root, and reports it. */
 export function execCommand(capability: string, input: unknown, variant?: string): string {
+  const proved = provedBy(capability, input);
+  if (proved) return proveCommand(proved);
   const exec = variant ? `majordomus exec --variant ${shellQuote(variant)}` : "majordomus exec";
   const program = programOf(capability, input);
   if (!program) return `${exec} ${callOf(capability, input)}`;

@@ -27,6 +27,14 @@ export function taskLink(id: string): string {
   return `/tasks/${encodeURIComponent(id)}`;
 }
 
+export function planLink(view: "board" | "graph" | "intents" | "findings", filters: Query = {}): string {
+  return withQuery(`/plan/${view}`, filters);
+}
+
+export function recordLink(id: string, kind: "issue" | "milestone" = "issue"): string {
+  return `/plan/${kind}s/${encodeURIComponent(id)}`;
+}
+
 export function executionLink(id: string): string {
   return `/executions/${encodeURIComponent(id)}`;
 }

@@ -1,4 +1,5 @@
 import type { QueryClient, QueryKey } from "@tanstack/react-query";
+import { planKey } from "../api/plan";
 import {
   advisorsQuery,
   capabilitiesQuery,
@@ -40,11 +41,13 @@ export function keepFresh(client: QueryClient): void {
           refresh(repositoryQuery.queryKey, sparingly);
           refresh(contractKey, sparingly);
           refresh(verifiedKey);
+          refresh(planKey);
         }
         break;
       case "repository":
         refresh(repositoryQuery.queryKey);
         refresh(contractKey, sparingly);
+        refresh(planKey);
         break;
       case "capabilities":
         refresh(capabilitiesQuery.queryKey);

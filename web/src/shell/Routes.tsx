@@ -11,6 +11,8 @@ const ConsultationPage = lazy(() => import("../advisors/ConsultationPage"));
 const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
 const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
 const HistoryPage = lazy(() => import("../history/HistoryPage"));
+const IssuePage = lazy(() => import("../issue/IssuePage"));
+const PlanPage = lazy(() => import("../plan/PlanPage"));
 const RunPage = lazy(() => import("../run/RunPage"));
 const TaskPage = lazy(() => import("../task/TaskPage"));
 const TasksPage = lazy(() => import("../tasks/TasksPage"));
@@ -34,6 +36,12 @@ export function Routes() {
             <TasksPage />
           </Route>
           <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
+          <Route path={/^\/plan(?:\/(?<view>board|graph|intents|findings))?\/?$/}>
+            {({ view }) => <PlanPage view={view} />}
+          </Route>
+          <Route path={/^\/plan\/(?:issues|milestones)\/(?<id>[^/]+)\/?$/}>
+            {({ id = "" }) => <IssuePage key={id} segment={id} />}
+          </Route>
           <Route path="/history">
             <HistoryPage />
           </Route>

@@ -6,6 +6,7 @@ import {
   KeyRound,
   ListTodo,
   MessagesSquare,
+  Milestone,
   Play,
   ShieldCheck,
 } from "lucide-react";
@@ -21,6 +22,7 @@ const sections = [
   { path: "/executions", name: "Executions", icon: Activity },
   { path: "/verified", name: "Verified", icon: ShieldCheck },
   { path: "/tasks", name: "Tasks", icon: ListTodo },
+  { path: "/plan", name: "Plan", icon: Milestone },
   { path: "/history", name: "History", icon: History },
   { path: "/run", name: "Run", icon: Play },
   { path: "/advisors", name: "Advisors", icon: MessagesSquare },
@@ -29,7 +31,7 @@ const sections = [
 const adminSections = [...sections, { path: "/tokens", name: "Tokens", icon: KeyRound }];
 
 const entryClass =
-  "flex h-8 shrink-0 items-center gap-1.5 rounded-md px-2 md:gap-2 md:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink";
+  "flex h-8 shrink-0 items-center gap-1.5 rounded-md px-1.5 md:gap-2 md:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink";
 
 export function Shell({ children }: { children: ReactNode }) {
   const [path] = useLocation();

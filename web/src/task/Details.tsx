@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import type { Task } from "../api/types";
 import { tasksLink } from "../lib/links";
 import { Fact, Facts, Panel } from "../ui/Layout";
+import { Paths } from "../ui/Paths";
 import { RelativeTime } from "../ui/Time";
 
 export function Details({ task }: { task: Task }) {
@@ -17,17 +18,7 @@ export function Details({ task }: { task: Task }) {
           )}
         </Fact>
         <Fact name="Profile">{profile}</Fact>
-        <Fact name="Scope">
-          {scope.length > 0 && (
-            <ul className="flex flex-wrap gap-1 py-0.5">
-              {scope.map((entry, index) => (
-                <li key={index} className="rounded-sm bg-raised px-1.5 font-mono text-xs/5">
-                  {entry}
-                </li>
-              ))}
-            </ul>
-          )}
-        </Fact>
+        <Fact name="Scope">{scope.length > 0 && <Paths paths={scope} />}</Fact>
         <Fact name="Host">
           {host && (
             <Link href={tasksLink({ host })} className="link">

@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { answer, api, ApiError } from "../api/client";
+import { api, written } from "../api/client";
 import { ledgerKey } from "../api/queries";
 import type { Question } from "../api/types";
 import { Button } from "../ui/Button";
@@ -9,15 +9,8 @@ import { submitOnCtrlEnter, textIn } from "../ui/TextField";
 export function AnswerForm({ question: { id, question } }: { question: Question }) {
   const client = useQueryClient();
   const resolve = useMutation({
-    mutationFn: async (text: string) => {
-      const request = api.POST("/questions/{id}/resolve", {
-        params: { path: { id } },
-        body: { answer: text },
-      });
-      const { error, state } = await answer(request);
-      if (error) throw new ApiError(error);
-      if (state !== "succeeded") throw new Error(`the answer is not written: its execution is ${state}`);
-    },
+    mutationFn: (answer: string) =>
+      written(api.POST("/questions/{id}/resolve", { params: { path: { id } }, body: { answer } })),
     // It stays pending until the question is shown as answered.
     onSuccess: () => client.invalidateQueries({ queryKey: ledgerKey }),
   });

@@ -1,1 +1,0 @@
-import{C as e,Xt as t}from"./index-CDDC2CNF.js";var n=t(),r={read:`reads`,state_mutation:`writes the database`,repository_mutation:`writes the repository`};function i({effect:t}){return n.jsx(e,{tone:t===`read`?`neutral`:`accent`,children:r[t]})}export{i as t};

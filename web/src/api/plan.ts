@@ -1,0 +1,56 @@
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { answer, api } from "./client";
+
+export const planKey = ["plan"];
+
+// No notice tells of an edit that a person makes. A hidden page does not ask.
+const refetchInterval = 5000;
+
+export const overviewQuery = queryOptions({
+  queryKey: [...planKey, "overview"],
+  queryFn: ({ signal }) => answer(api.GET("/plan", { signal })),
+  refetchInterval,
+});
+
+export const validationQuery = queryOptions({
+  queryKey: [...planKey, "validation"],
+  queryFn: ({ signal }) => answer(api.GET("/plan/validate", { signal })),
+  refetchInterval,
+});
+
+/** Every issue, or a milestone's, in one answer. */
+export function wavesQuery(milestone?: string) {
+  return queryOptions({
+    queryKey: [...planKey, "waves", { milestone }],
+    queryFn: ({ signal }) => answer(api.GET("/plan/waves", { params: { query: { milestone } }, signal })),
+    refetchInterval,
+  });
+}
+
+/** The first issues of a milestone. */
+export function membersQuery(milestone: string) {
+  return queryOptions({
+    queryKey: [...planKey, "members", milestone],
+    queryFn: ({ signal }) =>
+      answer(api.GET("/plan/issues", { params: { query: { milestone, limit: 50 } }, signal })),
+    refetchInterval,
+  });
+}
+
+/** An issue or a milestone. */
+export function recordQuery(id: string) {
+  return queryOptions({
+    queryKey: [...planKey, "record", id],
+    queryFn: ({ signal }) => answer(api.GET("/plan/issues/{id}", { params: { path: { id } }, signal })),
+    refetchInterval,
+  });
+}
+
+export const intentsQuery = infiniteQueryOptions({
+  queryKey: [...planKey, "intents"],
+  queryFn: ({ pageParam: cursor, signal }) =>
+    answer(api.GET("/intents", { params: { query: { cursor } }, signal })),
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: (page) => page.next_cursor,
+  refetchInterval,
+});

@@ -1,0 +1,25 @@
+import type { HistoryItem } from "../api/types";
+import { isObject } from "../lib/json";
+import { planLink, recordLink } from "../lib/links";
+
+/** The page of the issue, milestone or intent that a line tells of. */
+export function planLinkOf({ event, line }: Pick<HistoryItem, "event" | "line">): string | undefined {
+  if (event === "intent.proposed") return planLink("intents");
+  if (!/^plan[._]/.test(event)) return undefined;
+  const fields = fieldsOf(line);
+  for (const kind of ["issue", "milestone"] as const) {
+    const id = fields[kind];
+    if (typeof id === "string" && id) return recordLink(id, kind);
+  }
+  return undefined;
+}
+
+// An imported line is kept as it came, and the server may read more than a browser does.
+function fieldsOf(line: string): Record<string, unknown> {
+  try {
+    const fields: unknown = JSON.parse(line);
+    return isObject(fields) ? fields : {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,71 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { recordQuery } from "../api/plan";
+import type { PlanDetail } from "../api/types";
+import { planLink } from "../lib/links";
+import { FindingList } from "../plan/Findings";
+import { statuses } from "../plan/looks";
+import { useSteady } from "../plan/useSteady";
+import { RequestError } from "../ui/Callout";
+import { CopyButton } from "../ui/Copy";
+import { Loading, Page, Panel } from "../ui/Layout";
+import { Acceptance, Definition } from "./Definition";
+import { Dependencies } from "./Dependencies";
+import { Details, Timeline } from "./Details";
+import { Evidence } from "./Evidence";
+import { Members } from "./Members";
+import { Summary } from "./Summary";
+
+/** An issue's page, and a milestone's. */
+export default function IssuePage({ segment }: { segment: string }) {
+  // An id has no fixed pattern, and the router decodes all but these: # $ & + , : ; = ? @
+  const id = segment.replace(/%(2[346BC]|3[ABDF]|40)/gi, (escape) => decodeURIComponent(escape));
+  const { data: record, error } = useSteady(useQuery(recordQuery(id)));
+  if (record) return <RecordView record={record} refreshError={error} />;
+  if (!error) return <Loading />;
+  return (
+    <Page title={id}>
+      <RequestError error={error} />
+      <Link href={planLink("board")} className="link self-start">
+        See all issues
+      </Link>
+    </Page>
+  );
+}
+
+function RecordView({ record, refreshError }: { record: PlanDetail; refreshError: unknown }) {
+  const { id, kind, status, findings } = record;
+  const title = record.title || id;
+  const subtitle = (
+    <>
+      <span className="capitalize">{kind}</span>
+      <CopyButton text={id} what={`the ${kind}’s id`}>
+        {id}
+      </CopyButton>
+    </>
+  );
+  return (
+    <Page title={title} tabTitle={`${statuses[status].word}: ${title}`} subtitle={subtitle}>
+      <RequestError error={refreshError} />
+      <Summary record={record} />
+      {findings.length > 0 && (
+        <Panel title="Findings" flush>
+          <FindingList findings={findings} />
+        </Panel>
+      )}
+      <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-3">
+        <div className="flex flex-col gap-4 xl:col-span-2">
+          <Definition record={record} />
+          {kind === "milestone" && <Members milestone={id} />}
+          <Dependencies record={record} />
+          <Acceptance record={record} />
+          <Evidence record={record} />
+        </div>
+        <div className="flex flex-col gap-4">
+          <Timeline record={record} />
+          <Details record={record} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,18 @@
+import type { PlanSummary } from "../api/types";
+import { Label } from "../ui/State";
+import { CardGrid } from "./CardGrid";
+import { IssueCard } from "./IssueCard";
+import { issueStatuses, statuses } from "./looks";
+
+/** A column for each status. One that is narrowed to a status leaves the others out. */
+export function Board({ issues, narrowed }: { issues: PlanSummary[]; narrowed: boolean }) {
+  const columns = issueStatuses
+    .map((status) => ({
+      status,
+      name: statuses[status].word,
+      heading: <Label {...statuses[status]} />,
+      issues: issues.filter((issue) => issue.status === status),
+    }))
+    .filter((column) => column.issues.length > 0 || (!narrowed && column.status !== "CANCELLED"));
+  return <CardGrid label="Board" columns={columns} gap={12} card={(issue) => <IssueCard issue={issue} />} />;
+}

@@ -1,0 +1,83 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Target } from "lucide-react";
+import { Link } from "wouter";
+import { intentsQuery } from "../api/plan";
+import type { Intent } from "../api/types";
+import { recordLink } from "../lib/links";
+import { Button } from "../ui/Button";
+import { RequestError } from "../ui/Callout";
+import { CopyButton } from "../ui/Copy";
+import { Card, Empty, Loading } from "../ui/Layout";
+import { Points } from "../ui/Points";
+import { IntentForm } from "./IntentForm";
+import { Stamp } from "./Stamp";
+
+export function Intents() {
+  const list = useInfiniteQuery(intentsQuery);
+  const intents = list.data?.pages.flatMap(({ items }) => items);
+  return (
+    <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-3">
+      <div className="flex flex-col gap-4 xl:col-span-2">
+        <RequestError error={list.error} />
+        {list.isPending && <Loading />}
+        {intents && (
+          <Card>
+            {intents.length === 0 ? (
+              <Empty icon={Target} title="No intents yet">
+                <p>
+                  An intent is something that should be true of the product. Propose one here, or with{" "}
+                  <code className="text-xs text-ink">majordomus intent propose</code>.
+                </p>
+              </Empty>
+            ) : (
+              <ul aria-label="Intents" className="divide-y">
+                {intents.map((intent) => (
+                  <Item key={intent.path} intent={intent} />
+                ))}
+              </ul>
+            )}
+            {list.hasNextPage && (
+              <div className="flex justify-center border-t p-1.5">
+                <Button
+                  variant="quiet"
+                  aria-busy={list.isFetchingNextPage}
+                  onClick={() => void list.fetchNextPage()}
+                >
+                  Show more intents
+                </Button>
+              </div>
+            )}
+          </Card>
+        )}
+      </div>
+      <IntentForm />
+    </div>
+  );
+}
+
+function Item({ intent }: { intent: Intent }) {
+  const { id, title, statement, invariants, satisfaction, milestones, created_at, path } = intent;
+  return (
+    <li className="flex flex-col gap-1 px-3 pt-2.5 pb-1.5 wrap-anywhere">
+      <h2 className="font-semibold">{title || id}</h2>
+      {statement !== title && <p className="whitespace-pre-wrap">{statement}</p>}
+      <Points title="Invariants" items={invariants} />
+      <Points title="Satisfied when" items={satisfaction} />
+      <div className="flex flex-wrap items-center gap-x-3 text-xs/6 text-muted">
+        {created_at && (
+          <span>
+            Proposed <Stamp at={created_at} />
+          </span>
+        )}
+        {milestones.map((milestone, index) => (
+          <Link key={index} href={recordLink(milestone, "milestone")} className="link font-mono">
+            {milestone}
+          </Link>
+        ))}
+        <CopyButton text={path} what="the path">
+          {path}
+        </CopyButton>
+      </div>
+    </li>
+  );
+}

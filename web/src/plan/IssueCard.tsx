@@ -1,0 +1,41 @@
+import { memo } from "react";
+import { Link } from "wouter";
+import type { PlanSummary } from "../api/types";
+import { recordLink } from "../lib/links";
+import { Label } from "../ui/State";
+import { hindrance } from "./hindrance";
+import { statuses } from "./looks";
+
+interface Props {
+  issue: PlanSummary;
+  /** Its column does not say its status. */
+  withStatus?: boolean;
+  /** Told its id when it is pointed at or focused, and nothing when it is left. */
+  onAttend?: (id?: string) => void;
+}
+
+export const IssueCard = memo(function IssueCard({ issue, withStatus, onAttend }: Props) {
+  const { id, title, status, priority, milestone, depends_on } = issue;
+  const enter = () => onAttend?.(id);
+  const leave = () => onAttend?.();
+  return (
+    <Link
+      href={recordLink(id)}
+      title={title}
+      onPointerEnter={enter}
+      onFocus={enter}
+      onPointerLeave={leave}
+      onBlur={leave}
+      className="flex h-full scroll-mt-12 flex-col rounded-md border bg-surface px-2.5 py-1.5 hover:border-accent"
+    >
+      <span className="flex justify-between gap-2 text-xs/5 text-muted">
+        <code className="truncate">{id}</code> {withStatus && <Label {...statuses[status]} />}
+      </span>
+      <span className="line-clamp-2 leading-4.5 font-medium wrap-anywhere">{title}</span>
+      <span className="mt-auto flex justify-between gap-2 text-xs/5 text-muted">
+        <span className="truncate">{hindrance(issue) ?? milestone}</span> <span>{priority}</span>
+      </span>
+      {withStatus && depends_on && <span className="sr-only">Depends on {depends_on.join(", ")}</span>}
+    </Link>
+  );
+});

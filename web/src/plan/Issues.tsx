@@ -1,0 +1,94 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import { useRef } from "react";
+import { Link } from "wouter";
+import { wavesQuery } from "../api/plan";
+import type { PlanOverview } from "../api/types";
+import { planLink } from "../lib/links";
+import { useHotkey } from "../lib/useHotkey";
+import { buttonClass } from "../ui/Button";
+import { RequestError } from "../ui/Callout";
+import { ChoiceFilter, type Choices, TextFilter } from "../ui/Filter";
+import { Card, Empty, Loading } from "../ui/Layout";
+import { Board } from "./Board";
+import { matches, useIssueFilters } from "./filters";
+import { Graph } from "./Graph";
+import { issueStatuses, statuses } from "./looks";
+import { NoIssues } from "./NoIssues";
+import { useSteady } from "./useSteady";
+
+const statusChoices: Choices = issueStatuses.map((status) => [status, statuses[status].word]);
+const priorityChoices: Choices = ["p0", "p1", "p2", "p3"].map((priority) => [priority, priority]);
+
+/** The issues under the URL's filters, as a board or a graph. */
+export function Issues({
+  view,
+  overview: { milestones, counts },
+}: {
+  view: "board" | "graph";
+  overview: PlanOverview;
+}) {
+  const { filters, bind } = useIssueFilters(view);
+  const waves = useQuery({
+    ...wavesQuery(filters.milestone),
+    placeholderData: keepPreviousData,
+  });
+  const { data, error } = useSteady(waves);
+  const find = useRef<HTMLInputElement>(null);
+  useHotkey("/", () => find.current?.select());
+  if (!Object.values(counts).some(Boolean)) return <NoIssues milestones={milestones.length > 0} />;
+
+  const issues = data?.waves.flatMap((wave) => wave.issues).filter((issue) => matches(issue, filters));
+  // Another selection starts at its top.
+  const key = planLink(view, filters);
+  return (
+    <>
+      <div role="search" aria-label="Filters" className="grid grid-cols-2 gap-2 lg:grid-cols-5">
+        <TextFilter
+          {...bind("find")}
+          label="Find"
+          placeholder="id or title"
+          ref={find}
+          aria-keyshortcuts="/"
+        />
+        <ChoiceFilter
+          {...bind("milestone")}
+          label="Milestone"
+          choices={milestones.map(({ id, title }) => [id, `${id} ${title}`])}
+        />
+        <ChoiceFilter {...bind("status")} label="Status" choices={statusChoices} />
+        <ChoiceFilter {...bind("priority")} label="Priority" choices={priorityChoices} />
+        {Object.keys(filters).length > 0 && (
+          <div className="flex items-center">
+            <Link href={planLink(view)} className={buttonClass("quiet")}>
+              Clear
+            </Link>
+          </div>
+        )}
+      </div>
+      <RequestError error={error} />
+      {!issues ? (
+        !error && <Loading />
+      ) : (
+        <div
+          aria-busy={waves.isPlaceholderData}
+          className="transition-opacity aria-busy:opacity-50 aria-busy:delay-200"
+        >
+          {issues.length === 0 ? (
+            <Card>
+              <Empty icon={SearchX} title="No issue matches">
+                <Link href={planLink(view)} className={buttonClass()}>
+                  Clear the filters
+                </Link>
+              </Empty>
+            </Card>
+          ) : view === "board" ? (
+            <Board key={key} issues={issues} narrowed={filters.status !== undefined} />
+          ) : (
+            <Graph key={key} issues={issues} />
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import type { PlanSummary } from "../api/types";
+
+type Standing = Pick<PlanSummary, "status" | "blocked_by" | "uncovered">;
+
+function some(names: string[]): string {
+  const more = names.length - 3;
+  return names.slice(0, 3).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+/** What keeps a record from being done, besides the work itself. */
+export function hindrance({ status, blocked_by, uncovered }: Standing): string | undefined {
+  if (status !== "BLOCKED" && status !== "ACTIVE" && status !== "VERIFY") return undefined;
+  if (blocked_by?.length) return `Waits for ${some(blocked_by)}`;
+  if (status === "VERIFY" && uncovered?.length) return `Needs evidence for ${some(uncovered)}`;
+  return undefined;
+}
