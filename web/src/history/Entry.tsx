@@ -88,7 +88,7 @@ function Detail({ item }: { item: HistoryItem }) {
         <Link
           href={execution}
           title="Open the execution"
-          className="relative z-1 ml-1 inline-flex size-6 items-center justify-center rounded-sm align-top text-muted hover:text-ink"
+          className="relative z-1 -my-0.5 ml-1 inline-flex size-6 items-center justify-center rounded-sm align-top text-muted hover:text-ink"
         >
           <SquareTerminal aria-hidden />
         </Link>

@@ -37,7 +37,7 @@ function Arrows({ edges, drawn, attended }: { edges: Edge[]; drawn: Drawn; atten
       className="pointer-events-none absolute"
       style={{ left, top, width, height }}
     >
-      <g className="stroke-muted opacity-55">{near.map(path)}</g>
+      <g className="stroke-muted/50">{near.map(path)}</g>
       <g className="stroke-accent stroke-2">
         {near.filter(({ from, to }) => from.id === attended || to.id === attended).map(path)}
       </g>
