@@ -34,14 +34,14 @@ test: test-go test-web
 
 # gotestsum ends with a list of the tests that were skipped or failed.
 test-go: build test-clients $(GOTESTSUM)
-	MAJORDOMUS_TEST_BINARY=$(BINARY) $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- $(PKGS)
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- $(PKGS)
 
 ## test-clients: install the real codex and gemini, which tests run against a mock model
 test-clients: $(CLIENTS)/node_modules/.package-lock.json
 
 test-web: build $(NODE_MODULES)
 	npm run --silent test
-	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-nginx scripts/with-chromium npm run --silent e2e
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal scripts/with-nginx scripts/with-chromium npm run --silent e2e
 
 ## lint: run the linters and type checkers
 lint: lint-go lint-web
@@ -71,7 +71,7 @@ check-generated: generate
 
 ## bench: measure the figures in docs/performance.md; ONLY=Name selects some
 bench: build
-	MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
 
 clean:
 	rm -rf bin dist node_modules $(CLIENTS)/node_modules .tools

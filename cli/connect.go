@@ -25,12 +25,16 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	})
 }
 
-// connectAs finds the server by --url, MAJORDOMUS_URL, the repository's login,
-// then as the one that runs for the repository.
 func (a *app) connectAs(ctx context.Context, options client.Options) (*client.Client, error) {
+	return a.connectFrom(ctx, ".", options)
+}
+
+// connectFrom finds the server by --url, MAJORDOMUS_URL, the login of the
+// repository in dir, then as the one that runs for that repository.
+func (a *app) connectFrom(ctx context.Context, dir string, options client.Options) (*client.Client, error) {
 	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
 	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
-	here, err := git.Locate(ctx, ".")
+	here, err := git.Locate(ctx, dir)
 	options.Task = desk.At(here).Task
 	if err != nil && address != "" {
 		return client.New(address, options)

@@ -96,7 +96,7 @@ func (r *run) detach(ctx context.Context, request execution.Request) error {
 	if err != nil {
 		return err
 	}
-	r.announce(ctx, "Started", served.Value)
+	r.announce(ctx, "Started", started.Value, served.Value)
 	r.note(terminal.Dim.Of("Follow it with `majordomus executions log --follow " + started.Value.ID + "`."))
 	if r.json {
 		return r.printJSON(started.JSON)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -41,7 +42,11 @@ func (r *run) watch(ctx context.Context, x execution.Execution) (execution.Execu
 			if data.Repository != nil {
 				served.Repository = *data.Repository
 			}
-			r.announce(ctx, "Running", served)
+			r.announce(ctx, "Running", x, served)
+		case execution.EventDiagnostic:
+			if data.Diagnostic.ExplainsWait() {
+				r.printDiagnostic(*data.Diagnostic)
+			}
 		case execution.EventStepStarted:
 			// A command without steps has one, which bears its name and needs no heading.
 			if len(x.Steps) > 1 || commandPrefix+data.Step.Name != x.Capability {
@@ -71,10 +76,22 @@ func progressText(p execution.Progress) string {
 }
 
 // announce says where the run takes place, since that need not be where the caller stands.
-func (r *run) announce(ctx context.Context, verb string, served execution.RepositoryStatus) {
+func (r *run) announce(ctx context.Context, verb string, x execution.Execution, served execution.RepositoryStatus) {
+	place := served.Checkout
+	if x.Revision != nil {
+		place, served.Repository = "a throw-away checkout", execution.Repository{Commit: x.Revision.Commit, Branch: x.Revision.Branch, Clean: new(true), Content: cmp.Or(x.Repository, &execution.Repository{}).Content}
+	}
+	if x.Queue != "" {
+		place += " of " + cmp.Or(x.Host, "a worker") + " (queue " + x.Queue + ")"
+	}
 	r.note(terminal.Dim.Of(verb+" "), terminal.Bold.Of(strings.TrimPrefix(r.capability.ID, commandPrefix)),
-		terminal.Dim.Of(fmt.Sprintf(" on %s in %s at %s", r.server.URL(), served.Checkout, revision(served.Repository))))
-	if r.capability.Kind == capability.Process {
+		terminal.Dim.Of(fmt.Sprintf(" on %s in %s at %s", r.server.URL(), place, revision(served.Repository))))
+	switch {
+	case x.Revision != nil && x.Revision.Ref == "" && served.Content != "":
+		if content := contentOf(ctx, git.Location{Root: "."}); content != "" && content != served.Content {
+			r.warn("it runs on the served HEAD as committed, whose content differs from yours", "Give ref=BRANCH, or use `majordomus exec`.")
+		}
+	case x.Revision == nil && r.capability.Kind == capability.Process:
 		r.warnOfOtherContent(ctx, served)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/majordomus/majordomus/internal/access"
 	application "github.com/majordomus/majordomus/internal/app"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/queue"
 	"github.com/majordomus/majordomus/internal/when"
 	"github.com/majordomus/majordomus/server"
 )
@@ -23,7 +24,9 @@ type serveOptions struct {
 	auth                  bool
 	publicURL             string
 	drain, sync, keepLogs span
-	logFormat, logLevel   string
+	temporal              queue.Settings
+	workerTimeout         span
+	logOptions
 }
 
 func (o *serveOptions) declare(cmd *cobra.Command) {
@@ -37,8 +40,9 @@ func (o *serveOptions) declare(cmd *cobra.Command) {
 	flags.Var(&o.sync, "sync", "sync the checkout with its upstream this often, such as 1m")
 	flags.Var(&o.keepLogs, "keep-logs", "drop logs older than this, such as 90d (default: keep them)")
 	flags.Var(&o.drain, "drain", "when stopping, give running commands this long to finish")
-	flags.StringVar(&o.logFormat, "log-format", "text", "write the server's own log in the `FORMAT` text or json")
-	flags.StringVar(&o.logLevel, "log-level", "info", "log from `LEVEL` up: debug (every request), info, warn or error")
+	o.logOptions.declare(cmd)
+	temporalFlags(cmd, &o.temporal, "hand commands that have a queue to workers, through Temporal at `HOST:PORT`", "default")
+	flags.Var(&o.workerTimeout, "worker-timeout", "call a worker's run lost after this long without an answer (default: 30s)")
 	_ = cmd.MarkFlagDirname("repo")
 	_ = cmd.MarkFlagDirname("data")
 }
@@ -64,24 +68,11 @@ func (s *span) Set(text string) error {
 	return nil
 }
 
-func (o *serveOptions) logger(asJSON bool) (*slog.Logger, error) {
-	var level slog.Level
-	if level.UnmarshalText([]byte(o.logLevel)) != nil {
-		return nil, fault.New(fault.InvalidInput, "--log-level is %.40q", o.logLevel).Suggest("Choose debug, info, warn or error.")
-	}
-	switch options := (&slog.HandlerOptions{Level: level}); {
-	case asJSON || strings.EqualFold(o.logFormat, "json"):
-		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
-	case strings.EqualFold(o.logFormat, "text"):
-		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
-	}
-	return nil, fault.New(fault.InvalidInput, "--log-format is %.40q", o.logFormat).Suggest("Choose text or json.")
-}
-
 // forApp returns what the flags and the environment say about the app.
 func (o *serveOptions) forApp(ctx context.Context, logger *slog.Logger) (options application.Options, err error) {
 	options = application.Options{
 		Logger: logger, Concurrency: o.concurrency, Sync: time.Duration(o.sync), KeepLogs: time.Duration(o.keepLogs),
+		Temporal: o.temporal, WorkerPatience: time.Duration(o.workerTimeout),
 		Access: access.Options{
 			Required: o.auth, AdminToken: strings.TrimSpace(os.Getenv("MAJORDOMUS_ADMIN_TOKEN")),
 			OnAdminToken: func(made access.NewToken) {
@@ -90,6 +81,9 @@ func (o *serveOptions) forApp(ctx context.Context, logger *slog.Logger) (options
 				_ = logger.Handler().Handle(ctx, record) // past the logger, so that no --log-level hides it
 			},
 		},
+	}
+	if o.workerTimeout != 0 && options.WorkerPatience < 6*time.Second {
+		return options, fault.New(fault.InvalidInput, "--worker-timeout is too short to tell a lost worker from a late heartbeat").Suggest("Give at least 6s.")
 	}
 	if text := os.Getenv("MAJORDOMUS_REPORT_SILENCE"); text != "" {
 		if err := (*span)(&options.Silence).Set(text); err != nil {

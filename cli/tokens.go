@@ -38,13 +38,14 @@ func newTokensCreateCommand(a *app) *cobra.Command {
 		Long: `Make a token. NAME is the actor of whatever is done with it. Only the token goes
 to stdout. The first token turns authentication on.
 
-A viewer reads. A reporter also reports runs, which is all that CI needs. An
+A viewer reads. A reporter also reports runs, which is all that CI needs. A
+worker also takes runs from a queue. An
 operator also runs and writes. An admin also manages tokens, imports and backups.`,
 		Example: `  majordomus tokens create ci --role reporter --expires 90d`,
 		Args:    needs("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if request.Name = args[0]; request.Role == "" {
-				return usageError(cmd, "--role is missing: choose viewer, reporter, operator or admin")
+				return usageError(cmd, "--role is missing: choose viewer, reporter, worker, operator or admin")
 			}
 			return show(cmd.Context(), a, client.Request{Method: http.MethodPost, Path: "/tokens", Body: request}, func(made access.NewToken) {
 				a.out.Linef("%s", made.Secret)
@@ -52,9 +53,9 @@ operator also runs and writes. An admin also manages tokens, imports and backups
 			})
 		},
 	}
-	cmd.Flags().StringVar((*string)(&request.Role), "role", "", "the `ROLE`: viewer, reporter, operator or admin")
+	cmd.Flags().StringVar((*string)(&request.Role), "role", "", "the `ROLE`: viewer, reporter, worker, operator or admin")
 	cmd.Flags().StringVar(&request.Expires, "expires", "", "`WHEN` it stops: a span such as 90d, or a date (default: never)")
-	_ = cmd.RegisterFlagCompletionFunc("role", cobra.FixedCompletions([]string{"viewer", "reporter", "operator", "admin"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("role", cobra.FixedCompletions([]string{"viewer", "reporter", "worker", "operator", "admin"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 

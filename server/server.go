@@ -109,6 +109,9 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	reports.POST("", s.handle(s.openReport))
 	reports.POST("/:id/events", s.handle(s.addToReport))
 	reports.POST("/:id/finish", s.handle(s.finishReport))
+	reports.GET("/:id/assignment", s.require(auth.Worker), s.handle(s.assignment))
+	reports.POST("/:id/decline", s.require(auth.Worker), s.handle(s.decline))
+	api.GET("/queues", s.handle(s.listQueues))
 
 	api.GET("/verified", s.handle(s.verified))
 	api.POST("/executions", s.handle(s.startExecution))

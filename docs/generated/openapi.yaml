@@ -112,6 +112,26 @@ components:
       - risks
       - stance
       type: object
+    Assignment:
+      properties:
+        capability:
+          type: string
+        definitions:
+          description: The served majordomus.yaml, whose definition of the command counts.
+          type: string
+        id:
+          description: The execution's id.
+          type: string
+        input: {}
+        revision:
+          $ref: "#/components/schemas/Revision"
+      required:
+      - capability
+      - definitions
+      - id
+      - input
+      - revision
+      type: object
     Baseline:
       properties:
         commit:
@@ -154,10 +174,16 @@ components:
           type: string
         input_schema:
           description: A JSON Schema. A property that is writeOnly is a secret.
+        isolated:
+          description: It runs in a throw-away checkout of the parameter ref.
+          type: boolean
         kind:
           $ref: "#/components/schemas/CapabilityKind"
         output_schema:
           description: A JSON Schema.
+        queue:
+          description: It runs on a worker of this queue.
+          type: string
         role:
           allOf:
           - $ref: "#/components/schemas/Role"
@@ -522,6 +548,8 @@ components:
           allOf:
           - $ref: "#/components/schemas/Actor"
           description: "cancelling: who asked."
+        checkout:
+          type: string
         diagnostic:
           allOf:
           - $ref: "#/components/schemas/Diagnostic"
@@ -530,6 +558,9 @@ components:
           allOf:
           - $ref: "#/components/schemas/Error"
           description: failed
+        host:
+          description: "started: where, and under which worker's token, if that was not known before."
+          type: string
         output:
           description: completed, failed, cancelled
         progress:
@@ -550,6 +581,8 @@ components:
           description: "log: where the text was written."
         text:
           description: "log: a piece of output that splits no character. Bytes that are not UTF-8 read as U+FFFD."
+          type: string
+        worker:
           type: string
       type: object
     EventList:
@@ -649,6 +682,9 @@ components:
           type: string
         progress:
           $ref: "#/components/schemas/Progress"
+        queue:
+          description: The queue that it waits in or came from, and the token's name of the worker that started it.
+          type: string
         replaces:
           description: The lost execution that this one was reported again for.
           type: string
@@ -656,6 +692,10 @@ components:
           allOf:
           - $ref: "#/components/schemas/Repository"
           description: Absent until it starts to run.
+        revision:
+          allOf:
+          - $ref: "#/components/schemas/Revision"
+          description: "For an isolated command: the commit that it was queued for."
         source:
           $ref: "#/components/schemas/Source"
         started_at:
@@ -673,6 +713,8 @@ components:
           type: string
         variant:
           description: What sets this run apart from others of its command, such as linux.
+          type: string
+        worker:
           type: string
       required:
       - actor
@@ -1639,6 +1681,40 @@ components:
       required:
       - items
       type: object
+    Queue:
+      properties:
+        commands:
+          items:
+            type: string
+          type: array
+        name:
+          type: string
+        queued:
+          description: How many executions wait for a worker.
+          type: integer
+        workers:
+          items:
+            $ref: "#/components/schemas/Worker"
+          type: array
+      required:
+      - commands
+      - name
+      - queued
+      - workers
+      type: object
+    QueueList:
+      properties:
+        items:
+          items:
+            $ref: "#/components/schemas/Queue"
+          type: array
+        temporal:
+          allOf:
+          - $ref: "#/components/schemas/Temporal"
+          description: Absent if the server was started without --temporal.
+      required:
+      - items
+      type: object
     Reasoning:
       properties:
         actor:
@@ -1719,7 +1795,7 @@ components:
           description: Someone has asked for the run to stop.
           type: boolean
         duplicate:
-          description: The idempotency key was first used by a run with another child_token_hash.
+          description: The idempotency key or the assignment was first used by a run with another child_token_hash.
           type: boolean
         events:
           description: How many events the server has.
@@ -1747,6 +1823,9 @@ components:
       type: object
     Report:
       properties:
+        assignment:
+          description: "For a worker: the queued execution that it starts, and its own id. Only the first to open it may run it."
+          type: string
         capability:
           description: command.NAME, exec for an argv, or plan.prove.
           example: command.test
@@ -1765,6 +1844,8 @@ components:
           allOf:
           - $ref: "#/components/schemas/Effect"
           description: The default is read for a command. exec is always repository_mutation.
+        holder:
+          type: string
         host:
           type: string
         input: {}
@@ -1885,6 +1966,9 @@ components:
         partial:
           description: Part of the content was not checked out, as in a sparse checkout or an empty submodule.
           type: boolean
+        redefined:
+          description: The command that ran is the served one, and this content defines it differently, or not at all.
+          type: boolean
         subject:
           description: The first line of the commit's message.
           type: string
@@ -1945,6 +2029,9 @@ components:
           type: string
         partial:
           description: Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+          type: boolean
+        redefined:
+          description: The command that ran is the served one, and this content defines it differently, or not at all.
           type: boolean
         subject:
           description: The first line of the commit's message.
@@ -2009,16 +2096,31 @@ components:
       - at
       - kind
       type: object
+    Revision:
+      properties:
+        branch:
+          description: Set if the ref names one.
+          type: string
+        commit:
+          type: string
+        ref:
+          description: As it was given. Absent for the served HEAD.
+          type: string
+      required:
+      - commit
+      type: object
     Role:
       enum:
       - viewer
       - reporter
+      - worker
       - operator
       - admin
       type: string
       x-enum-varnames:
       - Viewer
       - Reporter
+      - Worker
       - Operator
       - Admin
     Rule:
@@ -2369,6 +2471,19 @@ components:
       - Active
       - Finished
       - Closed
+    Temporal:
+      properties:
+        address:
+          type: string
+        namespace:
+          type: string
+        problem:
+          description: Why it cannot be used now. Only busy workers are then listed.
+          type: string
+      required:
+      - address
+      - namespace
+      type: object
     Token:
       properties:
         created_at:
@@ -2495,6 +2610,27 @@ components:
       - execution_id
       - flaky
       - passed
+      type: object
+    Worker:
+      properties:
+        host:
+          type: string
+        id:
+          example: 4242@build-1/k3j9x0
+          type: string
+        polled_at:
+          description: When it last asked for work. A busy worker does not ask.
+          format: date-time
+          type: string
+        running:
+          description: The ids of its executions.
+          items:
+            type: string
+          type: array
+      required:
+      - host
+      - id
+      - running
       type: object
     task.Origin:
       properties:
@@ -4382,6 +4518,26 @@ paths:
       summary: Answer a question
       tags:
       - tasks
+  /queues:
+    get:
+      description: Lists each queue with its commands, its workers and what they run. Needs the role viewer.
+      operationId: queues.list
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/QueueList"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: List the queues
+      tags:
+      - workers
   /reasoning:
     get:
       description: Lists the served checkout's reasoning records, newest first. Needs the role viewer.
@@ -4556,6 +4712,68 @@ paths:
       summary: Open the report of a run elsewhere
       tags:
       - reports
+  /reports/{id}/assignment:
+    get:
+      description: Needs the role worker. An execution that has started or ended is refused. Open its report with `assignment` to start it.
+      operationId: reports.assignment
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Assignment"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Read what a worker is to run
+      tags:
+      - workers
+  /reports/{id}/decline:
+    post:
+      description: Needs the role worker. One that has started is left as it is.
+      operationId: reports.decline
+      parameters:
+      - description: The execution's id.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Error"
+        description: Why it cannot.
+        required: true
+        x-originalParamName: why
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Fail an execution that a worker cannot start
+      tags:
+      - workers
   /reports/{id}/events:
     post:
       description: Only the report's own token can. What the server has already is skipped, so a batch is safe to repeat.

@@ -88,7 +88,7 @@ func (r TokenRequest) describe(now time.Time) (Token, error) {
 	case slices.Contains(execution.Sources, execution.Source(strings.ToLower(r.Name))):
 		return token, fault.New(fault.InvalidInput, "%q names a source in verify_trust, so it cannot name a token", r.Name).Suggest("Choose another name.")
 	case !slices.Contains(auth.Roles, token.Role):
-		return token, fault.New(fault.InvalidInput, "%.80q is not a role", r.Role).Suggest("Choose viewer, reporter, operator or admin.")
+		return token, fault.New(fault.InvalidInput, "%.80q is not a role", r.Role).Suggest("Choose viewer, reporter, worker, operator or admin.")
 	case r.Expires == "":
 		return token, nil
 	}

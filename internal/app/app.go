@@ -19,6 +19,7 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/queue"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -39,6 +40,9 @@ type Options struct {
 	Sync, KeepLogs time.Duration
 	// Silence is how long a reporter may say nothing. Zero is the default.
 	Silence time.Duration
+	// Temporal leads to the workers, and WorkerPatience is how long one may be out of its reach. Zero is the default.
+	Temporal       queue.Settings
+	WorkerPatience time.Duration
 }
 
 // App is everything behind the surfaces.
@@ -56,6 +60,7 @@ type App struct {
 	stamper    *git.Stamper
 	history    *git.History
 	repository *builtin.Repository
+	dispatcher *queue.Dispatcher
 
 	stopWatching context.CancelFunc
 	watchers     sync.WaitGroup
@@ -83,6 +88,14 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	options.Access.Store, options.Access.Now = db, time.Now
 	if a.Keyring, err = access.Open(ctx, options.Access); err != nil {
 		return nil, errors.Join(err, a.Close())
+	}
+	if a.Engine.HasWorkers {
+		if err := a.dispatcher.Open(site.Data); err != nil {
+			return nil, errors.Join(err, a.Close())
+		}
+	}
+	if err := a.Engine.Workspaces.Sweep(ctx); err != nil {
+		a.Logger.Warn("an old throw-away checkout cannot be removed", "error", err)
 	}
 	if err := a.Engine.Recover(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())

@@ -14,6 +14,9 @@ import (
 const pruneInterval = time.Hour
 
 func (a *App) startUpkeep(ctx context.Context, options Options) {
+	if a.Engine.HasWorkers {
+		a.watchers.Go(func() { a.dispatcher.Run(ctx) })
+	}
 	if options.Sync > 0 {
 		a.repeat(asServer(ctx), options.Sync, a.repository.Syncer())
 	}

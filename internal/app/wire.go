@@ -11,8 +11,10 @@ import (
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/plan"
+	"github.com/majordomus/majordomus/internal/queue"
 	"github.com/majordomus/majordomus/internal/reasoning"
 	"github.com/majordomus/majordomus/internal/record"
 	"github.com/majordomus/majordomus/internal/skill"
@@ -26,25 +28,27 @@ func (a *App) wire(options Options) {
 	root, environ := a.Site.Root, os.Environ()
 	a.Config = config.NewWatcher(root)
 	commands := command.New(root, a.Config, environ)
+	commands.Workspaces = git.NewWorkspaces(root, a.Site.Data)
 	host, _ := os.Hostname() // absent where it is unknown
 	a.Engine = engine.New(engine.Options{
-		Registry: a.Registry, Store: a.store, Stamper: a.stamper, Feed: a.Feed, Logger: a.Logger,
+		Registry: a.Registry, Store: a.store, Stamper: a.stamper, Workspaces: commands.Workspaces, Feed: a.Feed, Logger: a.Logger,
 		Now: time.Now, Secrets: commands.Secrets,
 		Trusts: func(source execution.Source, actor string) bool {
 			file, err := a.Config.Current()
 			return err != nil || file.Trusts(source, actor) // `verified` tells of a broken file
 		},
 		Host: host, Checkout: root, URL: options.URL,
-		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence,
+		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence, HasWorkers: options.Temporal.Address != "",
 	})
 	a.Ledger = ledger.New(a.Engine)
 	records := &record.Writer{Root: root, Config: a.Config}
 	a.repository = &builtin.Repository{Engine: a.Engine, Config: a.Config}
+	a.dispatcher = &queue.Dispatcher{Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience}
 	verifier := &verify.Verifier{Store: a.store, Config: a.Config, Stamper: a.stamper}
 
 	a.Registry.Register(builtin.Executions(a.Engine)...)
 	a.Registry.Register(a.repository.Capabilities()...)
-	a.Registry.Register(builtin.Exec(), verifier.Capability())
+	a.Registry.Register(builtin.Exec(), verifier.Capability(), a.dispatcher.Capability())
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)

@@ -3,22 +3,23 @@ package auth
 
 import "slices"
 
-// Role is a level of trust. Each role may do all that the ones below it may.
+// Role is a level of trust. Each role may do all that the ones below it may, but an operator is no worker.
 type Role string // @name Role
 
 // The roles, from least to most.
 const (
 	Viewer   Role = "viewer"
 	Reporter Role = "reporter"
+	Worker   Role = "worker"
 	Operator Role = "operator"
 	Admin    Role = "admin"
 )
 
 // Roles lists every role, from least to most.
-var Roles = []Role{Viewer, Reporter, Operator, Admin}
+var Roles = []Role{Viewer, Reporter, Worker, Operator, Admin}
 
 // Covers reports whether r may do what needs the role least.
 func (r Role) Covers(least Role) bool {
 	rank := slices.Index(Roles, r)
-	return rank >= 0 && rank >= slices.Index(Roles, least)
+	return rank >= 0 && rank >= slices.Index(Roles, least) && (r != Operator || least != Worker)
 }

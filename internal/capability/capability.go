@@ -26,6 +26,10 @@ type Descriptor struct {
 	// The least role that may call it.
 	Role auth.Role `json:"role"`
 	Kind Kind      `json:"kind"`
+	// It runs in a throw-away checkout of the parameter ref.
+	Isolated bool `json:"isolated,omitempty"`
+	// It runs on a worker of this queue.
+	Queue string `json:"queue,omitempty"`
 	// Set when only this route starts it. It is then absent from POST /executions, forms and MCP.
 	Route string `json:"route,omitempty"`
 	// A JSON Schema. A property that is writeOnly is a secret.
@@ -63,7 +67,12 @@ type Capability struct {
 	// IsCustom reports whether an admitted input leaves some parameter's default. It may be nil.
 	IsCustom func(json.RawMessage) bool
 	// Place says what an admitted input is about, or refuses it. It may be nil.
-	Place func(json.RawMessage) (Place, error)
+	Place func(context.Context, json.RawMessage) (Place, error)
+	// Terms is what else must not change while a call is queued.
+	Terms string
+	// DefinedAt reports whether a throw-away checkout defines it alike, and Definitions is the file that a worker reads it from.
+	DefinedAt   func(root string) bool
+	Definitions string
 
 	input *inputSchema
 	run   func(context.Context, Call, json.RawMessage) (any, error)
@@ -77,14 +86,17 @@ type Place struct {
 	// With a Stamp, the execution speaks of that checkout, and the served one is not looked at.
 	Host, Checkout string
 	Stamp          *execution.Repository
+	// With a Revision, it runs in a throw-away checkout of that.
+	Revision    *execution.Revision
+	Diagnostics []execution.Diagnostic
 }
 
 // PlaceOf returns what an admitted input is about.
-func (c *Capability) PlaceOf(input json.RawMessage) (Place, error) {
+func (c *Capability) PlaceOf(ctx context.Context, input json.RawMessage) (Place, error) {
 	if c.Place == nil {
 		return Place{}, nil
 	}
-	return c.Place(input)
+	return c.Place(ctx, input)
 }
 
 // New makes a capability that runs as an execution. Its schemas come from In
@@ -159,6 +171,6 @@ func TimedOut(id string, timeout time.Duration) error {
 // Fingerprint changes when the terms on which a call was admitted change: the
 // effect, the role or the parameters.
 func (c *Capability) Fingerprint() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%s", c.Effect, c.Role, c.InputSchema))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%s%s", c.Effect, c.Role, c.InputSchema, c.Terms))
 	return hex.EncodeToString(sum[:8])
 }

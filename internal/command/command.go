@@ -12,6 +12,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/git"
 )
 
 // Module starts the id of every command's capability.
@@ -26,6 +27,9 @@ type Output struct {
 // Commands are the commands of one checkout as they are now. They are safe for
 // concurrent use.
 type Commands struct {
+	// Workspaces resolves the refs of isolated commands. Only a server needs it.
+	Workspaces *git.Workspaces
+
 	root    string
 	watcher *config.Watcher
 	environ []string
@@ -84,14 +88,21 @@ func (c *Commands) capability(file *config.Config, command *config.Command) *cap
 		Effect:       command.Effect,
 		Role:         command.Role,
 		Kind:         capability.Process,
-		InputSchema:  inputSchema(command.Params),
+		InputSchema:  inputSchema(command),
 		OutputSchema: outputSchema(),
 	}, func(ctx context.Context, call capability.Call, input Input) (*Output, error) {
 		runner := Runner{Root: c.root, Config: file, Environ: c.environ, CallbackEnv: call.ChildEnv()}
+		if command.Isolated {
+			runner.Root = call.Execution().Checkout
+		}
 		return runner.Run(ctx, call, command, input)
 	})
 	made.Timeout = command.Timeout
 	made.IsCustom = func(input json.RawMessage) bool { return isCustom(command.Params, input) }
+	if command.Isolated {
+		c.isolate(made, command)
+		made.Definitions = file.Text
+	}
 	return made
 }
 

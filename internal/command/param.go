@@ -21,13 +21,13 @@ const maxVariable = 128<<10 - 1
 // Input holds a command's parameters, decoded from JSON with UseNumber.
 type Input map[string]any
 
-func inputSchema(params []config.Param) json.RawMessage {
+func inputSchema(command *config.Command) json.RawMessage {
 	schema := &jsonschema.Schema{
 		Type:                 "object",
 		Properties:           map[string]*jsonschema.Schema{},
 		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}, // false
 	}
-	for _, p := range params {
+	for _, p := range command.Params {
 		property := &jsonschema.Schema{Type: string(p.Type), Description: p.Description, WriteOnly: p.Secret}
 		if p.Default != nil {
 			property.Default = literal(p.Type, *p.Default)
@@ -42,6 +42,9 @@ func inputSchema(params []config.Param) json.RawMessage {
 		}
 		schema.Properties[p.Name] = property
 		schema.PropertyOrder = append(schema.PropertyOrder, p.Name)
+	}
+	if command.Isolated {
+		schema.Properties[RefParam], schema.PropertyOrder = refSchema, append(schema.PropertyOrder, RefParam)
 	}
 	encoded, err := json.Marshal(schema)
 	if err != nil {

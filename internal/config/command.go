@@ -2,6 +2,7 @@ package config
 
 import (
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ type Command struct {
 	Role        auth.Role
 	// Dir is relative to the repository's root. Empty is the root.
 	Dir string
+	// Isolated has it run in a throw-away checkout, and Queue on a worker.
+	Isolated bool
+	Queue    string
 	// Env holds NAME=value pairs.
 	Env []string
 	// Secrets names variables that are passed on to this command alone.
@@ -66,6 +70,7 @@ func readCommand(name string, v value) (Command, error) {
 		return c, v.errorf("%s must be a mapping, not %s", v.path, v.kind).Suggest("Put the command line under the key `run`.")
 	}
 	var run Run
+	var workspace string
 	err := v.fields(
 		field{"run", into(&run, readRun)},
 		field{"steps", into(&c.Steps, readSteps)},
@@ -75,13 +80,19 @@ func readCommand(name string, v value) (Command, error) {
 		field{"effect", into(&c.Effect, oneOf(execution.Read, execution.RepositoryMutation))},
 		field{"role", into(&c.Role, oneOf(auth.Operator, auth.Admin))},
 		field{"dir", into(&c.Dir, readDir)},
+		field{"workspace", into(&workspace, oneOf("served", "isolated"))},
+		field{"queue", into(&c.Queue, readQueue)},
 		field{"params", into(&c.Params, readParams)},
 		field{"env", into(&c.Env, named(readVariable))},
 		field{"secrets", into(&c.Secrets, listOf(c.readSecret))},
 	)
-	switch {
+	switch c.Isolated = workspace == "isolated" || c.Queue != ""; {
 	case err != nil:
 		return c, err
+	case c.Queue != "" && workspace == "served":
+		return c, v.errorf("%s has a queue, and no worker can reach the served checkout", v.path).Suggest("Leave `workspace` out, or make it isolated.")
+	case c.Queue != "" && slices.ContainsFunc(c.Params, func(p Param) bool { return p.Secret }):
+		return c, v.errorf("%s has a queue and a secret parameter, which is never stored or sent on", v.path).Suggest("Put the secret in the worker's environment, and list it under `secrets`.")
 	case run.isZero() && len(c.Steps) == 0:
 		return c, v.errorf("%s has nothing to run", v.path).Suggest("Give it `run` or `steps`.")
 	case !run.isZero() && len(c.Steps) > 0:
@@ -177,4 +188,24 @@ func checkVariable(name string, v value) error {
 		return v.errorf("%.80s starts with %s, which is kept for parameters", name, ParamPrefix).Suggest("Declare it under `params`, or rename it.")
 	}
 	return nil
+}
+
+// DoesTheSameAs reports whether two commands differ at most in their wording, in who may start them, and in where they run.
+func (c *Command) DoesTheSameAs(other *Command) bool {
+	essence := func(c Command) Command {
+		params := make([]Param, len(c.Params))
+		for i, p := range c.Params {
+			params[i] = Param{Name: p.Name, Type: p.Type, Default: p.Default}
+		}
+		return Command{Timeout: c.Timeout, Effect: c.Effect, Dir: filepath.Clean(c.Dir), Env: c.Env, Secrets: c.Secrets, Params: params, Steps: c.Steps}
+	}
+	return reflect.DeepEqual(essence(*c), essence(*other))
+}
+
+func readQueue(v value) (string, error) {
+	name, err := text(v)
+	if err == nil && !IsName(name) {
+		err = v.errorf("%.80q cannot name a queue", name).Suggest("Use up to 40 lower-case letters, digits and hyphens, starting with a letter.")
+	}
+	return name, err
 }

@@ -14,6 +14,8 @@ const FileName = "majordomus.yaml"
 // Config is a majordomus.yaml that has passed every check, with its defaults
 // filled in. It is shared, so it must not be changed.
 type Config struct {
+	// Text is what it was read from, in UTF-8.
+	Text string
 	// Verify names the commands that prove a content, each as name or name@variant.
 	Verify []string
 	// VerifyTrust names the sources and actors whose runs count. Empty is all.
@@ -53,7 +55,7 @@ func Parse(data []byte) (*Config, error) {
 			return nil, err
 		}
 	}
-	c := &Config{}
+	c := &Config{Text: PlainText(data)}
 	err = value{node: root}.fields(
 		field{"commands", into(&c.Commands, named(readCommand))},
 		field{"verify", into(&c.Verify, listOf(c.readCheck))},

@@ -36,12 +36,22 @@ func NewWatcher(root string) *Watcher {
 	return &Watcher{path: filepath.Join(root, FileName), config: &Config{}}
 }
 
+// Fixed returns a Watcher of a text, which never changes.
+func Fixed(text string) *Watcher {
+	w := &Watcher{}
+	w.config, w.err = Parse([]byte(text))
+	return w
+}
+
 // Current returns what the file says now: the same pointer for as long as its
 // bytes are the same. It compares the bytes, which takes microseconds, because
 // size and modification time miss a quick edit.
 func (w *Watcher) Current() (*Config, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.path == "" {
+		return w.config, w.err
+	}
 	data, err := readFile(w.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(FileName, err)

@@ -31,7 +31,7 @@ var leastRole = map[auth.Role][]string{
 		"GET /history", "GET /ledger", "GET /ledger/damaged", "GET /ledger/damaged/:id", "GET /advisors", "GET /reasoning", "GET /reasoning/:id",
 		"GET /tasks", "GET /tasks/:task_id", "GET /tasks/:task_id/check", "GET /notes/:name", "GET /handover", "GET /decisions", "GET /questions",
 		"GET /plan", "GET /plan/issues", "GET /plan/issues/:id", "GET /plan/ready", "GET /plan/blocked", "GET /plan/waves", "GET /plan/graph",
-		"GET /plan/next", "GET /plan/validate", "GET /intents",
+		"GET /plan/next", "GET /plan/validate", "GET /intents", "GET /queues",
 	},
 	auth.Reporter: {"POST /reports", "POST /reports/:id/events", "POST /reports/:id/finish", "POST /executions/:id/cancel"},
 	auth.Operator: {
@@ -40,7 +40,8 @@ var leastRole = map[auth.Role][]string{
 		"POST /decisions", "POST /questions", "POST /questions/:id/resolve",
 		"POST /plan", "POST /plan/issues/:id/transition", "POST /plan/issues/:id/evidence", "POST /plan/next", "POST /intents",
 	},
-	auth.Admin: {"GET /tokens", "POST /tokens", "DELETE /tokens/:name", "GET /backup", "POST /ledger", "POST /ledger/notes"},
+	auth.Worker: {"GET /reports/:id/assignment", "POST /reports/:id/decline"},
+	auth.Admin:  {"GET /tokens", "POST /tokens", "DELETE /tokens/:name", "GET /backup", "POST /ledger", "POST /ledger/notes"},
 }
 
 var leastRoleOfTool = map[auth.Role][]string{
@@ -48,7 +49,7 @@ var leastRoleOfTool = map[auth.Role][]string{
 		"executions_get", "executions_list", "executions_log", "executions_verified", "repository_status",
 		"ledger_history", "ledger_damaged", "advisor_list", "reasoning_list", "reasoning_show",
 		"task_check", "task_list", "task_show", "task_note", "task_resolve", "decision_list", "question_list",
-		"plan_status", "plan_list", "plan_show", "plan_ready", "plan_blocked", "plan_waves", "plan_graph", "plan_next", "plan_validate", "intent_list",
+		"plan_status", "plan_list", "plan_show", "plan_ready", "plan_blocked", "plan_waves", "plan_graph", "plan_next", "plan_validate", "intent_list", "queues_list",
 	},
 	auth.Reporter: {"executions_cancel"},
 	auth.Operator: {

@@ -28,7 +28,7 @@ func (e *Engine) Cancel(ctx context.Context, id string) (execution.Execution, er
 	case err != nil || x.State.Final():
 		return x, err
 	case x.Source != execution.SourceServer:
-		if err := e.cancelReport(ctx, id, &caller.Actor); err != nil {
+		if err := e.CancelElsewhere(ctx, id, &caller.Actor); err != nil {
 			return x, err
 		}
 		return e.Get(ctx, id)
@@ -60,7 +60,13 @@ func (r *run) cancel(by *execution.Actor) error {
 func (r *run) stopDescendants() {
 	// Side by side, their events share one commit.
 	var cancelling sync.WaitGroup
-	for _, descendant := range r.descendants() {
+	descendants := r.descendants()
+	for _, local := range append(descendants, r) {
+		for _, id := range r.engine.startedElsewhereBy(local.id) {
+			cancelling.Go(func() { _ = r.engine.CancelElsewhere(context.Background(), id, nil) }) // it can be cancelled by its own id too
+		}
+	}
+	for _, descendant := range descendants {
 		// Should the event not be stored, the descendant's end still will be.
 		cancelling.Go(func() { _ = descendant.cancel(nil) })
 	}

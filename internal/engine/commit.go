@@ -62,6 +62,7 @@ func (e *Engine) announce(row store.Row, recordChanged bool) {
 		n.Topic = notice.Execution
 	}
 	e.Feed.Publish(n)
+	e.signalWork(x)
 	if !x.State.Final() {
 		return
 	}
@@ -81,13 +82,13 @@ func (r *run) persist(events ...execution.Event) {
 }
 
 // begin commits the run's start, unless it was stopped first.
-func (r *run) begin(stamp git.Stamp) error {
+func (r *run) begin(stamp git.Stamp, checkout string) error {
 	var stopped error
 	err := r.insist(func() error {
 		if stopped = context.Cause(r.ctx); stopped != nil {
 			return nil
 		}
-		events := []execution.Event{r.engine.event(execution.EventStarted, execution.EventData{Repository: &stamp.Repository})}
+		events := []execution.Event{r.engine.event(execution.EventStarted, execution.EventData{Repository: &stamp.Repository, Checkout: checkout})}
 		for _, diagnostic := range stamp.Diagnostics {
 			events = append(events, r.engine.event(execution.EventDiagnostic, execution.EventData{Diagnostic: &diagnostic}))
 		}

@@ -31,9 +31,11 @@ type Options struct {
 	Registry *capability.Registry
 	Store    *store.Store
 	Stamper  *git.Stamper
-	Feed     *notice.Feed
-	Logger   *slog.Logger
-	Now      func() time.Time
+	// Workspaces makes the checkouts of isolated runs.
+	Workspaces *git.Workspaces
+	Feed       *notice.Feed
+	Logger     *slog.Logger
+	Now        func() time.Time
 	// Secrets returns the values to mask in every execution.
 	Secrets func() []string
 
@@ -49,6 +51,8 @@ type Options struct {
 	Patience time.Duration
 	// Silence is how long a reporter may say nothing. Zero is DefaultSilence.
 	Silence time.Duration
+	// HasWorkers says that something hands executions to workers, and finds out when one is lost.
+	HasWorkers bool
 }
 
 // Engine runs executions.
@@ -61,13 +65,15 @@ type Engine struct {
 	// still runs is told to end.
 	draining, stopping chan struct{}
 	goroutines         sync.WaitGroup
+	workChanged        chan struct{}
 
 	mu      sync.Mutex
 	live    map[string]*run // every unfinished execution of this server, by id
 	byToken map[tokenHash]*run
-	queued  int
-	reports map[string]*report // by id
-	onEnd   []func(execution.Execution)
+	// queued counts the runs here that have not started, and awaiting those for workers.
+	queued, awaiting int
+	reports          map[string]*report // by id
+	onEnd            []func(execution.Execution)
 }
 
 // New returns an engine. Fill its registry, then call Recover.
@@ -76,7 +82,7 @@ func New(options Options) *Engine {
 	return &Engine{
 		Options: options,
 		slots:   newGate(options.Concurrency), turn: newGate(1),
-		draining: make(chan struct{}), stopping: make(chan struct{}),
+		draining: make(chan struct{}), stopping: make(chan struct{}), workChanged: make(chan struct{}, 1),
 		live: map[string]*run{}, byToken: map[tokenHash]*run{}, reports: map[string]*report{},
 	}
 }
@@ -118,7 +124,7 @@ type Load struct{ Queued, Running, Reports int }
 func (e *Engine) Load() Load {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return Load{Queued: e.queued, Running: max(0, len(e.live)-e.queued), Reports: len(e.reports)}
+	return Load{Queued: e.queued + e.awaiting, Running: max(0, len(e.live)-e.queued), Reports: len(e.reports) - e.awaiting}
 }
 
 // OnEnd has f called with each execution that ends from now on. It must not block.

@@ -25,9 +25,9 @@ var (
 func (e *Engine) Recover(ctx context.Context) error {
 	unfinished, err := e.Store.UnfinishedExecutions(ctx)
 	unfinished = slices.DeleteFunc(unfinished, func(u store.Unfinished) bool {
-		elsewhere := u.Execution.Source != execution.SourceServer
+		elsewhere := u.Execution.Source != execution.SourceServer && (u.Execution.StartedAt != nil || whyNotResumed(u) == nil)
 		if elsewhere {
-			e.expect(u.Row, callerOf(u), u.Admission)
+			e.expect(u.Row, u.Admission)
 		}
 		return elsewhere
 	})
@@ -80,7 +80,7 @@ func callerOf(u store.Unfinished) auth.Caller {
 func (e *Engine) resume(u store.Unfinished) error {
 	x := u.Execution
 	// If the capability is gone, the run is refused when its turn comes.
-	descriptor := capability.Descriptor{Effect: x.Effect, Kind: capability.Process}
+	descriptor := capability.Descriptor{Effect: x.Effect, Kind: capability.Process, Isolated: x.Revision != nil}
 	if c, err := e.Registry.Get(x.Capability); err == nil {
 		descriptor.Kind = c.Kind
 	}

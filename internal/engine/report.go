@@ -9,7 +9,6 @@ import (
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/journal"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -25,7 +24,12 @@ type report struct {
 	// child is who the run's own token acts as.
 	child     auth.Caller
 	childHash string
-	silence   *time.Timer
+	// parent is the execution that started it.
+	parent string
+	// silence is nil where Temporal watches the run.
+	silence *time.Timer
+	// awaiting says that no worker has started it yet.
+	awaiting bool
 }
 
 // OpenReport records the start of a run elsewhere, for the caller in ctx. A
@@ -35,19 +39,25 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 	if err := cmp.Or(caller.Require(auth.Reporter, "reporting a run"), checkKey(idempotencyKey), opening.Check()); err != nil {
 		return execution.Receipt{}, err
 	}
+	if opening.Assignment != "" && opening.Replaces == "" {
+		return e.startForWorker(ctx, opening)
+	}
 	x := opening.Execution()
 	x.Actor, x.TaskID, x.ParentID = caller.Actor, caller.TaskID, caller.ParentID
 	admission := store.Admission{Role: string(caller.Role), ChildHash: opening.ChildTokenHash, IdempotencyKey: idempotencyKey}
 
 	var receipt execution.Receipt
 	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+		if err := inheritFromReplaced(tx, caller, &x); err != nil {
+			return err
+		}
 		if earlier, err := tx.ExecutionByKey(x.Actor.Name, idempotencyKey); err != nil || earlier != "" {
 			if err == nil {
 				receipt, err = e.reopen(tx, earlier, x, admission)
 			}
 			return err
 		}
-		if err := cmp.Or(e.roomForReport(), checkReplaced(tx, x)); err != nil {
+		if err := e.roomForReport(); err != nil {
 			return err
 		}
 		x.CreatedAt = execution.At(e.Now())
@@ -61,7 +71,7 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 			return err
 		}
 		tx.AfterCommit(func() {
-			e.expect(row, caller, admission)
+			e.expect(row, admission)
 			e.announce(row, true)
 		})
 		receipt = e.receiptOf(row, store.Delivery{})
@@ -88,21 +98,27 @@ func (e *Engine) reopen(tx *store.Tx, id string, asked execution.Execution, admi
 func (e *Engine) roomForReport() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if len(e.reports) >= MaxOpenReports {
+	if len(e.reports)-e.awaiting >= MaxOpenReports {
 		return fault.New(fault.Busy, "%d reports are open, which is the limit", MaxOpenReports).Suggest("Send it again when some have ended.")
 	}
 	return nil
 }
 
-func checkReplaced(tx *store.Tx, x execution.Execution) error {
+// inheritFromReplaced keeps a worker's late report that of whoever asked for the run.
+func inheritFromReplaced(tx *store.Tx, caller auth.Caller, x *execution.Execution) error {
 	if x.Replaces == "" {
 		return nil
 	}
 	row, err := tx.Execution(x.Replaces)
-	if old := row.Execution; err == nil && (!old.Lost() || old.Actor.Name != x.Actor.Name) {
-		return fault.New(fault.Refused, "%s is not a lost report of %s", old.ID, x.Actor.Name).Suggest("Leave `replaces` out.")
+	switch old := row.Execution; {
+	case err != nil:
+		return err
+	case !old.Lost() || reporterOf(old) != caller.Actor.Name || old.Source == execution.SourceWorker && !owns(caller, old):
+		return fault.New(fault.Refused, "%s is not a lost report of %s", old.ID, caller.Actor.Name).Suggest("Leave `replaces` out.")
+	case old.Source == execution.SourceWorker:
+		x.Source, x.Actor, x.TaskID, x.Revision, x.Queue, x.Worker = old.Source, old.Actor, old.TaskID, old.Revision, old.Queue, old.Worker
 	}
-	return err
+	return nil
 }
 
 func (e *Engine) receiptOf(row store.Row, delivery store.Delivery) execution.Receipt {
@@ -123,98 +139,4 @@ func (e *Engine) eventAt(at *execution.Time, kind execution.EventType, data exec
 		event.Timestamp = execution.At(at.Time)
 	}
 	return event
-}
-
-// expect starts to count a report's silence.
-func (e *Engine) expect(row store.Row, caller auth.Caller, admission store.Admission) {
-	id := row.Execution.ID
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.reports[id] = &report{child: caller.AsChildOf(id), childHash: admission.ChildHash, silence: time.AfterFunc(e.Silence, func() { e.lose(id) })}
-}
-
-// hear notes that a report is alive.
-func (e *Engine) hear(id string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if open := e.reports[id]; open != nil {
-		open.silence.Reset(e.Silence)
-	}
-}
-
-func (e *Engine) lose(id string) {
-	if isClosed(e.draining) {
-		return // the next server counts afresh
-	}
-	silent := fault.New(fault.Lost, "nothing was heard of this run for %s, so its result and its changes are unknown", e.Silence).
-		Suggest("If its report waits on that machine, `majordomus exec --flush` there sends it as a new execution.")
-	err := e.Store.Write(context.Background(), func(tx *store.Tx) error {
-		row, err := tx.Execution(id)
-		if err != nil || row.Execution.State.Final() {
-			return err
-		}
-		if _, err := tx.TakePaths(row); err != nil {
-			return err
-		}
-		_, err = e.endReport(tx, row, e.ending(silent, execution.EventData{}))
-		return err
-	})
-	if err != nil {
-		e.Logger.Error("a lost report cannot be recorded; trying again later", "id", id, "error", err)
-		e.hear(id)
-	}
-}
-
-// endReport stores the end of the log, and the last event.
-func (e *Engine) endReport(tx *store.Tx, row store.Row, last execution.Event) (execution.Receipt, error) {
-	delivery, err := tx.Delivery(row)
-	if err != nil {
-		return execution.Receipt{}, err
-	}
-	events := journal.Ending(delivery.Dropped, delivery.Tail, last.Timestamp)
-	if row, err = advance(tx, row, append(events, last)...); err != nil {
-		return execution.Receipt{}, err
-	}
-	tx.AfterCommit(func() {
-		e.mu.Lock()
-		if open := e.reports[row.Execution.ID]; open != nil {
-			open.silence.Stop()
-			delete(e.reports, row.Execution.ID)
-		}
-		e.mu.Unlock()
-		e.announce(row, true)
-	})
-	delivery.Tail = nil
-	return e.receiptOf(row, delivery), tx.SetDelivery(row, delivery)
-}
-
-// cancelReport asks a run elsewhere, and all that it started, to stop. It hears of that with its next receipt.
-func (e *Engine) cancelReport(ctx context.Context, id string, by *execution.Actor) error {
-	err := e.Store.Write(ctx, func(tx *store.Tx) error {
-		row, err := tx.Execution(id)
-		if err != nil || row.Execution.State != execution.Running {
-			return err
-		}
-		row, err = tx.Advance(row, e.event(execution.EventCancelling, execution.EventData{Actor: by}))
-		tx.AfterCommit(func() { e.announce(row, true) })
-		return err
-	})
-	return errors.Join(err, e.cancelChildren(ctx, id))
-}
-
-// cancelChildren cancels what an execution started, here or elsewhere.
-func (e *Engine) cancelChildren(ctx context.Context, parent string) (err error) {
-	for _, state := range []execution.State{execution.Queued, execution.Running} {
-		children, listErr := e.Store.Executions(ctx, store.Filter{ParentID: parent, State: string(state), Limit: MaxQueued})
-		err = errors.Join(err, listErr)
-		for _, child := range children.Items {
-			if child.Source != execution.SourceServer {
-				err = errors.Join(err, e.cancelReport(ctx, child.ID, nil))
-			} else if r := e.find(child.ID); r != nil {
-				err = errors.Join(err, r.cancel(nil))
-				r.stopDescendants()
-			}
-		}
-	}
-	return err
 }

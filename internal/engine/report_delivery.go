@@ -45,8 +45,14 @@ func (e *Engine) ownReport(ctx context.Context, view store.View, id string) (sto
 
 // owns reports whether x is the caller's report. A child process speaks only for what it opened itself.
 func owns(caller auth.Caller, x execution.Execution) bool {
-	return x.Source != execution.SourceServer && x.Actor.Name == caller.Actor.Name && (caller.ParentID == "" || caller.ParentID == x.ParentID)
+	if x.Source == execution.SourceWorker && (x.StartedAt == nil || !caller.Role.Covers(auth.Worker)) {
+		return false
+	}
+	return x.Source != execution.SourceServer && reporterOf(x) == caller.Actor.Name && (caller.ParentID == "" || caller.ParentID == x.ParentID)
 }
+
+// reporterOf returns the name of the token that tells of a run elsewhere.
+func reporterOf(x execution.Execution) string { return cmp.Or(x.Worker, x.Actor.Name) }
 
 // AddToReport stores what a batch has that the server lacks.
 func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.ReportBatch) (execution.Receipt, error) {

@@ -14,7 +14,6 @@ import (
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/journal"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
@@ -54,7 +53,7 @@ type run struct {
 func (e *Engine) newRun(caller auth.Caller, d capability.Descriptor) *run {
 	r := &run{engine: e, kind: d.Kind, caller: caller}
 	r.ctx, r.stop = context.WithCancelCause(auth.WithCaller(context.Background(), caller))
-	if d.Effect == execution.RepositoryMutation {
+	if d.Effect == execution.RepositoryMutation && !d.Isolated {
 		r.inner = newGate(1)
 	}
 	return r
@@ -105,9 +104,12 @@ func (r *run) awaitAdmission() error {
 // error only if the run never started.
 func (r *run) execute() error {
 	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
-	span := r.beginSpan()
-	defer span.Close()
-	c, err := r.definition()
+	site, err := r.enter()
+	if err != nil {
+		return err
+	}
+	defer site.leave()
+	c, err := r.engine.definition(r.current.Load().Execution.Capability, r.admission)
 	if err != nil {
 		return err
 	}
@@ -117,9 +119,9 @@ func (r *run) execute() error {
 	diary := journal.New(func(events []execution.Event) { r.persist(events...) }, masker, r.engine.Now)
 
 	// The start is durable before anything runs, so a crash can never run it twice.
-	start := span.Start()
-	start.Repository.Subject = masker.String(start.Repository.Subject)
-	if err := r.begin(start); err != nil {
+	start := &site.start.Repository
+	start.Subject, start.Redefined = masker.String(start.Subject), c.Isolated && !c.DefinedAt(site.root)
+	if err := r.begin(site.start, site.root); err != nil {
 		revoke()
 		diary.Close()
 		return err
@@ -132,8 +134,7 @@ func (r *run) execute() error {
 		r.stopDescendants()
 	}
 
-	end := span.End(context.WithoutCancel(r.ctx), c.Effect)
-	end.Repository.Subject = start.Repository.Subject
+	end := site.end(context.WithoutCancel(r.ctx), c.Effect)
 	for _, diagnostic := range end.Diagnostics {
 		diary.Diagnose(diagnostic)
 	}
@@ -141,38 +142,16 @@ func (r *run) execute() error {
 	return nil
 }
 
-func (r *run) beginSpan() span {
-	if r.admission.Stamp != nil {
-		return givenSpan{Repository: *r.admission.Stamp}
-	}
-	return r.engine.Stamper.Begin(r.ctx)
-}
-
-// span gives the stamps at both ends of a run.
-type span interface {
-	Start() git.Stamp
-	End(context.Context, execution.Effect) git.Stamp
-	Close()
-}
-
-// givenSpan is that of a checkout which only the caller can see.
-type givenSpan git.Stamp
-
-func (s givenSpan) Start() git.Stamp                                { return git.Stamp(s) }
-func (s givenSpan) End(context.Context, execution.Effect) git.Stamp { return git.Stamp(s) }
-func (givenSpan) Close()                                            {}
-
 // definition returns the capability as it is now, if the terms on which the
 // run was queued still hold.
-func (r *run) definition() (*capability.Capability, error) {
-	id := r.current.Load().Execution.Capability
-	c, err := r.engine.Registry.Get(id)
+func (e *Engine) definition(id string, admission store.Admission) (*capability.Capability, error) {
+	c, err := e.Registry.Get(id)
 	if err != nil {
 		cause := fault.From(err)
 		return nil, fault.New(fault.Refused, "%s could not be read when its turn came: %s", id, cause.Message).Suggest("%s", cause.Suggestion)
 	}
-	if c.Fingerprint() != r.admission.Fingerprint {
-		return nil, fault.New(fault.Refused, "the effect, role or parameters of %s changed while it was queued", id).
+	if c.Fingerprint() != admission.Fingerprint {
+		return nil, fault.New(fault.Refused, "the effect, role, parameters or workspace of %s changed while it was queued", id).
 			Suggest("Look at its new definition, and start it again.")
 	}
 	return c, nil

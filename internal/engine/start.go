@@ -35,7 +35,7 @@ func (e *Engine) start(ctx context.Context, request execution.Request, idempoten
 	if err := checkKey(idempotencyKey); err != nil {
 		return execution.Execution{}, err
 	}
-	r, x, err := e.admit(auth.CallerFrom(ctx), request, attachment)
+	r, x, err := e.admit(ctx, request, attachment)
 	if err != nil {
 		return execution.Execution{}, err
 	}
@@ -75,7 +75,8 @@ func (e *Engine) start(ctx context.Context, request execution.Request, idempoten
 }
 
 // admit checks a request, and prepares its run and its record.
-func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment any) (*run, execution.Execution, error) {
+func (e *Engine) admit(ctx context.Context, request execution.Request, attachment any) (*run, execution.Execution, error) {
+	caller := auth.CallerFrom(ctx)
 	if request.Capability == "" {
 		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "the request names no capability").
 			Suggest(`Send {"capability": "command.NAME", "input": {}}.`)
@@ -105,7 +106,7 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment
 	if c.MaskKeys {
 		stored = secret.MaskKeysIn(stored)
 	}
-	place, err := c.PlaceOf(r.input)
+	place, err := c.PlaceOf(ctx, r.input)
 	if err != nil {
 		return nil, execution.Execution{}, masker.Error(err)
 	}
@@ -114,13 +115,20 @@ func (e *Engine) admit(caller auth.Caller, request execution.Request, attachment
 	}
 	r.admission = store.Admission{Stamp: place.Stamp, Role: string(caller.Role), Fingerprint: c.Fingerprint(), Partial: attachment != nil || !bytes.Equal(stored, r.input)}
 
-	return r, execution.Execution{
+	x := execution.Execution{
 		Capability: c.ID, Title: c.Title, Effect: c.Effect,
 		State: execution.Queued, Source: execution.SourceServer, Actor: caller.Actor,
 		Host: cmp.Or(place.Host, e.Host), Checkout: cmp.Or(place.Checkout, e.Checkout), Input: stored, CustomInput: c.IsCustom != nil && c.IsCustom(r.input),
-		Steps: []execution.Step{}, Diagnostics: []execution.Diagnostic{},
-		TaskID: r.caller.TaskID, ParentID: caller.ParentID,
-	}, nil
+		Steps: []execution.Step{}, Diagnostics: append([]execution.Diagnostic{}, place.Diagnostics...),
+		TaskID: r.caller.TaskID, ParentID: caller.ParentID, Revision: place.Revision, Queue: c.Queue,
+	}
+	if c.Isolated {
+		x.Checkout = "" // it is made when the run starts
+	}
+	if c.Queue != "" {
+		err = e.admitForWorker(&x, r.admission)
+	}
+	return r, x, err
 }
 
 // reserve counts r among the queued and among the goroutines to wait for.
@@ -131,7 +139,7 @@ func (e *Engine) reserve(r *run) error {
 	if isClosed(e.stopping) || (isClosed(e.draining) && (r.parent == nil || e.live[r.parent.id] == nil)) {
 		return errStopping
 	}
-	if e.queued >= MaxQueued {
+	if e.queued+e.awaiting >= MaxQueued {
 		return fault.New(fault.Busy, "%d executions are queued, which is the limit", MaxQueued).
 			Suggest("Wait, or cancel some: `majordomus executions list --state queued`.")
 	}
@@ -153,6 +161,13 @@ func (e *Engine) dequeue(r *run) {
 
 // launch puts a reserved and durable run in line, and starts its goroutine.
 func (e *Engine) launch(r *run, row store.Row) {
+	if row.Execution.Source == execution.SourceWorker {
+		e.expect(row, r.admission)
+		e.dequeue(r)
+		e.goroutines.Done()
+		e.announce(row, true)
+		return
+	}
 	r.id = row.Execution.ID
 	r.current.Store(&snapshot{Row: row, superseded: make(chan struct{})})
 
@@ -201,7 +216,7 @@ func keyTaken(id string) error {
 
 // sameRequest tells checkouts apart too, so that a shared key never hands one another's result.
 func sameRequest(x, asked execution.Execution) bool {
-	sameSite := x.Source == asked.Source && (x.Source == execution.SourceServer || (x.Host == asked.Host && x.Checkout == asked.Checkout))
+	sameSite := x.Source == asked.Source && (x.Source != execution.SourceReported || (x.Host == asked.Host && x.Checkout == asked.Checkout))
 	return sameSite && x.Capability == asked.Capability && sameJSON(x.Input, asked.Input)
 }
 

@@ -1,6 +1,7 @@
 package execution
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -38,6 +39,10 @@ type EventData struct {
 	Diagnostic *Diagnostic `json:"diagnostic,omitempty"`
 	// started, and the last event: the stamp, without its changed paths.
 	Repository *Repository `json:"repository,omitempty"`
+	// started: where, and under which worker's token, if that was not known before.
+	Host     string `json:"host,omitempty"`
+	Checkout string `json:"checkout,omitempty"`
+	Worker   string `json:"worker,omitempty"`
 	// completed, failed, cancelled
 	Output json.RawMessage `json:"output,omitempty"`
 	// failed
@@ -87,6 +92,8 @@ func (x Execution) Apply(e Event) Execution {
 		x.State = Queued
 	case EventStarted:
 		x.State, x.StartedAt, x.Repository = Running, &e.Timestamp, e.Data.Repository
+		x.Host, x.Checkout, x.Worker = cmp.Or(e.Data.Host, x.Host), cmp.Or(e.Data.Checkout, x.Checkout), cmp.Or(e.Data.Worker, x.Worker)
+		x.Diagnostics = withoutWaits(x.Diagnostics)
 	case EventProgress:
 		x.Progress = e.Data.Progress
 	case EventStepStarted:
@@ -96,6 +103,9 @@ func (x Execution) Apply(e Event) Execution {
 	case EventLog:
 		x.LogBytes += int64(len(e.Data.Text))
 	case EventDiagnostic:
+		if e.Data.Diagnostic.ExplainsWait() {
+			x.Diagnostics = withoutWaits(x.Diagnostics)
+		}
 		x.Diagnostics = append(slices.Clip(x.Diagnostics), *e.Data.Diagnostic)
 	case EventCancelling:
 		x.State = Cancelling
@@ -138,7 +148,7 @@ func (x Execution) end(state State, e Event) Execution {
 	if x.StartedAt != nil && e.Data.Repository != nil {
 		x.DurationMS = new(max(0, e.Timestamp.Sub(x.StartedAt.Time).Milliseconds()))
 	}
-	if _, declared := x.CommandName(); declared || x.Capability == ExecCapability {
+	if _, declared := x.CommandName(); declared || x.Capability == ExecCapability || x.Capability == ProveCapability {
 		x.NotEvidence = x.WhyNotEvidence()
 		x.Evidence = x.NotEvidence == ""
 	}

@@ -42,5 +42,8 @@ func (x Execution) WhyNotEvidence() string {
 	if x.CustomInput {
 		return "did not have the default parameters"
 	}
+	if x.Repository != nil && x.Repository.Redefined {
+		return "ran as the served majordomus.yaml defines it, which that of its commit does differently"
+	}
 	return x.WhyNoVerdict()
 }

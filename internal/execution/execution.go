@@ -24,6 +24,11 @@ type Execution struct {
 	Host string `json:"host,omitempty"`
 	// The folder that it ran in, on that machine.
 	Checkout string `json:"checkout,omitempty"`
+	// For an isolated command: the commit that it was queued for.
+	Revision *Revision `json:"revision,omitempty"`
+	// The queue that it waits in or came from, and the token's name of the worker that started it.
+	Queue  string `json:"queue,omitempty"`
+	Worker string `json:"worker,omitempty"`
 	// The input as it was given, with secrets masked.
 	Input json.RawMessage `json:"input"`
 	// Some parameter of a command was not at its default.

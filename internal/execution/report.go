@@ -40,6 +40,9 @@ type Report struct {
 	CI         *CI        `json:"ci,omitempty"`
 	// The lost execution that this report is sent again for.
 	Replaces string `json:"replaces,omitempty"`
+	// For a worker: the queued execution that it starts, and its own id. Only the first to open it may run it.
+	Assignment string `json:"assignment,omitempty"`
+	Holder     string `json:"holder,omitempty"`
 	// The SHA-256, in hex, of a token that starts with mjx_. That token then acts for the run while it lasts.
 	ChildTokenHash string `json:"child_token_hash,omitempty"`
 	// The default is now.
@@ -92,7 +95,7 @@ type Receipt struct {
 	Cancelled bool `json:"cancelled"`
 	// The server gave up on it. Open it again, with `replaces`.
 	Lost bool `json:"lost,omitempty"`
-	// The idempotency key was first used by a run with another child_token_hash.
+	// The idempotency key or the assignment was first used by a run with another child_token_hash.
 	Duplicate bool `json:"duplicate,omitempty"`
 	// Why `verified` does not count the run, as a clause that follows "it". Only an ended report says.
 	NotEvidence string `json:"not_evidence,omitempty"`

@@ -50,6 +50,8 @@ func (r Report) Check() error {
 		return badReport("input is not an object")
 	case r.Variant != "" && !IsVariant(r.Variant):
 		return badReport("variant %.80q is not one word without @", r.Variant)
+	case r.Assignment != "" && r.ChildTokenHash == "":
+		return badReport("an assignment needs a child_token_hash, which tells its run from any other")
 	case r.ChildTokenHash != "" && (len(r.ChildTokenHash) != 2*sha256.Size || !IsObjectID(r.ChildTokenHash)):
 		return badReport("child_token_hash is not a SHA-256 in hex")
 	}
@@ -59,7 +61,7 @@ func (r Report) Check() error {
 	}
 	return cmp.Or(
 		checkIDs(stamp.ID, stamp.Commit, stamp.Tree, stamp.Content, job.HeadCommit),
-		checkTexts(r.Title, r.Host, r.Checkout, stamp.Name, stamp.Branch, stamp.Subject, job.URL),
+		checkTexts(r.Title, r.Host, r.Checkout, r.Holder, stamp.Name, stamp.Branch, stamp.Subject, job.URL),
 		checkTimes(r.StartedAt))
 }
 

@@ -22,6 +22,8 @@ type Repository struct {
 	Content string `json:"content,omitempty"`
 	// Part of the content was not checked out, as in a sparse checkout or an empty submodule.
 	Partial bool `json:"partial,omitempty"`
+	// The command that ran is the served one, and this content defines it differently, or not at all.
+	Redefined bool `json:"redefined,omitempty"`
 	// True when no file of the start content was changed or removed by the end.
 	Undisturbed *bool `json:"undisturbed,omitempty"`
 

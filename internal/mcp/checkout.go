@@ -96,7 +96,8 @@ func (c *Checkout) Start(ctx context.Context, request execution.Request, key str
 	if desk.Concerns(request.Capability) {
 		return c.writeTask(ctx, request, key)
 	}
-	if !isCommand(request.Capability) {
+	// With a ref, the agent asks for another revision than its own.
+	if !isCommand(request.Capability) || gjson.GetBytes(request.Input, command.RefParam).Str != "" {
 		return c.Remote.Start(ctx, request, key)
 	}
 	server, err := c.Client(ctx)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/command"
@@ -33,19 +34,10 @@ func waitingFailures(folder, content string) (failed []execution.Execution) {
 		if waiting == nil {
 			continue
 		}
-		if waiting.Report.Repository.Content == content && waiting.failed() {
+		if waiting.Report.Repository.Content == content && cmp.Or(waiting.end(), &execution.ReportEnd{}).State == execution.Failed {
 			failed = append(failed, waiting.Report.Execution())
 		}
 		waiting.release()
 	}
 	return failed
-}
-
-func (s *spool) failed() bool {
-	for e := range s.entries(s.body) {
-		if e.End != nil {
-			return e.End.State == execution.Failed
-		}
-	}
-	return false
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/command"
@@ -38,6 +40,8 @@ type Job struct {
 	Dir  string
 	// Prove is the issue or milestone as the server has it.
 	Prove *plan.Detail
+	// Assigned is set on a worker.
+	Assigned *Assigned
 
 	Variant string
 	// Key is the report's idempotency key. The default is a new one.
@@ -47,13 +51,25 @@ type Job struct {
 	Attach func(*process.Spec)
 }
 
+// Assigned is an execution that the server has queued, in the checkout that was made for it. The run removes that.
+type Assigned struct {
+	execution.Assignment
+	// Holder is the worker's id.
+	Holder    string
+	Workspace *git.Workspace
+}
+
 // Prepare stamps the checkout, checks the job and starts its report on disk. Close the run.
 func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	if job.Variant != "" && !execution.IsVariant(job.Variant) {
 		return nil, fault.New(fault.InvalidInput, "%.80q cannot name a variant", job.Variant).Suggest("Use one word without @, such as linux.")
 	}
 	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
-	run := &Run{stamper: git.NewStamper(r.Root, ""), childToken: auth.ChildTokenPrefix + rand.Text()}
+	run, scratch := &Run{childToken: auth.ChildTokenPrefix + rand.Text()}, ""
+	if job.Assigned != nil {
+		run.workspace, run.diagnostics, scratch = job.Assigned.Workspace, job.Assigned.Workspace.Diagnostics, job.Assigned.Workspace.Scratch()
+	}
+	run.stamper = git.NewStamper(r.Root, scratch)
 	run.span = run.stamper.Begin(ctx)
 	defer func() {
 		if err != nil {
@@ -77,6 +93,10 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	ci, branch := ciJob(func(name string) string { return command.Lookup(r.Environ, name) })
 	opening.Repository, opening.CI = start.Repository, ci
 	opening.Repository.Branch = cmp.Or(branch, start.Repository.Branch)
+	if a := job.Assigned; a != nil {
+		opening.Assignment, opening.Holder, opening.CI = a.ID, a.Holder, nil
+		opening.Repository.Branch, opening.Repository.Redefined = a.Revision.Branch, !command.DefinedAt(r.Root, run.command)
+	}
 	opening.Repository.Subject = run.masker.String(start.Repository.Subject)
 	opening.Host, _ = os.Hostname() // absent where it is unknown
 	opening.Checkout, opening.Variant, opening.StartedAt = r.Root, job.Variant, new(execution.At(time.Now()))
@@ -101,6 +121,11 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 
 func (r *Reporter) defineCommand(run *Run, job Job) (execution.Report, error) {
 	watcher := config.NewWatcher(r.Root)
+	if job.Assigned != nil {
+		watcher = config.Fixed(job.Assigned.Definitions)
+	} else if gjson.GetBytes(job.Input, command.RefParam).Str != "" {
+		return execution.Report{}, fault.New(fault.InvalidInput, "here a command runs on this checkout, and takes no ref").Suggest("`majordomus run NAME ref=REF` has the server run an isolated command on one.")
+	}
 	declared, err := r.registry(watcher).Get(job.Capability)
 	if err != nil {
 		return execution.Report{}, err

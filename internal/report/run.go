@@ -29,6 +29,8 @@ var errCancelled = errors.New("cancelled")
 type Run struct {
 	stamper *git.Stamper
 	span    *git.Span
+	// workspace is nil unless the checkout was made for the run.
+	workspace *git.Workspace
 
 	runner      command.Runner
 	command     *config.Command
@@ -91,6 +93,11 @@ func (r *Run) Execute(ctx context.Context, onTrouble func(error)) execution.Exec
 	for _, diagnostic := range end.Diagnostics {
 		diary.Diagnose(diagnostic)
 	}
+	if r.workspace != nil {
+		if err := r.workspace.Remove(); err != nil {
+			diary.Diagnose(execution.Diagnostic{Severity: execution.SeverityWarning, Code: "checkout_left", Summary: "Its checkout stays until the worker's next start: " + err.Error()})
+		}
+	}
 	r.note(diary.Close())
 	r.finish(output, err, end.Repository)
 	return r.record
@@ -101,7 +108,7 @@ func (r *Run) runCommand(ctx context.Context, stop context.CancelCauseFunc, diar
 		defer time.AfterFunc(limit, func() { stop(capability.TimedOut(r.record.Capability, limit)) }).Stop()
 	}
 	output, err := r.runner.Run(ctx, diary, r.command, r.input)
-	if err != nil && ctx.Err() != nil && !fault.Is(context.Cause(ctx), fault.Timeout) {
+	if cause := context.Cause(ctx); err != nil && cause != nil && !fault.Is(cause, fault.Timeout) && !fault.Is(cause, fault.Interrupted) {
 		err = errCancelled
 	}
 	return output, err
@@ -130,7 +137,7 @@ func (r *Run) sendLive(ctx context.Context, stop context.CancelCauseFunc, onTrou
 		if err != nil && !troubled {
 			onTrouble(err)
 		}
-		if troubled = err != nil; troubled && !passing(err) {
+		if troubled = err != nil; troubled && !Passing(err) {
 			return
 		}
 	}
@@ -215,6 +222,9 @@ func (r *Run) Discard() {
 func (r *Run) Close() {
 	r.span.Close()
 	_ = r.stamper.Close() // it is in the temporary folder
+	if r.workspace != nil {
+		_ = r.workspace.Remove() // or else the next sweep does
+	}
 	if r.sender != nil {
 		r.sender.spool.release()
 	}

@@ -166,8 +166,8 @@ func (s *sender) post(ctx context.Context, route, key string, body any) (err err
 	return err
 }
 
-// passing reports whether waiting a little could mend a failure.
-func passing(err error) bool {
+// Passing reports whether waiting a little could mend a failure.
+func Passing(err error) bool {
 	return fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Busy) || fault.Is(err, fault.Internal)
 }
 
@@ -179,7 +179,7 @@ func (s *sender) deliver(ctx context.Context, patience time.Duration) error {
 		if err == nil {
 			s.spool.remove()
 		}
-		if !passing(err) || !time.Now().Before(deadline) {
+		if !Passing(err) || !time.Now().Before(deadline) {
 			return err
 		}
 		select {

@@ -176,3 +176,24 @@ func (s *spool) release() {
 
 // remove may fail harmlessly: the server knows a report that is sent again.
 func (s *spool) remove() { _ = os.Remove(s.path) }
+
+// DropUnfinished removes the waiting reports that break off before their run's end.
+func DropUnfinished(dir string) {
+	for _, path := range Waiting(dir) {
+		if waiting, _ := claimSpool(path); waiting != nil { // Flush tells of a damaged one
+			if waiting.end() == nil {
+				waiting.remove()
+			}
+			waiting.release()
+		}
+	}
+}
+
+func (s *spool) end() *execution.ReportEnd {
+	for e := range s.entries(s.body) {
+		if e.End != nil {
+			return e.End
+		}
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -36,7 +37,9 @@ type Admission struct {
 	// Restored says that it was queued in a backup, and so may have run since.
 	Restored bool `json:"restored,omitempty"`
 	// ChildHash is the hash of the token that the children of a reported run hold.
-	ChildHash      string `json:"child_hash,omitempty"`
+	ChildHash string `json:"child_hash,omitempty"`
+	// Holder is the worker process that has started it.
+	Holder         string `json:"holder,omitempty"`
 	IdempotencyKey string `json:"-"`
 }
 
@@ -210,4 +213,10 @@ func (s *Store) UnfinishedExecutions(ctx context.Context) ([]Unfinished, error) 
 	}, `SELECT position, last_sequence, record, admission FROM executions INDEXED BY executions_by_state
 		WHERE state IN (?, ?, ?) ORDER BY position`, execution.Queued, execution.Running, execution.Cancelling)
 	return all, err
+}
+
+// SetAdmission replaces the terms of an execution.
+func (t *Tx) SetAdmission(row Row, admission Admission) error {
+	terms, err := json.Marshal(admission)
+	return cmp.Or(err, t.exec(`UPDATE executions SET admission = ? WHERE position = ?`, string(terms), row.Position))
 }

@@ -110,7 +110,7 @@ func (c Checkout) check() error {
 func (c Checkout) String() string { return c.Host + ":" + c.Path }
 
 // placeOf says whom an execution is about, so that its record and its ledger line carry the caller's commit.
-func placeOf(input json.RawMessage) (capability.Place, error) {
+func placeOf(_ context.Context, input json.RawMessage) (capability.Place, error) {
 	var ref Ref
 	if err := json.Unmarshal(input, &ref); err != nil || ref.Checkout == nil {
 		return capability.Place{TaskID: ref.TaskID}, err

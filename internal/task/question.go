@@ -136,12 +136,12 @@ func (AnswerInput) Constrain(properties map[string]*jsonschema.Schema) {
 }
 
 // placeOfAnswer gives an answer to the task that asked, whichever its caller works on.
-func (m *Tasks) placeOfAnswer(input json.RawMessage) (capability.Place, error) {
-	place, err := placeOf(input)
+func (m *Tasks) placeOfAnswer(ctx context.Context, input json.RawMessage) (capability.Place, error) {
+	place, err := placeOf(ctx, input)
 	if err != nil {
 		return place, err
 	}
-	q, err := findQuestion(m.Engine.Store.View(context.Background()), "", gjson.GetBytes(input, "id").Str)
+	q, err := findQuestion(m.Engine.Store.View(ctx), "", gjson.GetBytes(input, "id").Str)
 	place.TaskID, place.NoTask = q.TaskID, q.TaskID == ""
 	return place, err
 }

@@ -68,8 +68,8 @@ type placeFields struct {
 	Checkout string `json:"checkout"`
 }
 
-func (m *Tasks) placeOfStart(input json.RawMessage) (capability.Place, error) {
-	place, err := placeOf(input)
+func (m *Tasks) placeOfStart(ctx context.Context, input json.RawMessage) (capability.Place, error) {
+	place, err := placeOf(ctx, input)
 	var in StartInput
 	if err = cmp.Or(err, json.Unmarshal(input, &in)); err != nil {
 		return place, err
@@ -85,7 +85,7 @@ func (m *Tasks) placeOfStart(input json.RawMessage) (capability.Place, error) {
 	// An id has only four digits to tell it from others of its second.
 	for err == nil {
 		place.TaskID = newID(m.Engine.Now())
-		_, err = read(m.Engine.Store.View(context.Background()), place.TaskID)
+		_, err = read(m.Engine.Store.View(ctx), place.TaskID)
 	}
 	_, err = scope.Parse(in.Scope...)
 	return place, err

@@ -20,11 +20,16 @@ func Tool(t testing.TB, name string) string {
 	root := filepath.Dir(strings.TrimSpace(string(goMod)))
 	path := filepath.Join(root, "internal", "e2e", "clients", "node_modules", ".bin", name)
 	if _, err := os.Stat(path); err != nil {
-		giveUp := t.Skipf
-		if os.Getenv("CI") != "" {
-			giveUp = t.Fatalf
-		}
-		giveUp("%s is not installed. Run `make test-clients`.", name)
+		lacks(t, name+" is not installed. Run `make test-clients`.")
 	}
 	return path
+}
+
+// lacks skips a test for want of a program, or fails it in CI.
+func lacks(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
 }

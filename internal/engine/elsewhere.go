@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/journal"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// expect keeps track of an unfinished run elsewhere, and counts its silence unless Temporal does.
+func (e *Engine) expect(row store.Row, admission store.Admission) {
+	x := row.Execution
+	caller := callerOf(store.Unfinished{Row: row, Admission: admission})
+	open := &report{child: caller.AsChildOf(x.ID), childHash: admission.ChildHash, parent: x.ParentID, awaiting: x.StartedAt == nil}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.forget(x.ID)
+	if e.reports[x.ID] = open; open.awaiting {
+		e.awaiting++
+	} else if !isDispatched(x) || !e.HasWorkers {
+		open.silence = time.AfterFunc(e.Silence, func() { e.lose(x.ID) })
+	}
+}
+
+// forget stops keeping track of one. The caller holds e.mu.
+func (e *Engine) forget(id string) {
+	if open := e.reports[id]; open != nil && open.awaiting {
+		e.awaiting--
+	} else if open != nil && open.silence != nil {
+		open.silence.Stop()
+	}
+	delete(e.reports, id)
+}
+
+// hear notes that a report is alive.
+func (e *Engine) hear(id string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if open := e.reports[id]; open != nil && open.silence != nil {
+		open.silence.Reset(e.Silence)
+	}
+}
+
+func (e *Engine) lose(id string) {
+	if isClosed(e.draining) {
+		return // the next server counts afresh
+	}
+	silent := fault.New(fault.Lost, "nothing was heard of this run for %s, so its result and its changes are unknown", e.Silence).
+		Suggest("If its report waits on that machine, `majordomus exec --flush` there sends it as a new execution.")
+	if err := e.giveUp(context.Background(), id, silent); err != nil {
+		e.Logger.Error("a lost report cannot be recorded; trying again later", "id", id, "error", err)
+		e.hear(id)
+	}
+}
+
+func (e *Engine) giveUp(ctx context.Context, id string, cause error) error {
+	return e.Store.Write(ctx, func(tx *store.Tx) error {
+		row, err := tx.Execution(id)
+		if err != nil || row.Execution.State.Final() {
+			return err
+		}
+		if _, err := tx.TakePaths(row); err != nil {
+			return err
+		}
+		_, err = e.endReport(tx, row, e.ending(cause, execution.EventData{}))
+		return err
+	})
+}
+
+// endReport stores the end of the log, and the last event.
+func (e *Engine) endReport(tx *store.Tx, row store.Row, last execution.Event) (execution.Receipt, error) {
+	delivery, err := tx.Delivery(row)
+	if err != nil {
+		return execution.Receipt{}, err
+	}
+	events := journal.Ending(delivery.Dropped, delivery.Tail, last.Timestamp)
+	if row, err = advance(tx, row, append(events, last)...); err != nil {
+		return execution.Receipt{}, err
+	}
+	tx.AfterCommit(func() {
+		e.mu.Lock()
+		e.forget(row.Execution.ID)
+		e.mu.Unlock()
+		e.announce(row, true)
+	})
+	delivery.Tail = nil
+	return e.receiptOf(row, delivery), tx.SetDelivery(row, delivery)
+}
+
+// CancelElsewhere asks a run elsewhere, and all that it started, to stop. It hears of that with its next receipt.
+func (e *Engine) CancelElsewhere(ctx context.Context, id string, by *execution.Actor) error {
+	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+		row, err := tx.Execution(id)
+		state := row.Execution.State
+		if err != nil || state != execution.Running && state != execution.Queued {
+			return err
+		}
+		row, err = tx.Advance(row, e.event(execution.EventCancelling, execution.EventData{Actor: by}))
+		if err == nil && state == execution.Queued { // no worker will be let start it
+			_, err = e.endReport(tx, row, e.ending(errCancelled, execution.EventData{}))
+			return err
+		}
+		tx.AfterCommit(func() { e.announce(row, true) })
+		return err
+	})
+	return errors.Join(err, e.cancelChildren(ctx, id))
+}
+
+// cancelChildren cancels what an execution started, here or elsewhere.
+func (e *Engine) cancelChildren(ctx context.Context, parent string) (err error) {
+	for _, state := range []execution.State{execution.Queued, execution.Running} {
+		children, listErr := e.Store.Executions(ctx, store.Filter{ParentID: parent, State: string(state), Limit: MaxQueued})
+		err = errors.Join(err, listErr)
+		for _, child := range children.Items {
+			if child.Source != execution.SourceServer {
+				err = errors.Join(err, e.CancelElsewhere(ctx, child.ID, nil))
+			} else if r := e.find(child.ID); r != nil {
+				err = errors.Join(err, r.cancel(nil))
+				r.stopDescendants()
+			}
+		}
+	}
+	return err
+}
+
+// startedElsewhereBy returns the ids of the unfinished runs elsewhere that an execution started.
+func (e *Engine) startedElsewhereBy(parent string) (ids []string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for id, open := range e.reports {
+		if open.parent == parent {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

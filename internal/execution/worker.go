@@ -1,0 +1,42 @@
+package execution
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// Revision is the commit that an isolated run was queued for.
+type Revision struct {
+	// As it was given. Absent for the served HEAD.
+	Ref string `json:"ref,omitempty"`
+	// Set if the ref names one.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit"`
+} // @name Revision
+
+// Assignment is what a worker needs to run a queued execution.
+type Assignment struct {
+	// The execution's id.
+	ID         string          `json:"id"`
+	Capability string          `json:"capability"`
+	Input      json.RawMessage `json:"input"`
+	Revision   Revision        `json:"revision"`
+	// The served majordomus.yaml, whose definition of the command counts.
+	Definitions string `json:"definitions"`
+} // @name Assignment
+
+// The codes of the diagnostics that say why an execution is still queued. Only the newest stays, and none once it starts.
+const (
+	TemporalUnavailable = "temporal_unavailable"
+	NoWorker            = "no_worker"
+	WorkersBusy         = "workers_busy"
+)
+
+// ExplainsWait reports whether d says why an execution is still queued.
+func (d Diagnostic) ExplainsWait() bool {
+	return d.Code == TemporalUnavailable || d.Code == NoWorker || d.Code == WorkersBusy
+}
+
+func withoutWaits(diagnostics []Diagnostic) []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), Diagnostic.ExplainsWait)
+}
