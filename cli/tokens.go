@@ -39,8 +39,8 @@ func newTokensCreateCommand(a *app) *cobra.Command {
 to stdout. The first token turns authentication on.
 
 A viewer reads. A reporter also reports runs, which is all that CI needs. A
-worker also takes runs from a queue. An
-operator also runs and writes. An admin also manages tokens, imports and backups.`,
+worker also takes runs from a queue. An operator also runs and writes.
+An admin also manages tokens, imports and backups.`,
 		Example: `  majordomus tokens create ci --role reporter --expires 90d`,
 		Args:    needs("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {

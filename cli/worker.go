@@ -59,7 +59,7 @@ Ctrl-C or SIGTERM stops it. What is running is interrupted once --drain has pass
 	flags.IntVar(&options.Concurrency, "concurrency", 1, "run up to `N` commands at once")
 	flags.StringVar(&options.repo, "repo", ".", "use the clone in `DIR`")
 	flags.Var(&options.drain, "drain", "when stopping, give running commands this long to finish")
-	options.logOptions.declare(cmd)
+	options.declare(cmd)
 	temporalFlags(cmd, &options.Temporal, "Temporal's `HOST:PORT` (default: the server's)", "the server's")
 	return cmd
 }

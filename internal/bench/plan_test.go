@@ -33,7 +33,7 @@ func BenchmarkPlanNext(b *testing.B) {
 	next := func(repo *gittest.Repo) func() {
 		server := harness.Serve(b, repo.Dir)
 		return func() {
-			if body := server.Do("GET", "/plan/next", "").Body; !strings.Contains(string(body), `"I0"`) {
+			if body := server.Do("GET", "/plan/next", "").Body; !strings.Contains(body, `"I0"`) {
 				b.Fatalf("%s", body)
 			}
 		}

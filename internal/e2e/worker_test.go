@@ -172,5 +172,5 @@ func TestWhatAWorkerCannotDoIsRefusedEarly(t *testing.T) {
 	contains(t, p.laptop(p.token("ada", auth.Operator)).exits(15, "worker", "--queue", "big").Stderr, "role worker")
 	contains(t, p.laptop(p.token("w", auth.Worker)).exits(15, "worker", "--queue", "big").Stderr, "no Temporal")
 	p.repo.Write("majordomus.yaml", "commands: {a: {run: x, queue: big, params: {p: {type: string, secret: true}}}}")
-	contains(t, string(p.Do("GET", "/capabilities", "").Body), "a queue and a secret parameter")
+	contains(t, p.Do("GET", "/capabilities", "").Body, "a queue and a secret parameter")
 }

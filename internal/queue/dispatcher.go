@@ -182,10 +182,11 @@ func (d *Dispatcher) hostWorkflows(ctx context.Context) error {
 func (d *Dispatcher) ensure(ctx context.Context, x engine.Dispatched) (untaken bool, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
-	about, err := d.temporal.DescribeWorkflowExecution(ctx, x.ID, "")
+	described, err := d.temporal.DescribeWorkflow(ctx, x.ID, "")
 	if err != nil && !isNotFound(err) {
 		return false, err
 	}
+	about := cmp.Or(described, &temporalclient.WorkflowExecutionDescription{}).RawResponse
 	// On another queue, it is that of a server which has since moved here.
 	if info := about.GetWorkflowExecutionInfo(); info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING && info.GetTaskQueue() == d.own {
 		return x.StartedAt == nil && slices.ContainsFunc(about.GetPendingActivities(), func(pending *workflowpb.PendingActivityInfo) bool {

@@ -38,7 +38,9 @@ func NewTemporal(t testing.TB) *Temporal {
 const namespace = "shop"
 
 // Option has a server use it.
-func (tp *Temporal) Option() Option { return Args("--temporal", tp.Address, "--temporal-namespace", namespace) }
+func (tp *Temporal) Option() Option {
+	return Args("--temporal", tp.Address, "--temporal-namespace", namespace)
+}
 
 // Start returns once it serves.
 func (tp *Temporal) Start() *Temporal {
