@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { end } from "./process";
 
 /** The program, as scripts/with-nginx found it. */
 export const nginxProgram = process.env.NGINX_BINARY ?? "";
@@ -45,7 +46,7 @@ export class Nginx {
 
   async remove(): Promise<void> {
     this.placeholder.close();
-    if (this.child?.pid && this.child.kill("SIGKILL")) await once(this.child, "exit");
+    await end(this.child);
     rmSync(this.home, { recursive: true, force: true });
   }
 }

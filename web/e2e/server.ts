@@ -1,11 +1,12 @@
+import { expect } from "@playwright/test";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import type { Execution, NewToken, Role, Task } from "../src/api/types";
 import { Clone } from "./clone";
+import { end } from "./process";
 
 const binary = path.resolve(process.env.MAJORDOMUS_TEST_BINARY ?? "bin/majordomus");
 
@@ -72,7 +73,7 @@ export class Server {
 
   /** Ends it as a crash would. What it was running ends with it. */
   async kill(): Promise<void> {
-    if (this.child?.pid && this.child.kill("SIGKILL")) await once(this.child, "exit");
+    await end(this.child);
   }
 
   async restart(...flags: string[]): Promise<void> {
@@ -84,6 +85,12 @@ export class Server {
   async remove(): Promise<void> {
     await this.kill();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Replaces majordomus.yaml, and waits until it offers this capability. */
+  async declare(configuration: string, capability: string): Promise<void> {
+    this.write("majordomus.yaml", configuration);
+    await expect(() => this.call("GET", `/capabilities/${capability}`)).toPass({ intervals: [50] });
   }
 
   /** Starts a command through the API, and waits this long for its end. */

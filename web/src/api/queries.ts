@@ -148,6 +148,13 @@ export function reasoningQuery(consultation?: string) {
   });
 }
 
+export const queuesQuery = queryOptions({
+  queryKey: ["queues"],
+  queryFn: ({ signal }) => answer(api.GET("/queues", { signal })),
+  // No notice tells of a worker that comes or goes.
+  refetchInterval: 5000,
+});
+
 export const tokensQuery = queryOptions({
   queryKey: ["tokens"],
   queryFn: ({ signal }) => answer(api.GET("/tokens", { signal })),

@@ -763,6 +763,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/queues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the queues
+         * @description Lists each queue with its commands, its workers and what they run. Needs the role viewer.
+         */
+        get: operations["queues.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/reasoning": {
         parameters: {
             query?: never;
@@ -821,6 +841,46 @@ export interface paths {
          * @description Needs the role reporter. Add to the report at least every 2 minutes, or it is lost.
          */
         post: operations["reports.open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reports/{id}/assignment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read what a worker is to run
+         * @description Needs the role worker. An execution that has started or ended is refused. Open its report with `assignment` to start it.
+         */
+        get: operations["reports.assignment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reports/{id}/decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fail an execution that a worker cannot start
+         * @description Needs the role worker. One that has started is left as it is.
+         */
+        post: operations["reports.decline"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1182,6 +1242,15 @@ export interface components {
             risks: string[];
             stance: components["schemas"]["Stance"];
         };
+        Assignment: {
+            capability: string;
+            /** @description The served majordomus.yaml, whose definition of the command counts. */
+            definitions: string;
+            /** @description The execution's id. */
+            id: string;
+            input: unknown;
+            revision: components["schemas"]["Revision"];
+        };
         Baseline: {
             /** @description Absent before the first commit. */
             commit?: string;
@@ -1207,9 +1276,13 @@ export interface components {
             id: string;
             /** @description A JSON Schema. A property that is writeOnly is a secret. */
             input_schema: unknown;
+            /** @description It runs in a throw-away checkout of the parameter ref. */
+            isolated?: boolean;
             kind: components["schemas"]["CapabilityKind"];
             /** @description A JSON Schema. */
             output_schema: unknown;
+            /** @description It runs on a worker of this queue. */
+            queue?: string;
             /** @description The least role that may call it. */
             role: components["schemas"]["Role"];
             /** @description Set when only this route starts it. It is then absent from POST /executions, forms and MCP. */
@@ -1337,10 +1410,13 @@ export interface components {
         EventData: {
             /** @description cancelling: who asked. */
             actor?: components["schemas"]["Actor"];
+            checkout?: string;
             /** @description diagnostic */
             diagnostic?: components["schemas"]["Diagnostic"];
             /** @description failed */
             error?: components["schemas"]["Error"];
+            /** @description started: where, and under which worker's token, if that was not known before. */
+            host?: string;
             /** @description completed, failed, cancelled */
             output?: unknown;
             /** @description progress */
@@ -1353,6 +1429,7 @@ export interface components {
             stream?: components["schemas"]["Stream"];
             /** @description log: a piece of output that splits no character. Bytes that are not UTF-8 read as U+FFFD. */
             text?: string;
+            worker?: string;
         };
         EventList: {
             items: components["schemas"]["Event"][];
@@ -1398,10 +1475,14 @@ export interface components {
             /** @description The execution whose process started this one. */
             parent_id?: string;
             progress?: components["schemas"]["Progress"];
+            /** @description The queue that it waits in or came from, and the token's name of the worker that started it. */
+            queue?: string;
             /** @description The lost execution that this one was reported again for. */
             replaces?: string;
             /** @description Absent until it starts to run. */
             repository?: components["schemas"]["Repository"];
+            /** @description For an isolated command: the commit that it was queued for. */
+            revision?: components["schemas"]["Revision"];
             source: components["schemas"]["Source"];
             /** Format: date-time */
             started_at?: string;
@@ -1411,6 +1492,7 @@ export interface components {
             title: string;
             /** @description What sets this run apart from others of its command, such as linux. */
             variant?: string;
+            worker?: string;
         };
         ExecutionList: {
             items: components["schemas"]["Execution"][];
@@ -1820,6 +1902,18 @@ export interface components {
             /** @description Absent on the last page. */
             next_cursor?: string;
         };
+        Queue: {
+            commands: string[];
+            name: string;
+            /** @description How many executions wait for a worker. */
+            queued: number;
+            workers: components["schemas"]["Worker"][];
+        };
+        QueueList: {
+            items: components["schemas"]["Queue"][];
+            /** @description Absent if the server was started without --temporal. */
+            temporal?: components["schemas"]["Temporal"];
+        };
         Reasoning: {
             actor: components["schemas"]["Actor"];
             /** @description The served checkout's commit at the time. */
@@ -1850,7 +1944,7 @@ export interface components {
         Receipt: {
             /** @description Someone has asked for the run to stop. */
             cancelled: boolean;
-            /** @description The idempotency key was first used by a run with another child_token_hash. */
+            /** @description The idempotency key or the assignment was first used by a run with another child_token_hash. */
             duplicate?: boolean;
             /** @description How many events the server has. */
             events: number;
@@ -1865,6 +1959,8 @@ export interface components {
             state: components["schemas"]["State"];
         };
         Report: {
+            /** @description For a worker: the queued execution that it starts, and its own id. Only the first to open it may run it. */
+            assignment?: string;
             /**
              * @description command.NAME, exec for an argv, or plan.prove.
              * @example command.test
@@ -1878,6 +1974,7 @@ export interface components {
             custom_input?: boolean;
             /** @description The default is read for a command. exec is always repository_mutation. */
             effect?: components["schemas"]["Effect"];
+            holder?: string;
             host?: string;
             input?: unknown;
             /** @description The lost execution that this report is sent again for. */
@@ -1955,6 +2052,8 @@ export interface components {
             name?: string;
             /** @description Part of the content was not checked out, as in a sparse checkout or an empty submodule. */
             partial?: boolean;
+            /** @description The command that ran is the served one, and this content defines it differently, or not at all. */
+            redefined?: boolean;
             /** @description The first line of the commit's message. */
             subject?: string;
             /** @description The id that git would give the work tree after `git add -A`. */
@@ -1992,6 +2091,8 @@ export interface components {
             name?: string;
             /** @description Part of the content was not checked out, as in a sparse checkout or an empty submodule. */
             partial?: boolean;
+            /** @description The command that ran is the served one, and this content defines it differently, or not at all. */
+            redefined?: boolean;
             /** @description The first line of the commit's message. */
             subject?: string;
             /** @description Why the last sync failed. */
@@ -2028,8 +2129,15 @@ export interface components {
             task?: components["schemas"]["Task"];
             task_id?: string;
         };
+        Revision: {
+            /** @description Set if the ref names one. */
+            branch?: string;
+            commit: string;
+            /** @description As it was given. Absent for the served HEAD. */
+            ref?: string;
+        };
         /** @enum {string} */
-        Role: "viewer" | "reporter" | "operator" | "admin";
+        Role: "viewer" | "reporter" | "worker" | "operator" | "admin";
         Rule: {
             reason: string;
             /** @description What to do if it is not met. */
@@ -2161,6 +2269,12 @@ export interface components {
         TaskOutcome: "completed" | "partial" | "blocked" | "no_match" | "failed";
         /** @enum {string} */
         TaskState: "active" | "finished" | "closed";
+        Temporal: {
+            address: string;
+            namespace: string;
+            /** @description Why it cannot be used now. Only busy workers are then listed. */
+            problem?: string;
+        };
         Token: {
             /** Format: date-time */
             created_at?: string;
@@ -2226,6 +2340,18 @@ export interface components {
             passed: boolean;
             /** @description Absent for runs without one. */
             variant?: string;
+        };
+        Worker: {
+            host: string;
+            /** @example 4242@build-1/k3j9x0 */
+            id: string;
+            /**
+             * Format: date-time
+             * @description When it last asked for work. A busy worker does not ask.
+             */
+            polled_at?: string;
+            /** @description The ids of its executions. */
+            running: string[];
         };
         "task.Origin": {
             actor?: string;
@@ -3978,6 +4104,35 @@ export interface operations {
             };
         };
     };
+    "queues.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueueList"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     "reasoning.list": {
         parameters: {
             query?: {
@@ -4115,6 +4270,75 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Report"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reports.assignment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The execution's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assignment"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "reports.decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The execution's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        /** @description Why it cannot. */
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Error"];
             };
         };
         responses: {

@@ -24,9 +24,9 @@ export function CancelButton({
   execution: Execution;
   cancel: ReturnType<typeof useCancel>;
 }) {
-  const { state, source, actor } = execution;
+  const { state, source, actor, worker } = execution;
   const { name } = useSession();
-  const ownReport = source !== "server" && actor.name === name;
+  const ownReport = source === "reported" ? actor.name === name : worker === name;
   const refusal = useRefusal(ownReport ? "reporter" : "operator", "Cancelling");
   if (isFinal(state)) return null;
   return (

@@ -43,14 +43,15 @@ export default function ExecutionPage({ id }: { id: string }) {
 function ExecutionView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
   const { id, title, state, actor, created_at, repository, diagnostics, steps } = execution;
   const { source, host, variant, replaces, log_pruned } = execution;
+  const elsewhere = source !== "server" || execution.revision !== undefined;
   const cancel = useCancel(id);
 
   const subtitle = (
     <>
       <span>
         {formatActor(actor)} via {actor.kind}
-        {source === "reported" && `, reported${host ? ` from ${host}` : ""}`},{" "}
-        <RelativeTime at={created_at} />
+        {source === "reported" && `, reported${host ? ` from ${host}` : ""}`}
+        {source === "worker" && host && `, on ${host}`}, <RelativeTime at={created_at} />
       </span>
       {variant && <Badge title="Variant">{variant}</Badge>}
       <CopyButton text={id} what="the execution’s id">
@@ -102,11 +103,11 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
           <Reproduce execution={execution} />
         </div>
         <div className="flex flex-col gap-4">
-          {source !== "server" && <Origin execution={execution} />}
+          {elsewhere && <Origin execution={execution} />}
           {steps.length > 0 && <Steps steps={steps} />}
           <Input execution={execution} />
           <ValuePanel title="Output" value={execution.output} />
-          {source === "server" && <Origin execution={execution} />}
+          {!elsewhere && <Origin execution={execution} />}
           <Details execution={execution} />
         </div>
       </div>

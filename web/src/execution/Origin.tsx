@@ -1,4 +1,5 @@
 import { ExternalLink } from "lucide-react";
+import { Link } from "wouter";
 import type { Execution } from "../api/types";
 import { CommitLink } from "../ui/Git";
 import { Fact, Facts, Panel } from "../ui/Layout";
@@ -10,13 +11,27 @@ const sources: Record<Execution["source"], string> = {
 };
 
 /** Where it ran. */
-export function Origin({ execution: { source, host, checkout, variant, ci } }: { execution: Execution }) {
+export function Origin({ execution }: { execution: Execution }) {
+  const { source, host, queue, worker, revision, checkout, variant, ci } = execution;
   return (
     <Panel title="Origin">
       <Facts>
         <Fact name="Source">{sources[source]}</Fact>
         <Fact name="Host">{host}</Fact>
-        <Fact name="Checkout">{checkout && <code className="text-xs">{checkout}</code>}</Fact>
+        <Fact name="Queue">
+          {queue && (
+            <Link href="/workers" className="link">
+              {queue}
+            </Link>
+          )}
+        </Fact>
+        <Fact name="Worker’s token">{worker}</Fact>
+        <Fact name="Revision">
+          {revision && (revision.ref ? <code className="text-xs">{revision.ref}</code> : "The served HEAD")}
+        </Fact>
+        <Fact name="Checkout">
+          {revision ? "A throw-away one" : checkout && <code className="text-xs">{checkout}</code>}
+        </Fact>
         <Fact name="Variant">{variant}</Fact>
         <Fact name="CI job">
           {ci?.url && (

@@ -4,8 +4,8 @@ import { changesOf } from "../executions/changes";
 import { Duration } from "../executions/Duration";
 import { isObject } from "../lib/json";
 import { Answer, headline } from "../ui/Answer";
-import { CopyButton } from "../ui/Copy";
-import { BranchLink, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
+import { Badge } from "../ui/Badge";
+import { BranchLink, Commit, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
 import { Card } from "../ui/Layout";
 import { StateLabel } from "../ui/State";
 import { Evidence } from "./Evidence";
@@ -29,10 +29,10 @@ export function Summary({ execution }: Props) {
 }
 
 function Result({ execution }: Props) {
-  const { state, error, output, progress } = execution;
+  const { state, error, output, progress, queue } = execution;
   let detail: ReactNode;
   if (state === "queued") {
-    detail = "Waiting for its turn.";
+    detail = queue ? `Waiting for a worker of ${queue}.` : "Waiting for its turn.";
   } else if (progress && !isFinal(state)) {
     const { current, total, message } = progress;
     detail = (
@@ -62,7 +62,22 @@ function Result({ execution }: Props) {
   );
 }
 
-function RanOn({ execution: { repository, state, started_at } }: Props) {
+function RanOn({ execution: { repository, revision, state, started_at } }: Props) {
+  if (!started_at && revision) {
+    return (
+      <Answer
+        question="Queued for"
+        detail={
+          <span className="truncate">
+            {revision.ref ? `What ${revision.ref} named at the time.` : "The served HEAD at the time."}
+          </span>
+        }
+      >
+        <Commit commit={revision.commit} />
+        {revision.branch && <BranchLink branch={revision.branch} />}
+      </Answer>
+    );
+  }
   if (!started_at) {
     return (
       <Answer question="Ran on" detail={!isFinal(state) && "It is read at the start."}>
@@ -71,10 +86,15 @@ function RanOn({ execution: { repository, state, started_at } }: Props) {
     );
   }
 
-  const { commit, subject, branch, clean, partial } = repository ?? {};
+  const { commit, subject, branch, clean, partial, redefined } = repository ?? {};
   const detail = (
     <>
       {partial && <PartialBadge />}
+      {redefined && (
+        <Badge tone="warn" title="This commit defines the command differently. The served definition ran.">
+          redefined
+        </Badge>
+      )}
       <span title={subject} className="truncate">
         {commit ? subject : "Git named no commit."}
       </span>
@@ -82,14 +102,7 @@ function RanOn({ execution: { repository, state, started_at } }: Props) {
   );
   return (
     <Answer question="Ran on" detail={detail}>
-      {commit ? (
-        <span className="flex items-center">
-          <CommitLink commit={commit} large />
-          <CopyButton text={commit} what="the commit" />
-        </span>
-      ) : (
-        <span className={`${headline} text-warn`}>Unknown</span>
-      )}
+      {commit ? <Commit commit={commit} /> : <span className={`${headline} text-warn`}>Unknown</span>}
       <TreeBadge clean={clean} />
       {branch ? <BranchLink branch={branch} /> : commit && <span className="text-muted">detached</span>}
     </Answer>
@@ -109,14 +122,17 @@ function Changed({ execution }: Props) {
   }[changes.kind];
 
   const ended = end_commit !== undefined && changes.kind !== "unknown";
-  const detail = ended ? (
-    <>
-      {end_commit === commit ? "HEAD stayed on" : "HEAD moved to"}
-      <CommitLink commit={end_commit} />
-    </>
-  ) : (
-    changes.detail
-  );
+  const detail =
+    ended && execution.revision ? (
+      "In a throw-away checkout, which is gone."
+    ) : ended ? (
+      <>
+        {end_commit === commit ? "HEAD stayed on" : "HEAD moved to"}
+        <CommitLink commit={end_commit} />
+      </>
+    ) : (
+      changes.detail
+    );
   return (
     <Answer question="Changed" detail={detail}>
       <span className={`${headline} ${colour}`}>{changes.headline}</span>

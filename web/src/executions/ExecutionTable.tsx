@@ -1,4 +1,4 @@
-import { CornerDownRight } from "lucide-react";
+import { CornerDownRight, Server } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
 import type { Execution } from "../api/types";
@@ -13,7 +13,7 @@ import { RelativeTime } from "../ui/Time";
 import { changesOf } from "./changes";
 import { Duration } from "./Duration";
 
-const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_10rem_6.5rem_7rem_4.5rem_4.5rem]";
+const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_11rem_6.5rem_7rem_4.5rem_4.5rem]";
 
 /** Columns where there is room, and two lines a row where there is not. j and k move between rows. */
 export function ExecutionTable({ executions }: { executions: Execution[] }) {
@@ -48,7 +48,8 @@ export function ExecutionTable({ executions }: { executions: Execution[] }) {
 
 function Row({ execution }: { execution: Execution }) {
   const { id, state, error, title, capability, repository, actor, parent_id, created_at } = execution;
-  const { source, host, variant, ci } = execution;
+  const { source, host, variant, ci, queue, revision } = execution;
+  const commit = repository?.commit ?? revision?.commit;
   const changes = changesOf(execution);
   const doubtful = changes.kind === "unknown" || changes.kind === "unexpected";
   const name = shortName(capability);
@@ -73,10 +74,26 @@ function Row({ execution }: { execution: Execution }) {
         {source === "reported" && (
           <Badge title={host && `Reported from ${host}`}>{ci ? "CI" : "reported"}</Badge>
         )}
+        {queue && (
+          <span
+            title={host ? `On ${host}, from the queue ${queue}` : `In the queue ${queue}`}
+            className="relative flex max-w-[45%] shrink-0 items-center gap-1 self-center text-xs text-muted z-1"
+          >
+            <Server role="img" aria-label="Queue" />
+            <span className="truncate">{host ? `${queue} · ${host}` : queue}</span>
+          </span>
+        )}
       </Link>
       <span className={`flex items-center gap-2 ${detail}`}>
-        {repository?.commit && <CommitLink commit={repository.commit} />}
-        {execution.started_at && <TreeBadge clean={repository?.clean} />}
+        {commit && <CommitLink commit={commit} />}
+        {/* An isolated run starts clean, so its ref says more. */}
+        {revision ? (
+          <span title={revision.ref} className="relative max-w-40 truncate text-xs">
+            {revision.branch ?? (revision.commit.startsWith(revision.ref ?? "") ? "isolated" : revision.ref)}
+          </span>
+        ) : (
+          execution.started_at && <TreeBadge clean={repository?.clean} />
+        )}
       </span>
       <span className={`${detail} ${doubtful ? "text-warn" : ""}`}>
         {changes.kind !== "untracked" && changes.kind !== "pending" && changes.headline}

@@ -7,6 +7,7 @@ import {
   executionListsKey,
   executionQuery,
   ledgerKey,
+  queuesQuery,
   reasoningKey,
   repositoryQuery,
   verifiedKey,
@@ -36,6 +37,7 @@ export function keepFresh(client: QueryClient): void {
         refresh(ledgerKey); // only an execution changes it
         refresh(advisorsQuery.queryKey);
         refresh(reasoningKey);
+        refresh(queuesQuery.queryKey);
         if (execution_id) refresh(executionQuery(execution_id).queryKey);
         if (state && isFinal(state)) {
           refresh(repositoryQuery.queryKey, sparingly);
@@ -51,6 +53,7 @@ export function keepFresh(client: QueryClient): void {
         break;
       case "capabilities":
         refresh(capabilitiesQuery.queryKey);
+        refresh(queuesQuery.queryKey);
         // majordomus.yaml is part of the content, and says what must pass.
         refresh(repositoryQuery.queryKey);
         refresh(verifiedKey);

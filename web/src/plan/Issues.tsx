@@ -6,6 +6,7 @@ import { wavesQuery } from "../api/plan";
 import type { PlanOverview } from "../api/types";
 import { planLink } from "../lib/links";
 import { useHotkey } from "../lib/useHotkey";
+import { useSteady } from "../lib/useSteady";
 import { buttonClass } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { ChoiceFilter, type Choices, TextFilter } from "../ui/Filter";
@@ -15,7 +16,6 @@ import { matches, useIssueFilters } from "./filters";
 import { Graph } from "./Graph";
 import { issueStatuses, statuses } from "./looks";
 import { NoIssues } from "./NoIssues";
-import { useSteady } from "./useSteady";
 
 const statusChoices: Choices = issueStatuses.map((status) => [status, statuses[status].word]);
 const priorityChoices: Choices = ["p0", "p1", "p2", "p3"].map((priority) => [priority, priority]);

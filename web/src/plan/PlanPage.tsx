@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { overviewQuery, validationQuery } from "../api/plan";
 import type { PlanOverview, PlanValidation } from "../api/types";
 import { planLink } from "../lib/links";
+import { useSteady } from "../lib/useSteady";
 import { Badge } from "../ui/Badge";
 import { RequestError } from "../ui/Callout";
 import { Loading, Page } from "../ui/Layout";
@@ -12,7 +13,6 @@ import { Findings } from "./Findings";
 import { Intents } from "./Intents";
 import { Issues } from "./Issues";
 import { Milestones } from "./Milestones";
-import { useSteady } from "./useSteady";
 
 export default function PlanPage({ view = "milestones" }: { view?: string }) {
   const overview = useSteady(useQuery(overviewQuery));

@@ -7,6 +7,7 @@ import type { Capability } from "../api/types";
 import { masked, runCommand } from "../lib/commandLine";
 import { executionLink, executionsLink } from "../lib/links";
 import { useRefusal } from "../session/roles";
+import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
@@ -18,7 +19,7 @@ import { FieldInput } from "./FieldInput";
 import { fieldsOf, readFields, textOf, type Texts } from "./fields";
 
 export function RunForm({
-  capability: { id, title, description, effect, role, input_schema },
+  capability: { id, title, description, effect, role, input_schema, isolated, queue },
 }: {
   capability: Capability;
 }) {
@@ -47,6 +48,12 @@ export function RunForm({
   const tools = (
     <>
       <EffectBadge effect={effect} />
+      {isolated && <Badge title="It runs in a throw-away checkout of its ref">isolated</Badge>}
+      {queue && (
+        <Link href="/workers" className="link">
+          Queue {queue}
+        </Link>
+      )}
       <Link href={executionsLink({ capability: id })} className="link ml-auto">
         Past runs
       </Link>

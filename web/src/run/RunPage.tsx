@@ -59,9 +59,7 @@ function NoForm({ id, broken }: { id?: string; broken: boolean }) {
   return (
     <Empty icon={FileCode} title="No commands yet">
       <p>Commands are declared in majordomus.yaml. This writes that file from what the repository has:</p>
-      <div className="w-full">
-        <CodeBlock text="majordomus init" what="the command" />
-      </div>
+      <CodeBlock text="majordomus init" what="the command" />
     </Empty>
   );
 }

@@ -18,6 +18,7 @@ const TaskPage = lazy(() => import("../task/TaskPage"));
 const TasksPage = lazy(() => import("../tasks/TasksPage"));
 const TokensPage = lazy(() => import("../tokens/TokensPage"));
 const VerifiedPage = lazy(() => import("../verified/VerifiedPage"));
+const WorkersPage = lazy(() => import("../workers/WorkersPage"));
 
 export function Routes() {
   const [path] = useLocation();
@@ -55,6 +56,9 @@ export function Routes() {
           </Route>
           <Route path="/checkout">
             <CheckoutPage />
+          </Route>
+          <Route path="/workers">
+            <WorkersPage />
           </Route>
           <Route path="/tokens">
             <TokensPage />

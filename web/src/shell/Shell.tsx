@@ -8,6 +8,7 @@ import {
   MessagesSquare,
   Milestone,
   Play,
+  Server,
   ShieldCheck,
 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
@@ -27,6 +28,7 @@ const sections = [
   { path: "/run", name: "Run", icon: Play },
   { path: "/advisors", name: "Advisors", icon: MessagesSquare },
   { path: "/checkout", name: "Checkout", icon: FolderGit2 },
+  { path: "/workers", name: "Workers", icon: Server },
 ];
 const adminSections = [...sections, { path: "/tokens", name: "Tokens", icon: KeyRound }];
 

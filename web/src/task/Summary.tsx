@@ -2,8 +2,7 @@ import type { TaskDetail } from "../api/types";
 import { formatCount } from "../lib/format";
 import { lookOfTask } from "../tasks/looks";
 import { Answer, headline } from "../ui/Answer";
-import { CopyButton } from "../ui/Copy";
-import { BranchLink, CommitLink } from "../ui/Git";
+import { BranchLink, Commit, CommitLink } from "../ui/Git";
 import { Card } from "../ui/Layout";
 import { Label } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
@@ -86,14 +85,7 @@ function RecordedOn({ task: { commit, start_commit, branch } }: { task: TaskDeta
   );
   return (
     <Answer question="Last recorded on" detail={detail}>
-      {commit ? (
-        <span className="flex items-center">
-          <CommitLink commit={commit} large />
-          <CopyButton text={commit} what="the commit" />
-        </span>
-      ) : (
-        <span className={`${headline} text-muted`}>No commit</span>
-      )}
+      {commit ? <Commit commit={commit} /> : <span className={`${headline} text-muted`}>No commit</span>}
       {branch && <BranchLink branch={branch} />}
     </Answer>
   );

@@ -37,7 +37,7 @@ export function CopyButton({ text, what, children }: { text: string; what: strin
 
 export function CodeBlock({ text, what }: { text: string; what: string }) {
   return (
-    <div className="flex items-start rounded-md border bg-canvas text-left">
+    <div className="flex w-full items-start rounded-md border bg-canvas text-left">
       <pre
         tabIndex={0}
         className="max-h-80 min-w-0 flex-1 overflow-y-auto py-2 pl-3 text-xs/5 wrap-anywhere whitespace-pre-wrap text-ink"

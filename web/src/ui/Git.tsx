@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { shortId } from "../lib/format";
 import { executionsLink } from "../lib/links";
 import { Badge } from "./Badge";
+import { CopyButton } from "./Copy";
 
 export function CommitLink({ commit, large }: { commit: string; large?: boolean }) {
   return (
@@ -14,6 +15,16 @@ export function CommitLink({ commit, large }: { commit: string; large?: boolean 
       <GitCommitHorizontal aria-hidden />
       {shortId(commit)}
     </Link>
+  );
+}
+
+/** A commit as a headline, to follow or to copy. */
+export function Commit({ commit }: { commit: string }) {
+  return (
+    <span className="flex items-center">
+      <CommitLink commit={commit} large />
+      <CopyButton text={commit} what="the commit" />
+    </span>
   );
 }
 

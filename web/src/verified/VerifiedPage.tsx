@@ -88,9 +88,7 @@ function Answer({ question, subject }: { question: VerifiedQuestion; subject?: s
     <Card>
       <Empty icon={ListChecks} title="Say which commands must pass">
         <p>Name some above, or list them for everyone in the server’s majordomus.yaml:</p>
-        <div className="w-full">
-          <CodeBlock text="verify: [lint, test]" what="the example" />
-        </div>
+        <CodeBlock text="verify: [lint, test]" what="the example" />
       </Empty>
     </Card>
   );

@@ -1,1 +1,0 @@
-import{T as e,cn as t}from"./index-BiVXzyrI.js";var n=t(),r={read:`reads`,state_mutation:`writes the database`,repository_mutation:`writes the repository`};function i({effect:t}){return n.jsx(e,{tone:t===`read`?`neutral`:`accent`,children:r[t]})}export{i as t};

@@ -1,1 +1,0 @@
-import{Jt as e,cn as t,tt as n}from"./index-BiVXzyrI.js";var r=t();function i({newest:t,older:i}){return!t&&!i?null:r.jsx(`nav`,{"aria-label":`Pages`,className:`flex justify-end gap-2`,children:Object.entries({Newest:t,Older:i}).map(([t,i])=>i&&r.jsx(e,{href:i,onClick:()=>scrollTo(0,0),className:n(),children:t},t))})}export{i as t};
