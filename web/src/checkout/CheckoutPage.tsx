@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { repositoryQuery } from "../api/queries";
 import type { RepositoryStatus } from "../api/types";
 import { shortId } from "../lib/format";
-import { Callout, RequestError } from "../ui/Callout";
+import { Diagnostics, RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { BranchLink, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
 import { Fact, Facts, Loading, Page, Panel } from "../ui/Layout";
@@ -14,11 +14,7 @@ export default function CheckoutPage() {
     <Page title="Checkout" subtitle="The one that this server runs commands in.">
       <RequestError error={error} />
       {isPending && <Loading />}
-      {repository?.diagnostics.map(({ summary, ...diagnostic }, index) => (
-        <Callout key={index} {...diagnostic}>
-          {summary}
-        </Callout>
-      ))}
+      <Diagnostics diagnostics={repository?.diagnostics ?? []} />
       {repository && (
         <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
           <Upstream repository={repository} />

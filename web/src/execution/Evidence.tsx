@@ -1,7 +1,7 @@
 import { FileCheck, FileMinus } from "lucide-react";
 import { Link } from "wouter";
 import { type Execution, isFinal } from "../api/types";
-import { execCapability, provedBy, shortName } from "../lib/commandLine";
+import { execCapability, isCommand, provedBy, shortName } from "../lib/commandLine";
 import { shortId } from "../lib/format";
 import { recordLink, verifiedLink } from "../lib/links";
 import { Label } from "../ui/State";
@@ -10,7 +10,7 @@ import { Label } from "../ui/State";
 export function Evidence({ execution }: { execution: Execution }) {
   const { capability, input, state, evidence, not_evidence, repository } = execution;
   const proved = provedBy(capability, input);
-  if (!proved && !capability.startsWith("command.") && capability !== execCapability) return null;
+  if (!proved && !isCommand(capability) && capability !== execCapability) return null;
   const content = repository?.content;
 
   return (

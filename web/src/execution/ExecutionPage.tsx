@@ -10,7 +10,7 @@ import { LogPanel } from "../log/LogPanel";
 import { PrunedLog } from "../log/PrunedLog";
 import { Badge } from "../ui/Badge";
 import { buttonClass } from "../ui/Button";
-import { Callout, FaultCallout, RequestError } from "../ui/Callout";
+import { Callout, Diagnostics, FaultCallout, RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { Loading, Page } from "../ui/Layout";
 import { lookOfState } from "../ui/State";
@@ -90,11 +90,7 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
           .
         </Callout>
       )}
-      {diagnostics.map(({ summary, ...diagnostic }, index) => (
-        <Callout key={index} {...diagnostic}>
-          {summary}
-        </Callout>
-      ))}
+      <Diagnostics diagnostics={diagnostics} />
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-3">
         <div className="flex flex-col gap-4 xl:col-span-2">
           {repository?.changed_paths?.length ? <ChangedPaths paths={repository.changed_paths} /> : null}

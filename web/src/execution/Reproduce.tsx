@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { capabilitiesQuery } from "../api/queries";
 import type { Execution } from "../api/types";
-import { masked, programOf } from "../lib/commandLine";
+import { isCommand, isSkill, masked, programOf } from "../lib/commandLine";
 import { isObject } from "../lib/json";
 import { Callout } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
@@ -13,8 +13,7 @@ export function Reproduce({ execution }: { execution: Execution }) {
   const listed = useQuery(capabilitiesQuery).data?.items.some(({ id, route }) => id === capability && !route);
   const program = programOf(capability, input);
   // A command or skill that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
-  const runnable =
-    capability.startsWith("command.") || capability.startsWith("skill.") || source === "reported" || listed;
+  const runnable = isCommand(capability) || isSkill(capability) || source === "reported" || listed;
   if (!started_at || !runnable) return null;
   const { where, commands, byHand } = reproductionOf(execution);
   const secrets = isObject(input) ? Object.keys(input).filter((name) => input[name] === masked) : [];

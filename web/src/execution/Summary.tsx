@@ -3,10 +3,9 @@ import { type Execution, isFinal } from "../api/types";
 import { changesOf } from "../executions/changes";
 import { Duration } from "../executions/Duration";
 import { isObject } from "../lib/json";
-import { Answer, headline } from "../ui/Answer";
+import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { Badge } from "../ui/Badge";
 import { BranchLink, Commit, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
-import { Card } from "../ui/Layout";
 import { StateLabel } from "../ui/State";
 import { Evidence } from "./Evidence";
 
@@ -17,14 +16,11 @@ interface Props {
 /** Did it pass, on what, and what changed? */
 export function Summary({ execution }: Props) {
   return (
-    <Card>
-      <div className="grid grid-cols-1 max-lg:divide-y lg:grid-cols-3 lg:divide-x">
-        <Result execution={execution} />
-        <RanOn execution={execution} />
-        <Changed execution={execution} />
-      </div>
-      <Evidence execution={execution} />
-    </Card>
+    <AnswerCard footer={<Evidence execution={execution} />}>
+      <Result execution={execution} />
+      <RanOn execution={execution} />
+      <Changed execution={execution} />
+    </AnswerCard>
   );
 }
 
@@ -67,11 +63,7 @@ function RanOn({ execution: { repository, revision, state, started_at } }: Props
     return (
       <Answer
         question="Queued for"
-        detail={
-          <span className="truncate">
-            {revision.ref ? `What ${revision.ref} named at the time.` : "The served HEAD at the time."}
-          </span>
-        }
+        detail={revision.ref ? `What ${revision.ref} named at the time.` : "The served HEAD at the time."}
       >
         <Commit commit={revision.commit} />
         {revision.branch && <BranchLink branch={revision.branch} />}
@@ -79,10 +71,10 @@ function RanOn({ execution: { repository, revision, state, started_at } }: Props
     );
   }
   if (!started_at) {
-    return (
-      <Answer question="Ran on" detail={!isFinal(state) && "It is read at the start."}>
-        <span className={`${headline} text-muted`}>{isFinal(state) ? "Never started" : "Not yet known"}</span>
-      </Answer>
+    return isFinal(state) ? (
+      <NoAnswer question="Ran on" word="Never started" />
+    ) : (
+      <NoAnswer question="Ran on" word="Not yet known" detail="It is read at the start." />
     );
   }
 

@@ -1,5 +1,4 @@
 import { CornerDownRight, Server } from "lucide-react";
-import { useRef } from "react";
 import { Link } from "wouter";
 import type { Execution } from "../api/types";
 import { shortName } from "../lib/commandLine";
@@ -15,12 +14,10 @@ import { Duration } from "./Duration";
 
 const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_11rem_6.5rem_7rem_4.5rem_4.5rem]";
 
-/** Columns where there is room, and two lines a row where there is not. j and k move between rows. */
+/** Columns where there is room, and two lines a row where there is not. j and k move between the page’s rows. */
 export function ExecutionTable({ executions }: { executions: Execution[] }) {
-  const list = useRef<HTMLUListElement>(null);
-
   function move(by: number) {
-    const links = [...(list.current?.querySelectorAll<HTMLElement>("[data-row-link]") ?? [])];
+    const links = [...document.querySelectorAll<HTMLElement>("[data-row-link]")];
     links[links.findIndex((link) => link === document.activeElement) + by]?.focus();
   }
   useHotkey("j", () => move(1));
@@ -37,7 +34,7 @@ export function ExecutionTable({ executions }: { executions: Execution[] }) {
         <span className="text-right">Took</span>
         <span className="text-right">Created</span>
       </div>
-      <ul ref={list} aria-label="Executions" className="divide-y">
+      <ul aria-label="Executions" className="divide-y">
         {executions.map((execution) => (
           <Row key={execution.id} execution={execution} />
         ))}
@@ -63,7 +60,7 @@ function Row({ execution }: { execution: Execution }) {
       <Link
         data-row-link
         href={executionLink(id)}
-        className="flex min-h-6 min-w-0 basis-[calc(100%-7rem)] scroll-my-16 items-baseline gap-2 leading-6 outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+        className="flex min-h-6 min-w-0 basis-[calc(100%-7rem)] scroll-my-16 items-baseline gap-2 leading-6 row-link"
       >
         {parent_id && <CornerDownRight role="img" aria-label="Nested" className="self-center text-muted" />}
         <span className="truncate font-medium">{title}</span>

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { ListFilter } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { capabilitiesQuery } from "../api/queries";
 import { shortName } from "../lib/commandLine";
-import { useHotkey } from "../lib/useHotkey";
+import { useSearchKey } from "../lib/useHotkey";
 import { Button, buttonClass } from "../ui/Button";
 import { ChoiceFilter, type Choices, SinceFilter, TextFilter } from "../ui/Filter";
 import { states } from "../ui/State";
@@ -17,20 +17,13 @@ export function FilterBar() {
   const { filters, bind } = useFilters();
   const capabilities = useQuery(capabilitiesQuery).data?.items ?? [];
   const [expanded, setExpanded] = useState(false);
-  const path = useRef<HTMLInputElement>(null);
-  useHotkey("/", () => path.current?.select());
+  const searchKey = useSearchKey();
 
   const lessUsedActive = lessUsed.some((name) => filters[name]);
   const showAll = expanded || lessUsedActive;
   return (
     <div role="search" aria-label="Filters" className="grid grid-cols-2 gap-2 lg:grid-cols-5">
-      <TextFilter
-        {...bind("path")}
-        label="Changed"
-        placeholder="file or folder"
-        ref={path}
-        aria-keyshortcuts="/"
-      />
+      <TextFilter {...bind("path")} label="Changed" placeholder="file or folder" {...searchKey} />
       <TextFilter {...bind("commit")} label="Commit" placeholder="id or prefix" />
       <ChoiceFilter {...bind("state")} label="State" choices={stateChoices} />
       <ChoiceFilter

@@ -1,7 +1,7 @@
 import { type Execution, isFinal } from "../api/types";
 import { formatCount } from "../lib/format";
 
-export interface Changes {
+interface Changes {
   kind: "some" | "none" | "unknown" | "unexpected" | "pending" | "untracked";
   headline: string;
   detail: string;

@@ -1,17 +1,17 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { Download, History, SearchX } from "lucide-react";
-import { useRef } from "react";
+import { Download, History } from "lucide-react";
 import { Link } from "wouter";
 import { apiUrl } from "../api/base";
 import { historyQuery } from "../api/queries";
 import { historyLink, withQuery } from "../lib/links";
-import { useHotkey } from "../lib/useHotkey";
+import { useSearchKey } from "../lib/useHotkey";
 import { useUrlFilters } from "../lib/useUrlFilters";
 import { useRefusal } from "../session/roles";
 import { buttonClass } from "../ui/Button";
 import { CodeBlock } from "../ui/Copy";
 import { ChoiceFilter, type Choices, SinceFilter, TextFilter } from "../ui/Filter";
 import { Empty, Page } from "../ui/Layout";
+import { NoMatch } from "../ui/NoMatch";
 import { Refusal } from "../ui/Refusal";
 import { DamageNotice } from "./DamageNotice";
 import { kinds } from "./kinds";
@@ -25,8 +25,7 @@ export default function HistoryPage() {
   // The timeline's own query, so it costs no second request.
   const newest = useInfiniteQuery({ ...historyQuery(filters), placeholderData: keepPreviousData }).data
     ?.pages[0];
-  const task = useRef<HTMLInputElement>(null);
-  useHotkey("/", () => task.current?.select());
+  const searchKey = useSearchKey();
 
   const exportAll = (
     <a href={apiUrl("ledger")} download="ledger.jsonl" className={buttonClass()}>
@@ -38,7 +37,7 @@ export default function HistoryPage() {
     <Page title="History" actions={exportAll}>
       <div role="search" aria-label="Filters" className="grid grid-cols-2 gap-2 xl:grid-cols-4">
         <div className="max-xl:col-span-2">
-          <TextFilter {...bind("task")} label="Task" placeholder="id" ref={task} aria-keyshortcuts="/" />
+          <TextFilter {...bind("task")} label="Task" placeholder="id" {...searchKey} />
         </div>
         <ChoiceFilter {...bind("event")} label="Event" choices={eventChoices} />
         <SinceFilter {...bind("since")} />
@@ -61,7 +60,18 @@ export default function HistoryPage() {
         )}
       </div>
       {newest && newest.damaged > 0 && <DamageNotice count={newest.damaged} />}
-      <Timeline filter={filters} empty={narrowed ? <NoMatch /> : <NoneYet />} />
+      <Timeline
+        filter={filters}
+        empty={
+          narrowed ? (
+            <NoMatch noun="event" all="/history">
+              Filters combine, and a task is found by its whole id.
+            </NoMatch>
+          ) : (
+            <NoneYet />
+          )
+        }
+      />
     </Page>
   );
 }
@@ -75,17 +85,6 @@ function NoneYet() {
       <Refusal reason={refusal} />
       <Link href="/run" className={buttonClass()}>
         Choose a command
-      </Link>
-    </Empty>
-  );
-}
-
-function NoMatch() {
-  return (
-    <Empty icon={SearchX} title="No event matches">
-      <p>Filters combine, and a task is found by its whole id.</p>
-      <Link href="/history" className={buttonClass()}>
-        Clear the filters
       </Link>
     </Empty>
   );

@@ -27,10 +27,7 @@ export function Timeline({ filter, empty, story }: Props) {
   return (
     <>
       {history.isRefetchError && <RequestError error={history.error} />}
-      <div
-        aria-busy={history.isPlaceholderData}
-        className="transition-opacity aria-busy:opacity-50 aria-busy:delay-200"
-      >
+      <div aria-busy={history.isPlaceholderData} className="fades-when-busy">
         <Card>
           {days.length === 0 && empty}
           {days.map(({ name, entries }) => (

@@ -4,8 +4,7 @@ import { planLink, recordLink } from "../lib/links";
 import { hindrance } from "../plan/hindrance";
 import { statuses } from "../plan/looks";
 import { ProgressBar, progressOf } from "../plan/Progress";
-import { Answer, headline } from "../ui/Answer";
-import { Card } from "../ui/Layout";
+import { Answer, AnswerCard, headline } from "../ui/Answer";
 import { Label } from "../ui/State";
 import { coverageOf, standings, tallyOf, weakestOf } from "./coverage";
 import { Moves } from "./Moves";
@@ -20,50 +19,44 @@ export function Summary({ record }: { record: PlanDetail }) {
     .filter(Boolean)
     .join(" · ");
   return (
-    <Card>
-      <div className="grid grid-cols-1 max-lg:divide-y lg:grid-cols-3 lg:divide-x">
-        <Answer question="Status" detail={<span className="wrap-anywhere">{place}</span>}>
-          <span role="status" className={`flex ${headline}`}>
-            <Label {...statuses[status]} />
-          </span>
-          <span title={hindrance(record)} className="truncate text-muted">
-            {hindrance(record)}
-          </span>
+    <AnswerCard footer={kind === "issue" && <Moves issue={record} />}>
+      <Answer question="Status" detail={<span className="wrap-anywhere">{place}</span>}>
+        <span role="status" className={`flex ${headline}`}>
+          <Label {...statuses[status]} />
+        </span>
+        <span title={hindrance(record)} className="truncate text-muted">
+          {hindrance(record)}
+        </span>
+      </Answer>
+      <Answer question="Proof" detail={tallyOf(required)}>
+        <span className={`flex ${headline} text-muted`}>
+          {weakest ? <Label {...standings[weakest]} /> : "None required"}
+        </span>
+      </Answer>
+      {kind === "milestone" ? (
+        <Answer question="Progress" detail={<ProgressBar counts={counts} />}>
+          <span className={headline}>{progressOf(counts)}</span>
         </Answer>
-        <Answer question="Proof" detail={tallyOf(required)}>
-          <span className={`flex ${headline} text-muted`}>
-            {weakest ? <Label {...standings[weakest]} /> : "None required"}
-          </span>
-        </Answer>
-        {kind === "milestone" ? (
-          <Answer question="Progress" detail={<ProgressBar counts={counts} />}>
-            <span className={headline}>{progressOf(counts)}</span>
-          </Answer>
-        ) : (
-          <Answer
-            question="Milestone"
-            detail={
-              milestone && (
-                <Link href={planLink("graph", { milestone })} className="link">
-                  See its graph
-                </Link>
-              )
-            }
-          >
-            {milestone ? (
-              <Link
-                href={recordLink(milestone, "milestone")}
-                className={`link truncate font-mono ${headline}`}
-              >
-                {milestone}
+      ) : (
+        <Answer
+          question="Milestone"
+          detail={
+            milestone && (
+              <Link href={planLink("graph", { milestone })} className="link">
+                See its graph
               </Link>
-            ) : (
-              <span className={`${headline} text-muted`}>None</span>
-            )}
-          </Answer>
-        )}
-      </div>
-      {kind === "issue" && <Moves issue={record} />}
-    </Card>
+            )
+          }
+        >
+          {milestone ? (
+            <Link href={recordLink(milestone, "milestone")} className={`link truncate font-mono ${headline}`}>
+              {milestone}
+            </Link>
+          ) : (
+            <span className={`${headline} text-muted`}>None</span>
+          )}
+        </Answer>
+      )}
+    </AnswerCard>
   );
 }

@@ -12,7 +12,7 @@ export const standings: Record<Standing, Look> = {
 
 const weakestFirst: Standing[] = ["missing", "claimed", "proven"];
 
-export interface Coverage {
+interface Coverage {
   token: string;
   required: boolean;
   /** That of its best entry. */

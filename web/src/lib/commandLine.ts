@@ -8,6 +8,14 @@ export function shellQuote(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+export function isCommand(capability: string): boolean {
+  return capability.startsWith("command.");
+}
+
+export function isSkill(capability: string): boolean {
+  return capability.startsWith("skill.");
+}
+
 /** A command goes by its own name, and any other capability by its id. */
 export function shortName(capability: string): string {
   return capability.replace(/^command\./, "");

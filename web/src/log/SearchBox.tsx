@@ -1,6 +1,5 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { useRef } from "react";
-import { useHotkey } from "../lib/useHotkey";
+import { useSearchKey } from "../lib/useHotkey";
 import { Button } from "../ui/Button";
 
 interface Props {
@@ -13,8 +12,7 @@ interface Props {
 }
 
 export function SearchBox({ query, current, total, onQuery, onMove }: Props) {
-  const input = useRef<HTMLInputElement>(null);
-  useHotkey("/", () => input.current?.select());
+  const searchKey = useSearchKey();
 
   const position = `${(current + 1).toLocaleString("en")} of ${total.toLocaleString("en")}`;
   return (
@@ -23,10 +21,10 @@ export function SearchBox({ query, current, total, onQuery, onMove }: Props) {
         {query && (total > 0 ? position : "No match")}
       </output>
       <input
-        ref={input}
+        {...searchKey}
         type="search"
         aria-label="Search the log"
-        aria-keyshortcuts="/"
+
         placeholder="Search the log  ( / )"
         value={query}
         onChange={(event) => onQuery(event.target.value)}

@@ -14,7 +14,7 @@ import {
   topOf,
 } from "./grid";
 
-export interface Column {
+interface Column {
   name: string;
   /** Shown in place of the name. */
   heading?: ReactNode;

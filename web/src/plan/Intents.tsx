@@ -4,10 +4,10 @@ import { Link } from "wouter";
 import { intentsQuery } from "../api/plan";
 import type { Intent } from "../api/types";
 import { recordLink } from "../lib/links";
-import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { Card, Empty, Loading } from "../ui/Layout";
+import { More } from "../ui/More";
 import { Points } from "../ui/Points";
 import { IntentForm } from "./IntentForm";
 import { Stamp } from "./Stamp";
@@ -36,17 +36,7 @@ export function Intents() {
                 ))}
               </ul>
             )}
-            {list.hasNextPage && (
-              <div className="flex justify-center border-t p-1.5">
-                <Button
-                  variant="quiet"
-                  aria-busy={list.isFetchingNextPage}
-                  onClick={() => void list.fetchNextPage()}
-                >
-                  Show more intents
-                </Button>
-              </div>
-            )}
+            <More of={list}>Show more intents</More>
           </Card>
         )}
       </div>

@@ -1,16 +1,15 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
-import { useRef } from "react";
 import { Link } from "wouter";
 import { wavesQuery } from "../api/plan";
 import type { PlanOverview } from "../api/types";
 import { planLink } from "../lib/links";
-import { useHotkey } from "../lib/useHotkey";
+import { useSearchKey } from "../lib/useHotkey";
 import { useSteady } from "../lib/useSteady";
 import { buttonClass } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { ChoiceFilter, type Choices, TextFilter } from "../ui/Filter";
-import { Card, Empty, Loading } from "../ui/Layout";
+import { Card, Loading } from "../ui/Layout";
+import { NoMatch } from "../ui/NoMatch";
 import { Board } from "./Board";
 import { matches, useIssueFilters } from "./filters";
 import { Graph } from "./Graph";
@@ -34,8 +33,7 @@ export function Issues({
     placeholderData: keepPreviousData,
   });
   const { data, error } = useSteady(waves);
-  const find = useRef<HTMLInputElement>(null);
-  useHotkey("/", () => find.current?.select());
+  const searchKey = useSearchKey();
   if (!Object.values(counts).some(Boolean)) return <NoIssues milestones={milestones.length > 0} />;
 
   const issues = data?.waves.flatMap((wave) => wave.issues).filter((issue) => matches(issue, filters));
@@ -44,13 +42,7 @@ export function Issues({
   return (
     <>
       <div role="search" aria-label="Filters" className="grid grid-cols-2 gap-2 lg:grid-cols-5">
-        <TextFilter
-          {...bind("find")}
-          label="Find"
-          placeholder="id or title"
-          ref={find}
-          aria-keyshortcuts="/"
-        />
+        <TextFilter {...bind("find")} label="Find" placeholder="id or title" {...searchKey} />
         <ChoiceFilter
           {...bind("milestone")}
           label="Milestone"
@@ -70,17 +62,10 @@ export function Issues({
       {!issues ? (
         !error && <Loading />
       ) : (
-        <div
-          aria-busy={waves.isPlaceholderData}
-          className="transition-opacity aria-busy:opacity-50 aria-busy:delay-200"
-        >
+        <div aria-busy={waves.isPlaceholderData} className="fades-when-busy">
           {issues.length === 0 ? (
             <Card>
-              <Empty icon={SearchX} title="No issue matches">
-                <Link href={planLink(view)} className={buttonClass()}>
-                  Clear the filters
-                </Link>
-              </Empty>
+              <NoMatch noun="issue" all={planLink(view)} />
             </Card>
           ) : view === "board" ? (
             <Board key={key} issues={issues} narrowed={filters.status !== undefined} />

@@ -34,11 +34,7 @@ function Row({ record, current }: { record: PlanSummary; current: boolean }) {
         <Label {...statuses[status]} />
       </span>
       <span className="flex min-w-0 grow items-center gap-2 @max-2xl:order-first @max-2xl:basis-full">
-        <Link
-          href={recordLink(id, kind)}
-          title={title}
-          className="truncate outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
-        >
+        <Link href={recordLink(id, kind)} title={title} className="truncate row-link">
           <code className="mr-1 text-xs text-muted">{id}</code> <span className="font-medium">{title}</span>
         </Link>
         {current && <Badge tone="accent">current</Badge>}

@@ -4,7 +4,7 @@ import { useUrlFilters } from "../lib/useUrlFilters";
 
 const names = ["find", "milestone", "status", "priority"] as const;
 
-export type IssueFilters = Partial<Record<(typeof names)[number], string>>;
+type IssueFilters = Partial<Record<(typeof names)[number], string>>;
 
 export function useIssueFilters(view: "board" | "graph") {
   return useUrlFilters(names, (filters) => planLink(view, filters));

@@ -1,17 +1,9 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import type { Capability } from "../api/types";
-import { shortName } from "../lib/commandLine";
+import { isCommand, isSkill, shortName } from "../lib/commandLine";
 import { runLink } from "../lib/links";
-import { useHotkey } from "../lib/useHotkey";
-
-export function isCommand({ id }: Capability): boolean {
-  return id.startsWith("command.");
-}
-
-function isSkill({ id }: Capability): boolean {
-  return id.startsWith("skill.");
-}
+import { useSearchKey } from "../lib/useHotkey";
 
 export function CapabilityPicker({
   capabilities,
@@ -22,26 +14,25 @@ export function CapabilityPicker({
 }) {
   const [, navigate] = useLocation();
   const [filter, setFilter] = useState("");
-  const input = useRef<HTMLInputElement>(null);
-  useHotkey("/", () => input.current?.select());
+  const searchKey = useSearchKey();
 
   const found = capabilities.filter(({ id, title }) =>
     `${id} ${title}`.toLowerCase().includes(filter.toLowerCase()),
   );
   const groups = {
-    Commands: found.filter(isCommand),
-    Skills: found.filter(isSkill),
-    "Built in": found.filter((each) => !isCommand(each) && !isSkill(each)),
+    Commands: found.filter(({ id }) => isCommand(id)),
+    Skills: found.filter(({ id }) => isSkill(id)),
+    "Built in": found.filter(({ id }) => !isCommand(id) && !isSkill(id)),
   };
   const [first] = Object.values(groups).flat();
 
   return (
     <nav aria-label="Capabilities" className="flex flex-col gap-4">
       <input
-        ref={input}
+        {...searchKey}
         type="search"
         aria-label="Find a capability"
-        aria-keyshortcuts="/"
+
         placeholder="Find  ( / )"
         value={filter}
         onChange={(event) => setFilter(event.target.value)}

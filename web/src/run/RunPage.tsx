@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { FileCode, SearchX } from "lucide-react";
 import { capabilitiesQuery } from "../api/queries";
 import type { CapabilityList } from "../api/types";
-import { shortName } from "../lib/commandLine";
+import { isCommand, shortName } from "../lib/commandLine";
 import { FaultCallout, RequestError } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
 import { Card, Empty, Loading, Page } from "../ui/Layout";
-import { CapabilityPicker, isCommand } from "./CapabilityPicker";
+import { CapabilityPicker } from "./CapabilityPicker";
 import { RunForm } from "./RunForm";
 
 export default function RunPage({ id }: { id?: string }) {
@@ -24,7 +24,9 @@ export default function RunPage({ id }: { id?: string }) {
 }
 
 function Chooser({ list: { items, problems }, id }: { list: CapabilityList; id?: string }) {
-  const chosen = items.find((each) => (id ? each.id === id || shortName(each.id) === id : isCommand(each)));
+  const chosen = items.find((each) =>
+    id ? each.id === id || shortName(each.id) === id : isCommand(each.id),
+  );
   return (
     <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[18rem_minmax(0,48rem)]">
       <CapabilityPicker capabilities={items} selected={chosen?.id} />

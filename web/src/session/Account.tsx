@@ -13,16 +13,16 @@ export function Account() {
   return (
     <section
       aria-label="Account"
-      className="flex min-w-0 flex-wrap items-center gap-x-2 pl-2 max-md:ml-auto md:mt-1.5 md:border-t md:pt-2 md:pl-2.5"
+      className="flex min-w-0 flex-wrap items-center gap-x-2 mt-1.5 border-t pt-2 pl-2.5"
     >
-      <p className="flex min-w-0 flex-1 items-baseline gap-x-1.5 max-md:max-w-40 md:flex-col">
+      <p className="flex min-w-0 flex-1 flex-col">
         <span title={name} className="max-w-full truncate font-medium">
           {name}
         </span>
         <span className="text-xs text-muted">{role}</span>
       </p>
       <Button variant="quiet" disabled={leave.isPending} onClick={() => leave.mutate()}>
-        <LogOut aria-hidden className="max-md:hidden" />
+        <LogOut aria-hidden />
         Sign out
       </Button>
       {leave.error && (

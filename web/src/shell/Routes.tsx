@@ -1,6 +1,6 @@
 import { Compass } from "lucide-react";
 import { lazy, Suspense } from "react";
-import { Link, Redirect, Route, Switch, useLocation } from "wouter";
+import { Link, Route, Switch, useLocation } from "wouter";
 import { buttonClass } from "../ui/Button";
 import { Empty, Loading, Page } from "../ui/Layout";
 import { CrashBoundary } from "./CrashBoundary";
@@ -11,6 +11,7 @@ const ConsultationPage = lazy(() => import("../advisors/ConsultationPage"));
 const ExecutionsPage = lazy(() => import("../executions/ExecutionsPage"));
 const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
 const HistoryPage = lazy(() => import("../history/HistoryPage"));
+const HomePage = lazy(() => import("../home/HomePage"));
 const IssuePage = lazy(() => import("../issue/IssuePage"));
 const PlanPage = lazy(() => import("../plan/PlanPage"));
 const RunPage = lazy(() => import("../run/RunPage"));
@@ -27,7 +28,7 @@ export function Routes() {
       <Suspense fallback={<Loading />}>
         <Switch>
           <Route path="/">
-            <Redirect to="/executions" replace />
+            <HomePage />
           </Route>
           <Route path="/executions">
             <ExecutionsPage />
@@ -66,8 +67,8 @@ export function Routes() {
           <Route>
             <Page title="Not found">
               <Empty icon={Compass} title="There is no page at this address">
-                <Link href="/executions" className={buttonClass()}>
-                  See the executions
+                <Link href="/" className={buttonClass()}>
+                  Go to the home page
                 </Link>
               </Empty>
             </Page>

@@ -1,9 +1,8 @@
 import type { TaskDetail } from "../api/types";
 import { formatCount } from "../lib/format";
 import { lookOfTask } from "../tasks/looks";
-import { Answer, headline } from "../ui/Answer";
+import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { BranchLink, Commit, CommitLink } from "../ui/Git";
-import { Card } from "../ui/Layout";
 import { Label } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
 import { lookOfContract, tally } from "./rules";
@@ -17,13 +16,11 @@ interface Props {
 /** How does it stand, is there proof, and on what? */
 export function Summary({ task, standing }: Props) {
   return (
-    <Card>
-      <div className="grid grid-cols-1 max-lg:divide-y lg:grid-cols-3 lg:divide-x">
-        <State task={task} />
-        <Verdict task={task} standing={standing} />
-        <RecordedOn task={task} />
-      </div>
-    </Card>
+    <AnswerCard>
+      <State task={task} />
+      <Verdict task={task} standing={standing} />
+      <RecordedOn task={task} />
+    </AnswerCard>
   );
 }
 
@@ -69,11 +66,7 @@ function Verdict({ task: { state }, standing: { rules, outcome, error } }: Props
       : error
         ? ["Unknown", "The contract could not be checked."]
         : ["Checking…"];
-  return (
-    <Answer question="Verdict" detail={detail}>
-      <span className={`${headline} text-muted`}>{word}</span>
-    </Answer>
-  );
+  return <NoAnswer question="Verdict" word={word} detail={detail} />;
 }
 
 function RecordedOn({ task: { commit, start_commit, branch } }: { task: TaskDetail }) {

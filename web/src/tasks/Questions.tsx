@@ -1,6 +1,8 @@
 import { MessageCircleQuestion, MessageCircleReply } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Question } from "../api/types";
+import { Link } from "wouter";
+import type { Question, Task } from "../api/types";
+import { taskLink } from "../lib/links";
 import { useRefusal } from "../session/roles";
 import { Panel } from "../ui/Layout";
 import { Refusal } from "../ui/Refusal";
@@ -10,16 +12,18 @@ import { Byline } from "./Byline";
 interface Props {
   title: string;
   questions: Question[];
-  /** Names a question's task, where the page does not. */
-  taskOf?: (question: Question) => ReactNode;
+  /** Where the page is not one task’s: those whose titles are known. Others go by their ids. */
+  tasks?: Task[];
+  /** What to say with no question. Without it, the panel is then left out. */
+  none?: string;
   /** Shown below the last. */
   children?: ReactNode;
 }
 
-/** Questions with their answers, or a place to give one. With none, it is left out. */
-export function Questions({ title, questions, taskOf, children }: Props) {
+/** Questions with their answers, or a place to give one. */
+export function Questions({ title, questions, tasks, none, children }: Props) {
   const refusal = useRefusal("operator", "Answering");
-  if (questions.length === 0) return null;
+  if (questions.length === 0 && !none) return null;
 
   // Two equal lines that were imported share their id.
   const seen = new Map<string, number>();
@@ -29,6 +33,7 @@ export function Questions({ title, questions, taskOf, children }: Props) {
   }
   return (
     <Panel title={title} tools={questions.some(({ open }) => open) && <Refusal reason={refusal} />} flush>
+      {questions.length === 0 && <p className="p-3 text-muted">{none}</p>}
       <ul className="divide-y">
         {questions.map((question) => (
           <li key={keyOf(question)} className="flex gap-2.5 px-3 py-2.5">
@@ -41,7 +46,11 @@ export function Questions({ title, questions, taskOf, children }: Props) {
               <p className="font-medium whitespace-pre-wrap">{question.question}</p>
               <div className="flex flex-wrap items-center gap-x-3">
                 <Byline did="Asked" origin={question} />
-                {taskOf?.(question)}
+                {tasks && question.task_id && (
+                  <Link href={taskLink(question.task_id)} className="link truncate text-xs/6">
+                    {tasks.find(({ id }) => id === question.task_id)?.title ?? question.task_id}
+                  </Link>
+                )}
               </div>
               {question.open && !refusal && <AnswerForm question={question} />}
               {question.answered && (

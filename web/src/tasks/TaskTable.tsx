@@ -31,7 +31,7 @@ function Row({ task }: { task: Task }) {
         <Link
           href={taskLink(id)}
           title={title}
-          className={`truncate font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2 ${title ? "" : "font-mono text-xs/6"}`}
+          className={`truncate font-medium row-link ${title ? "" : "font-mono text-xs/6"}`}
         >
           {title ?? id}
         </Link>

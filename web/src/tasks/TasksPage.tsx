@@ -1,17 +1,17 @@
-import type { UseInfiniteQueryResult } from "@tanstack/react-query";
-import { ListTodo, SearchX } from "lucide-react";
-import { useRef } from "react";
+import { ListTodo } from "lucide-react";
 import { Link } from "wouter";
-import type { Question, TaskQuery } from "../api/types";
-import { taskLink, tasksLink } from "../lib/links";
-import { useHotkey } from "../lib/useHotkey";
+import type { TaskQuery } from "../api/types";
+import { tasksLink } from "../lib/links";
+import { useSearchKey } from "../lib/useHotkey";
 import { useUrlFilters } from "../lib/useUrlFilters";
 import { useRefusal } from "../session/roles";
-import { Button, buttonClass } from "../ui/Button";
+import { buttonClass } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
 import { ChoiceFilter, type Choices, TextFilter } from "../ui/Filter";
 import { Card, Empty, Loading, Page, Panel } from "../ui/Layout";
+import { More } from "../ui/More";
+import { NoMatch } from "../ui/NoMatch";
 import { Pager } from "../ui/Pager";
 import { Refusal } from "../ui/Refusal";
 import { Questions } from "./Questions";
@@ -31,14 +31,13 @@ export default function TasksPage() {
   // Whatever the URL holds goes to the server, which says what is wrong with it.
   const lists = useTaskLists({ ...filters, cursor } as TaskQuery);
   const narrowed = Object.keys(filters).length > 0 || cursor !== undefined;
-  const owner = useRef<HTMLInputElement>(null);
-  useHotkey("/", () => owner.current?.select());
+  const searchKey = useSearchKey();
 
   const older = lists.ended?.data?.next_cursor;
   return (
     <Page title="Tasks">
       <div role="search" aria-label="Filters" className="grid grid-cols-2 gap-2 lg:grid-cols-4">
-        <TextFilter {...bind("owner")} label="Owner" placeholder="name" ref={owner} aria-keyshortcuts="/" />
+        <TextFilter {...bind("owner")} label="Owner" placeholder="name" {...searchKey} />
         <TextFilter {...bind("host")} label="Host" placeholder="name" />
         <ChoiceFilter {...bind("state")} label="State" choices={stateChoices} />
         {Object.keys(filters).length > 0 && (
@@ -53,10 +52,7 @@ export default function TasksPage() {
       {lists.isPending ? (
         <Loading />
       ) : (
-        <div
-          aria-busy={lists.isStale}
-          className="flex flex-col gap-4 transition-opacity aria-busy:opacity-50 aria-busy:delay-200"
-        >
+        <div aria-busy={lists.isStale} className="flex flex-col gap-4 fades-when-busy">
           <Lists lists={lists} narrowed={narrowed} />
           <Pager
             newest={cursor && tasksLink(filters)}
@@ -74,15 +70,19 @@ function Lists({ lists, narrowed }: { lists: ReturnType<typeof useTaskLists>; na
   const ended = lists.ended?.data?.items ?? [];
   const none = !lists.error && !active?.length && ended.length === 0;
 
-  const taskOf = ({ task_id }: Question) =>
-    task_id && (
-      <Link href={taskLink(task_id)} className="link truncate text-xs/6">
-        {active?.find(({ id }) => id === task_id)?.title ?? task_id}
-      </Link>
-    );
   return (
     <>
-      {none && <Card>{narrowed ? <NoMatch /> : <NoneYet />}</Card>}
+      {none && (
+        <Card>
+          {narrowed ? (
+            <NoMatch noun="task" all="/tasks">
+              Filters combine, and an owner or a host is found by its whole name.
+            </NoMatch>
+          ) : (
+            <NoneYet />
+          )}
+        </Card>
+      )}
       {active && !none && (
         <Panel title="Active" flush>
           {active.length > 0 ? (
@@ -94,11 +94,11 @@ function Lists({ lists, narrowed }: { lists: ReturnType<typeof useTaskLists>; na
               No task is active. Start one with <code className="text-xs text-ink">{startCommand}</code>.
             </p>
           )}
-          <More of={lists.active} what="active tasks" />
+          <More of={lists.active}>Show older active tasks</More>
         </Panel>
       )}
-      <Questions title="Open questions" questions={questions} taskOf={taskOf}>
-        <More of={lists.questions} what="questions" />
+      <Questions title="Open questions" questions={questions} tasks={active ?? []}>
+        <More of={lists.questions}>Show older questions</More>
       </Questions>
       {ended.length > 0 && (
         <Panel title="Ended" flush>
@@ -109,17 +109,6 @@ function Lists({ lists, narrowed }: { lists: ReturnType<typeof useTaskLists>; na
   );
 }
 
-function More({ of: list, what }: { of?: UseInfiniteQueryResult; what: string }) {
-  if (!list?.hasNextPage) return null;
-  return (
-    <div className="flex justify-center border-t p-1.5">
-      <Button variant="quiet" aria-busy={list.isFetchingNextPage} onClick={() => void list.fetchNextPage()}>
-        Show older {what}
-      </Button>
-    </div>
-  );
-}
-
 function NoneYet() {
   const refusal = useRefusal("operator", "Starting a task");
   return (
@@ -127,17 +116,6 @@ function NoneYet() {
       <p>A task is a piece of work with a scope, which ends only with proof. Start one in your checkout:</p>
       <CodeBlock text={startCommand} what="the command" />
       <Refusal reason={refusal} />
-    </Empty>
-  );
-}
-
-function NoMatch() {
-  return (
-    <Empty icon={SearchX} title="No task matches">
-      <p>Filters combine, and an owner or a host is found by its whole name.</p>
-      <Link href="/tasks" className={buttonClass()}>
-        Clear the filters
-      </Link>
     </Empty>
   );
 }

@@ -1,7 +1,7 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { faultOf } from "../api/client";
-import type { Fault } from "../api/types";
+import type { Execution, Fault } from "../api/types";
 import { Prose } from "./Prose";
 import { toneBox, toneText } from "./tone";
 
@@ -50,4 +50,12 @@ export function FaultCallout({ fault }: { fault: Fault }) {
 /** What went wrong with a request, if anything did. */
 export function RequestError({ error }: { error: unknown }) {
   return error ? <FaultCallout fault={faultOf(error)} /> : null;
+}
+
+export function Diagnostics({ diagnostics }: Pick<Execution, "diagnostics">) {
+  return diagnostics.map(({ summary, ...diagnostic }, index) => (
+    <Callout key={index} {...diagnostic}>
+      {summary}
+    </Callout>
+  ));
 }

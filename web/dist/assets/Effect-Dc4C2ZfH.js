@@ -1,1 +1,0 @@
-import{E as e,dn as t}from"./index-BKLNYoAE.js";var n=t(),r={read:`reads`,state_mutation:`writes the database`,repository_mutation:`writes the repository`};function i({effect:t}){return n.jsx(e,{tone:t===`read`?`neutral`:`accent`,children:r[t]})}export{i as t};

@@ -1,1 +1,0 @@
-import{Zt as e,dn as t,rt as n}from"./index-BKLNYoAE.js";var r=t();function i({newest:t,older:i}){return!t&&!i?null:r.jsx(`nav`,{"aria-label":`Pages`,className:`flex justify-end gap-2`,children:Object.entries({Newest:t,Older:i}).map(([t,i])=>i&&r.jsx(e,{href:i,onClick:()=>scrollTo(0,0),className:n(),children:t},t))})}export{i as t};

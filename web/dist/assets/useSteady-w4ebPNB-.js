@@ -1,1 +1,0 @@
-import{fn as e,pn as t,tt as n}from"./index-BKLNYoAE.js";var r={name:`circle`,size:24,node:[[`circle`,{cx:`12`,cy:`12`,r:`10`,key:`1mglay`}]]};r.node;var i=n(r),a=t(e(),1);function o({data:e,error:t,errorUpdateCount:n,dataUpdatedAt:r}){let[i,o]=a.useState(null);return t&&t!==i&&o(t),n>0&&r===0?{data:void 0,error:t??i}:{data:e,error:t}}export{i as n,o as t};

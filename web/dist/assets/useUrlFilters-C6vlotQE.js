@@ -1,1 +1,0 @@
-import{$t as e,nn as t}from"./index-BKLNYoAE.js";function n(n,r){let[,i]=e(),a=new URLSearchParams(t()),o={};for(let e of n){let t=a.get(e);t&&(o[e]=t)}return{filters:o,cursor:a.get(`cursor`)??void 0,bind:e=>({value:o[e]??``,onApply:t=>i(r({...o,[e]:t}))})}}export{n as t};

@@ -1,0 +1,95 @@
+import { Link } from "wouter";
+import { ExecutionTable } from "../executions/ExecutionTable";
+import { NoExecutions } from "../executions/NoExecutions";
+import { executionsLink } from "../lib/links";
+import { NextIssue } from "../plan/NextIssue";
+import { RunButton } from "../run/RunButton";
+import { Questions } from "../tasks/Questions";
+import { AnswerCard } from "../ui/Answer";
+import { RequestError } from "../ui/Callout";
+import { Card, Loading, Page, Panel } from "../ui/Layout";
+import { More } from "../ui/More";
+import { HeadVerdict } from "./HeadVerdict";
+import { LastFailure } from "./LastFailure";
+import { useOverview } from "./useOverview";
+
+/** What a teammate needs first. */
+export default function HomePage() {
+  const overview = useOverview();
+  return (
+    <Page title="Home" actions={<RunButton />}>
+      <RequestError error={overview.error} />
+      {/* All is awaited, so that no part pushes another down. */}
+      {overview.loading ? (
+        <Loading />
+      ) : (
+        <>
+          <AnswerCard>
+            <HeadVerdict />
+            <LastFailure failures={overview.failures} />
+            <NextIssue question="Next issue" overview={overview.plan} />
+          </AnswerCard>
+          <Lists overview={overview} />
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Lists({
+  overview: { unfinished, ended, questions, tasks },
+}: {
+  overview: ReturnType<typeof useOverview>;
+}) {
+  const open = questions.data?.pages.flatMap(({ items }) => items);
+  const neverRan = unfinished?.items.length === 0 && ended?.length === 0;
+  return (
+    <>
+      {neverRan && (
+        <Card>
+          <NoExecutions />
+        </Card>
+      )}
+      {unfinished && !neverRan && (
+        <Panel
+          title="Running"
+          flush
+          tools={unfinished.cut.map((state) => (
+            <Link key={state} href={executionsLink({ state })} className="link first-of-type:ml-auto">
+              See all {state}
+            </Link>
+          ))}
+        >
+          {unfinished.items.length > 0 ? (
+            <ExecutionTable executions={unfinished.items} />
+          ) : (
+            <p className="p-3 text-muted">Nothing is running or queued.</p>
+          )}
+        </Panel>
+      )}
+      {open && (
+        <Questions
+          title="Open questions"
+          questions={open}
+          tasks={tasks}
+          none="No question waits for an answer."
+        >
+          <More of={questions}>Show older questions</More>
+        </Questions>
+      )}
+      {ended && ended.length > 0 && (
+        <Panel
+          title="Ended lately"
+          flush
+          tools={
+            <Link href="/executions" className="link ml-auto">
+              See all
+            </Link>
+          }
+        >
+          <ExecutionTable executions={ended} />
+        </Panel>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { useInfiniteQuery, useQueries, useQuery } from "@tanstack/react-query";
+import { overviewQuery } from "../api/plan";
+import { activeTasksQuery, executionsQuery, openQuestionsQuery } from "../api/queries";
+import { isFinal } from "../api/types";
+import { useSteady } from "../lib/useSteady";
+
+// The API filters by one state at a time.
+const unfinishedStates = ["running", "cancelling", "queued"] as const;
+
+/** What the home page shows. A part that could not be read is undefined. */
+export function useOverview() {
+  const byState = useQueries({
+    queries: unfinishedStates.map((state) => executionsQuery({ state, limit: 8 })),
+  });
+  const recent = useQuery(executionsQuery({ limit: 30 }));
+  const failures = useQuery(executionsQuery({ state: "failed", limit: 1 }));
+  const questions = useInfiniteQuery(openQuestionsQuery);
+  const tasks = useInfiniteQuery(activeTasksQuery({}));
+  const plan = useSteady(useQuery(overviewQuery));
+  const parts = [...byState, recent, failures, questions, tasks, plan];
+
+  // One that moves on between two answers is in both.
+  const items = new Map(byState.flatMap(({ data }) => data?.items ?? []).map((item) => [item.id, item]));
+  const cut = unfinishedStates.filter((_, index) => byState[index]?.data?.next_cursor);
+  return {
+    unfinished: byState.every(({ data }) => data) ? { items: [...items.values()], cut } : undefined,
+    ended: recent.data?.items.filter(({ state }) => isFinal(state)).slice(0, 5),
+    failures: failures.data?.items,
+    questions,
+    tasks: tasks.data?.pages.flatMap(({ items }) => items) ?? [],
+    plan: plan.data,
+    loading: parts.some(({ data, error }) => !data && !error),
+    error: parts.find(({ error }) => error)?.error,
+  };
+}

@@ -1,0 +1,44 @@
+import {
+  Activity,
+  FolderGit2,
+  History,
+  House,
+  KeyRound,
+  ListTodo,
+  type LucideIcon,
+  MessagesSquare,
+  Milestone,
+  Play,
+  Server,
+  ShieldCheck,
+} from "lucide-react";
+import type { Role } from "../api/types";
+
+interface Section {
+  href: string;
+  name: string;
+  icon: LucideIcon;
+}
+
+/** The navigation, in groups: what runs, the work that it serves, and the server itself. */
+export function sectionsFor(role: Role): Section[][] {
+  return [
+    [
+      { href: "/", name: "Home", icon: House },
+      { href: "/executions", name: "Executions", icon: Activity },
+      { href: "/verified", name: "Verified", icon: ShieldCheck },
+      { href: "/run", name: "Run", icon: Play },
+    ],
+    [
+      { href: "/tasks", name: "Tasks", icon: ListTodo },
+      { href: "/plan", name: "Plan", icon: Milestone },
+      { href: "/advisors", name: "Advisors", icon: MessagesSquare },
+      { href: "/history", name: "History", icon: History },
+    ],
+    [
+      { href: "/checkout", name: "Checkout", icon: FolderGit2 },
+      { href: "/workers", name: "Workers", icon: Server },
+      ...(role === "admin" ? [{ href: "/tokens", name: "Tokens", icon: KeyRound }] : []),
+    ],
+  ];
+}
