@@ -4,6 +4,8 @@ PKGS ?= ./...
 BINARY := $(CURDIR)/bin/majordomus
 GOLANGCI_LINT := .tools/golangci-lint-2.12.2/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum-1.13.0/gotestsum
+OASDIFF := .tools/oasdiff-1.39.0/oasdiff
+RELEASED := internal/e2e/testdata/released
 CLIENTS := internal/e2e/clients
 NODE_MODULES := node_modules/.package-lock.json
 GENERATED := docs/generated web/dist web/src/api/schema.d.ts
@@ -11,7 +13,7 @@ GENERATED := docs/generated web/dist web/src/api/schema.d.ts
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build release dist test test-go test-clients test-web lint lint-go lint-web format generate check-generated bench clean
+.PHONY: build release dist test test-go test-clients test-web lint lint-go lint-web format generate check-generated check-api bench soak fuzz clean
 
 ## build: write bin/majordomus
 build:
@@ -69,9 +71,21 @@ check-generated: generate
 	@stale="$$(git status --porcelain -- $(GENERATED))"; \
 	if [ -n "$$stale" ]; then echo "$$stale"; echo "These files were stale. Commit them as they are now."; exit 1; fi
 
+## check-api: fail on a change that would break a program written against the released API
+check-api: $(OASDIFF)
+	$(OASDIFF) breaking --fail-on ERR $(RELEASED)/openapi.json docs/generated/openapi.json
+
 ## bench: measure the figures in docs/performance.md; ONLY=Name selects some
 bench: build
 	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
+
+## soak: the tests of faults, leaks and limits at their full size
+soak: build
+	MAJORDOMUS_SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -v -timeout 1h
+
+## fuzz: fuzz each parser for five minutes; ONLY=Name selects some
+fuzz:
+	scripts/fuzz 5m $(ONLY)
 
 clean:
 	rm -rf bin dist node_modules $(CLIENTS)/node_modules .tools
@@ -86,6 +100,9 @@ $(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package.json $(CLIENTS)/p
 
 $(GOTESTSUM):
 	GOBIN="$(CURDIR)/$(@D)" go install gotest.tools/gotestsum@v1.13.0
+
+$(OASDIFF):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/oasdiff/oasdiff@v1.39.0
 
 $(GOLANGCI_LINT):
 	scripts/install-golangci-lint 2.12.2 .tools/golangci-lint-2.12.2

@@ -1,15 +1,9 @@
 package server
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/gin-gonic/gin"
-
-	"github.com/majordomus/majordomus/internal/plainjson"
 )
 
 // @ID				capabilities.list
@@ -20,18 +14,8 @@ import (
 // @Success		304	"It still has the ETag in If-None-Match."
 // @Router			/capabilities [get]
 func (s *Server) listCapabilities(c *gin.Context) error {
-	list, err := plainjson.Marshal(s.app.Registry.List())
-	if err != nil {
-		return err
-	}
 	// Every `majordomus mcp` asks each second, to learn of new tools.
-	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(list))
-	c.Header("ETag", tag)
-	if strings.Contains(c.GetHeader("If-None-Match"), tag) {
-		c.Status(http.StatusNotModified)
-		return nil
-	}
-	return reply(c, http.StatusOK, json.RawMessage(list))
+	return replyIfChanged(c, s.app.Registry.List())
 }
 
 // @ID			capabilities.get

@@ -4,6 +4,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/gin-gonic/gin"
@@ -64,7 +65,15 @@ func (s *Server) listExecutions(c *gin.Context) error { return s.direct(c, "exec
 // @Success	302	"A browser that asks for HTML is sent to the Cockpit."
 // @Router		/executions/{id} [get]
 func (s *Server) getExecution(c *gin.Context) error {
-	return s.direct(c, "executions.get")
+	if c.Request.URL.RawQuery != "" {
+		return s.direct(c, "executions.get")
+	}
+	// The call that programs poll is answered with the stored JSON.
+	document, err := s.app.Engine.Store.Document(c.Request.Context(), c.Param("id"))
+	if err == nil {
+		c.Data(http.StatusOK, jsonType, append(slices.Clip(document), '\n'))
+	}
+	return err
 }
 
 // openInCockpit sends a browser to an execution's page, where it can sign in.

@@ -3,11 +3,13 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -46,6 +48,23 @@ func reply(c *gin.Context, status int, body any) error {
 		return err
 	}
 	c.Data(status, jsonType, append(encoded, '\n'))
+	return nil
+}
+
+// replyIfChanged spares a caller who polls the body that it has already.
+func replyIfChanged(c *gin.Context, body any) error {
+	encoded, err := plainjson.Marshal(body)
+	if err != nil {
+		return err
+	}
+	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(encoded))
+	c.Header("ETag", tag)
+	c.Header("Cache-Control", "private, no-cache")
+	if strings.Contains(c.GetHeader("If-None-Match"), tag) {
+		c.Status(http.StatusNotModified)
+	} else {
+		c.Data(http.StatusOK, jsonType, append(encoded, '\n'))
+	}
 	return nil
 }
 

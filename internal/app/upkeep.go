@@ -3,9 +3,11 @@ package app
 import (
 	"context"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/notice"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -14,6 +16,7 @@ import (
 const pruneInterval = time.Hour
 
 func (a *App) startUpkeep(ctx context.Context, options Options) {
+	a.repeat(ctx, time.Minute, a.shrinkIfIdle)
 	if a.Engine.HasWorkers {
 		a.watchers.Go(func() { a.dispatcher.Run(ctx) })
 	}
@@ -36,6 +39,14 @@ func (a *App) repeat(ctx context.Context, rest time.Duration, work func(context.
 			}
 		}
 	})
+}
+
+// shrinkIfIdle gives back the memory that start-up or a burst of work took.
+func (a *App) shrinkIfIdle(context.Context) {
+	if a.Engine.Load() == (engine.Load{}) {
+		debug.FreeOSMemory()
+		unmapProgram()
+	}
 }
 
 func (a *App) pruneLogs(ctx context.Context, keep time.Duration) {

@@ -80,13 +80,7 @@ func BenchmarkLedger(b *testing.B) {
 		lines = 30_000
 	}
 	small, large := importLedger(b, 10_000), importLedger(b, lines)
-	staysSmall := func(what string) {
-		peak := large.PeakMegabytes()
-		b.Logf("the server's peak after %s: %d MB (under 200)", what, peak)
-		if peak >= 200 {
-			b.Fail()
-		}
-	}
+	staysSmall := func(what string) { belowMegabytes(b, 200, "the server's peak after "+what, large.PeakMegabytes()) }
 	staysSmall("import")
 
 	jq := medians(3,

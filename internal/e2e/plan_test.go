@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/plan"
@@ -17,9 +18,9 @@ const (
 )
 
 // newPlan is a project with a milestone, I0001, and I0002 which depends on it.
-func newPlan(t *testing.T, config string) *project {
+func newPlan(t *testing.T, config string, options ...harness.Option) *project {
 	t.Helper()
-	p := newProject(t, config)
+	p := newProject(t, config, options...)
 	for _, fields := range []string{`"kind": "milestone", "title": "Till"`, `"title": "Add up"`, `"title": "Print", "depends_on": ["I0001"]`} {
 		succeeded(t, decode[execution.Execution](t, p.Do("POST", "/plan", "{"+fields+", "+planTerms+"}").Body))
 	}

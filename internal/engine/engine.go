@@ -66,6 +66,8 @@ type Engine struct {
 	draining, stopping chan struct{}
 	goroutines         sync.WaitGroup
 	workChanged        chan struct{}
+	// pace is full while a watcher uses up its share of sharedRate.
+	pace chan struct{}
 
 	mu      sync.Mutex
 	live    map[string]*run // every unfinished execution of this server, by id
@@ -82,7 +84,7 @@ func New(options Options) *Engine {
 	return &Engine{
 		Options: options,
 		slots:   newGate(options.Concurrency), turn: newGate(1),
-		draining: make(chan struct{}), stopping: make(chan struct{}), workChanged: make(chan struct{}, 1),
+		draining: make(chan struct{}), stopping: make(chan struct{}), workChanged: make(chan struct{}, 1), pace: make(chan struct{}, 1),
 		live: map[string]*run{}, byToken: map[tokenHash]*run{}, reports: map[string]*report{},
 	}
 }

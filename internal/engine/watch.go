@@ -12,11 +12,8 @@ import (
 	"github.com/majordomus/majordomus/internal/store"
 )
 
-// A watcher holds at most this much at a time, however far behind it is.
-const (
-	followEvents = 16
-	copyBytes    = 512 << 10
-)
+// copyBytes is how much of a log a download holds at a time.
+const copyBytes = 512 << 10
 
 // watch returns an execution's durable record, and a channel that closes when
 // that may have changed.
@@ -71,7 +68,7 @@ func (e *Engine) Events(ctx context.Context, id string, after int64, limit int) 
 	if err != nil {
 		return execution.EventList{}, err
 	}
-	events, err := e.Store.Events(ctx, row, after, limit)
+	events, err := e.Store.Events(ctx, row, after, limit, math.MaxInt)
 	list := execution.EventList{Items: events}
 	if last := len(events) - 1; last >= 0 && events[last].Sequence < row.Sequence {
 		list.NextCursor = strconv.FormatInt(events[last].Sequence, 10)
@@ -83,36 +80,6 @@ func (e *Engine) Events(ctx context.Context, id string, after int64, limit int) 
 func (e *Engine) EndedBy(ctx context.Context, id string, sequence int64) (bool, error) {
 	row, _, err := e.watch(ctx, id)
 	return row.Execution.State.Final() && row.Sequence <= sequence, err
-}
-
-// Follow passes an execution's events after a sequence to deliver, as they
-// become durable, until the last. It reads them from the store at the pace of
-// deliver, so a slow watcher holds up nothing and misses nothing.
-func (e *Engine) Follow(ctx context.Context, id string, after int64, deliver func([]execution.Event) error) error {
-	for {
-		row, changed, err := e.watch(ctx, id)
-		if err != nil {
-			return err
-		}
-		for after < row.Sequence {
-			events, err := e.Store.Events(ctx, row, after, followEvents)
-			if err != nil || len(events) == 0 {
-				return err
-			}
-			if err := deliver(events); err != nil {
-				return err
-			}
-			after = events[len(events)-1].Sequence
-		}
-		if row.Execution.State.Final() {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
 }
 
 // Log is an execution's log as it stood when it was opened.

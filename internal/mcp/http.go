@@ -44,6 +44,9 @@ func (s *Server) Handler(logger *slog.Logger) http.Handler {
 				_, _ = io.CopyN(io.Discard, r.Body, maxHeardOut) // a client that is cut off while it sends never sees the answer
 				refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
 				return
+			case nestsTooDeeply(message):
+				refuse(w, http.StatusRequestEntityTooLarge, tooDeep)
+				return
 			case !s.screen(r.Context(), from, message):
 				w.WriteHeader(http.StatusAccepted)
 				return

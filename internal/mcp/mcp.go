@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/version"
 )
 
@@ -134,3 +135,9 @@ func rpcError(message string) []byte {
 }
 
 const tooLarge = "too_large: the message is larger than 1 MiB. Put large input in a file, and pass its path."
+
+const tooDeep = "The message nests more than 64 levels deep. Flatten it."
+
+func nestsTooDeeply(message []byte) bool {
+	return fault.Is(capability.CheckJSON(message), fault.TooLarge)
+}

@@ -51,6 +51,8 @@ func (s *Server) screenLines(ctx context.Context, from *session, in io.Reader, f
 		var writeErr error
 		if overlong {
 			_, writeErr = out.Write(rpcError(tooLarge))
+		} else if nestsTooDeeply(line) {
+			_, writeErr = out.Write(rpcError(tooDeep))
 		} else if len(line) > 0 && s.screen(ctx, from, line) {
 			_, writeErr = io.WriteString(forward, string(line)+"\n")
 		}

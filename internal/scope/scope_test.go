@@ -1,6 +1,10 @@
 package scope
 
-import "testing"
+import (
+	"io/fs"
+	"strings"
+	"testing"
+)
 
 func TestWhatAScopeCovers(t *testing.T) {
 	for _, test := range []struct {
@@ -45,4 +49,19 @@ func TestAListForFilesCoversThemWhateverTheirNames(t *testing.T) {
 	if s.Covers("other") || !(Scope{"lib"}).Covers(files[2]) {
 		t.Error("a quoted name is placed wrongly, or the list covers too much")
 	}
+}
+
+func FuzzScopesThatShareAFileOverlap(f *testing.F) {
+	f.Add("lib/**/*.go,{a,b}/c", "lib/auth", "lib/auth/a.go")
+	f.Fuzz(func(t *testing.T, ours, theirs, file string) {
+		a, errA := Parse(Split(ours)...)
+		b, errB := Parse(Split(theirs)...)
+		if errA != nil || errB != nil || len(ours+theirs+file) > 200 {
+			return
+		}
+		// Within brackets, a slash or an escape is beyond the warning's guess.
+		if overlap := a.Overlap(b); a.Covers(file) && b.Covers(file) && overlap == nil && fs.ValidPath(file) && !strings.ContainsAny(ours+theirs, `{[\`) {
+			t.Errorf("%q and %q both cover %q", a, b, file)
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -19,4 +20,24 @@ func TestCommonKeysAreMaskedAndProseIsNot(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
+}
+
+func FuzzNoSecretSurvivesMasking(f *testing.F) {
+	f.Add("hunter22", `{"a": ["hunter\u00322", "sk-hunter22"]}`, 3)
+	f.Fuzz(func(t *testing.T, secret, text string, cut int) {
+		if strings.TrimSpace(secret) == "" || strings.Contains(secret, "*") {
+			return
+		}
+		masker, whole := NewMasker(secret), text+secret+text
+		var streamed strings.Builder
+		writer, at := masker.Writer(&streamed), int(uint(cut)%uint(len(whole)))
+		_, _ = writer.Write([]byte(whole[:at]))
+		_, _ = writer.Write([]byte(whole[at:]))
+		if _ = writer.Close(); streamed.String() != masker.String(whole) || strings.Contains(streamed.String(), secret) {
+			t.Errorf("%q became %q in a stream, and %q at once", whole, &streamed, masker.String(whole))
+		}
+		if masked := MaskKeysIn(masker.JSON([]byte(text))); json.Valid([]byte(text)) && !json.Valid(masked) {
+			t.Errorf("%q became %q", text, masked)
+		}
+	})
 }

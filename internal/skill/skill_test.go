@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -153,4 +154,13 @@ func BenchmarkListOfAHundredSkills(b *testing.B) {
 	for b.Loop() {
 		c.List()
 	}
+}
+
+func FuzzFrontMatter(f *testing.F) {
+	f.Add("---\ntitle: \"A: b\"\ndescription: >\n  one\n  two\n---\nDo it.")
+	f.Fuzz(func(t *testing.T, text string) {
+		if about := fmt.Sprint(readFrontMatter(text)); strings.Contains(about, "\n") {
+			t.Errorf("%q has more than a line", about)
+		}
+	})
 }

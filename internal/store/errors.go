@@ -21,7 +21,7 @@ func (s *Store) explain(err error) error {
 	case sqlite3.ErrFull, sqlite3.ErrIoErr:
 		return failure.Suggest("Free some space on the disk that holds %s, or check that disk. The server goes on by itself.", dir)
 	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrPerm:
-		return failure.Suggest("Make %s and its files writable, or choose another folder with --data.", dir)
+		return errUnwritable(dir, cause)
 	case sqlite3.ErrBusy, sqlite3.ErrLocked:
 		return failure.Suggest("Close the other program that is writing to %s.", s.path)
 	case sqlite3.ErrCorrupt, sqlite3.ErrNotADB:
@@ -29,4 +29,9 @@ func (s *Store) explain(err error) error {
 	default:
 		return err
 	}
+}
+
+func errUnwritable(dir string, cause error) error {
+	return fault.New(fault.Unavailable, "the data folder cannot be used: %v", cause).
+		Suggest("Make %s and its files writable, or choose another folder with --data.", dir)
 }

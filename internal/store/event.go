@@ -27,8 +27,8 @@ func (t *Tx) insertEvent(row Row, e execution.Event) (err error) {
 }
 
 // Events returns up to limit of an execution's events after a sequence, and
-// none that is newer than row.
-func (s *Store) Events(ctx context.Context, row Row, after int64, limit int) ([]execution.Event, error) {
+// none that is newer than row. It stops once they hold enoughBytes.
+func (s *Store) Events(ctx context.Context, row Row, after int64, limit, enoughBytes int) ([]execution.Event, error) {
 	events := []execution.Event{}
 	size := 0
 	err := s.View(ctx).each(func(rows *sql.Rows) error {
@@ -45,7 +45,7 @@ func (s *Store) Events(ctx context.Context, row Row, after int64, limit int) ([]
 			return err
 		}
 		events = append(events, e)
-		if size += len(data); size > maxPageBytes {
+		if size += len(data); size > min(enoughBytes, maxPageBytes) {
 			return errEnough
 		}
 		return nil

@@ -181,10 +181,13 @@ func (v View) Execution(id string) (Row, error) {
 		return json.Unmarshal(paths, &row.Execution.Repository.ChangedPaths)
 	}, `SELECT position, last_sequence, record, changed_paths FROM executions WHERE id = ?`, id)
 	if err == nil && row.Position == 0 {
-		err = fault.New(fault.NotFound, "there is no execution %.80q", id).
-			Suggest("`majordomus executions list` and GET /executions show the ids.")
+		err = errNoExecution(id)
 	}
 	return row, err
+}
+
+func errNoExecution(id string) error {
+	return fault.New(fault.NotFound, "there is no execution %.80q", id).Suggest("`majordomus executions list` and GET /executions show the ids.")
 }
 
 // Unfinished is an execution that had not ended when the store was last open.

@@ -30,6 +30,7 @@ func (s *Store) PruneLogs(ctx context.Context, before time.Time, onPruned func(R
 			if err := tx.exec(`DELETE FROM events WHERE position = ? AND log_end IS NOT NULL`, row.Position); err != nil {
 				return err
 			}
+			tx.AfterCommit(s.documents.forget)
 			return tx.updateRecord(row)
 		})
 		if err != nil {

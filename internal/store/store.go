@@ -43,6 +43,8 @@ type Store struct {
 	jobs    chan *job
 	closing chan struct{}
 	stopped sync.WaitGroup
+
+	documents documents
 }
 
 // Open opens the data folder, making and migrating it as needed. Only one
@@ -72,8 +74,7 @@ func (s *Store) acquire(dir string) error {
 		locked, err = s.lock.TryLock()
 	}
 	if err != nil {
-		return fault.New(fault.Unavailable, "the data folder cannot be used: %v", err).
-			Suggest("Make %s writable, or choose another folder with --data.", dir)
+		return errUnwritable(dir, err)
 	}
 	if !locked {
 		return fault.New(fault.Refused, "another server is using %s", dir).
@@ -84,9 +85,12 @@ func (s *Store) acquire(dir string) error {
 
 func (s *Store) connect(ctx context.Context) (err error) {
 	// SQLite would make it readable to all, and gives its other files the same mode.
-	if created, err := os.OpenFile(s.path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = created.Close()
+	// It would also open one that cannot be written, and say nothing until the first write.
+	opened, err := os.OpenFile(s.path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return errUnwritable(filepath.Dir(s.path), err)
 	}
+	_ = opened.Close()
 	file := url.URL{Scheme: "file", Path: s.path}
 	if s.readers, err = sql.Open("sqlite3", file.String()+"?"+readerOptions); err != nil {
 		return err

@@ -41,3 +41,13 @@ func TestThinningKeepsWhatDecides(t *testing.T) {
 		t.Errorf("kept %d, starting with %q", len(kept), kept[:3])
 	}
 }
+
+func FuzzANoteKeepsTheSectionsThatItBeginsWith(f *testing.F) {
+	f.Add("```\n# Reason\n<!-- x")
+	f.Add("Objective\n===\n## Next Action ##\r\n")
+	f.Fuzz(func(t *testing.T, rest string) {
+		if missing := missingSections("# Objective\nFix it.\n\n"+rest, handoverHeadings); slices.Contains(missing, "Objective") {
+			t.Errorf("%q took the objective away", rest)
+		}
+	})
+}

@@ -23,3 +23,16 @@ func TestSinceReadsSpansDatesAndTimes(t *testing.T) {
 		}
 	}
 }
+
+func FuzzSpansAndInstants(f *testing.F) {
+	for _, seed := range []string{"90m", "1w2d", "2026-09-03", "2026-09-03 19:30:12+02:00", "9999999999w"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		now := time.Unix(1<<31, 0)
+		since, err := Since(text, now)
+		if span, ok := Span(text); ok && (span < 0 || err == nil && since.After(now)) {
+			t.Errorf("%q is %s, and since %s", text, span, since)
+		}
+	})
+}

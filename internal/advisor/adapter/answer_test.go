@@ -94,3 +94,15 @@ func BenchmarkNormalise(b *testing.B) {
 		}
 	}
 }
+
+func FuzzWhatAClientPrints(f *testing.F) {
+	f.Add("noise\n{\"response\": \"a\", \"error\": {\"message\": \"{\\\"error\\\": 1}\"}}\n")
+	f.Add("ERROR: unexpected status 401\nAttempt 2 failed\nUsage: codex")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = lastResult(text)
+		lines := linesOf(text)
+		if said := diagnostic(innerMessage(complaint(lines))+lastRetry(lines), unmasked); len(said) > 8<<10 {
+			t.Errorf("a diagnostic of %d bytes", len(said))
+		}
+	})
+}

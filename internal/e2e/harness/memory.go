@@ -10,10 +10,15 @@ import (
 
 // PeakMegabytes returns the most memory that the server has held. Without
 // /proc, as on macOS, it returns what the server holds now.
-func (s *Server) PeakMegabytes() int {
+func (s *Server) PeakMegabytes() int { return s.megabytes("VmHWM:") }
+
+// Megabytes returns the server's resident memory.
+func (s *Server) Megabytes() int { return s.megabytes("VmRSS:") }
+
+func (s *Server) megabytes(field string) int {
 	s.t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID))
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	_, peak, _ := strings.Cut(string(status), field)
 	if err != nil {
 		status, err = exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(s.PID)).Output()
 		s.must(err)

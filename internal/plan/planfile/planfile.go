@@ -57,6 +57,8 @@ func Parse(data []byte) ([]Field, error) {
 		case !utf8.ValidString(raw) || strings.IndexByte(raw, 0) >= 0:
 			return nil, mistake(l.number, "Save the file as UTF-8.", "this line is not UTF-8 text")
 		case l.isFiller():
+		case flowDepth(l.text) >= maxDepth:
+			return nil, mistake(l.number, "Flatten it, or put it in double quotes.", "this value nests more than %d levels deep", maxDepth)
 		case strings.HasPrefix(raw, "<<<<<<<"):
 			return nil, mistake(l.number, "Resolve the conflict.", "a merge conflict starts here")
 		case l.indent == 0 && (uncommented(l.text) == "---" || l.text == "..." || strings.HasPrefix(l.text, "%YAML")):
@@ -133,4 +135,14 @@ func uncommented(text string) string {
 		}
 	}
 	return text
+}
+
+// maxDepth counts the file's own mapping.
+const maxDepth = 64
+
+// flowDepth returns how many brackets a line's value opens with.
+func flowDepth(text string) int {
+	_, value, _ := strings.Cut(text, " ")
+	value = strings.TrimLeft(value, " ")
+	return len(value) - len(strings.TrimLeft(value, "[{"))
 }
