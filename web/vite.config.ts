@@ -7,7 +7,14 @@ export default defineConfig(({ command }) => ({
   base: command === "build" ? "./" : "/cockpit/",
   plugins: [react(), tailwindcss()],
   cacheDir: "../node_modules/.vite",
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    // What the pages share is one file, not dozens of tiny ones for six connections.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "shared", test: /lucide-react|web.src.(ui|lib)\b/ }] } },
+    },
+  },
   server: { proxy: { "^/(?!cockpit/)": process.env.MAJORDOMUS_URL ?? "http://127.0.0.1:7717" } },
   test: { include: ["src/**/*.test.ts"] },
 }));

@@ -29,6 +29,7 @@ for (const [colorScheme, width] of [
     });
     const pages = {
       "/checkout": "nothing to sync with",
+      "/workers": "This server has no Temporal",
       "/tokens": "No tokens yet",
       "/verified": "Say which commands must pass",
       "/advisors": "Cache the prices?",

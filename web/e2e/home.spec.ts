@@ -15,8 +15,8 @@ test("the home page follows HEAD, runs, failures, questions and the plan", async
   server.git("add", ".");
   server.git("commit", "--quiet", "--message", "Plan");
   await server.run("gate");
-  await server.startTask("Count the till");
-  await server.execute("question.open", { question: "Which currency?" });
+  const task_id = await server.startTask("Count the till");
+  await server.execute("question.open", { task_id, question: "Which currency?" });
   await server.run("watch", { name: "you" }, "0s");
   await expect(region(page, "HEAD")).toContainText(/Not verified.*gate/);
   await expect(region(page, "Failed last")).toContainText("gate");

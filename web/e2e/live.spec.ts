@@ -3,12 +3,18 @@ import { region, rows, test } from "./fixtures";
 
 test("ten tabs all stay live", async ({ context, server }) => {
   const tabs = await Promise.all(Array.from({ length: 10 }, () => context.newPage()));
-  for (const tab of tabs) {
-    await tab.goto(server.page("/executions"));
-    await expect(tab.getByText("Nothing has run yet")).toBeVisible();
-  }
+  // More logs than the six connections that a browser opens to a host.
+  const [lists, logs] = [tabs.slice(0, 2), tabs.slice(2)];
+  const { id } = await server.run("watch", { name: "you" }, "0s");
+  for (const tab of tabs)
+    await tab.goto(server.page(logs.includes(tab) ? `/executions/${id}` : "/executions"));
+  for (const tab of logs) await expect(region(tab, "Log")).toContainText("hello you");
+  for (const tab of lists) await expect(rows(tab)).toHaveCount(1);
+
+  server.write(".git/go-on");
   await server.run("fail");
-  for (const tab of tabs) await expect(rows(tab)).toHaveText([/Failed/]);
+  for (const tab of logs) await expect(region(tab, "Log")).toContainText("second line");
+  for (const tab of lists) await expect(rows(tab)).toHaveText([/Failed/, /Running/]);
 });
 
 test("without a SharedWorker, a page says that the server is gone, and catches up when it is back", async ({

@@ -14,14 +14,9 @@ const example = `advisors:
   gemini: {adapter: gemini-cli}`;
 
 export default function AdvisorsPage() {
-  const { data, error, isPending } = useQuery(advisorsQuery);
-  if (isPending)
-    return (
-      <Page title="Advisors">
-        <Loading />
-      </Page>
-    );
-  const advisors = data?.items ?? [];
+  const { data, error } = useQuery(advisorsQuery);
+  if (!data) return <Page title="Advisors">{error ? <RequestError error={error} /> : <Loading />}</Page>;
+  const advisors = data.items;
   const declared = advisors.length > 0;
   return (
     <Page title="Advisors">
@@ -39,7 +34,7 @@ export default function AdvisorsPage() {
             </div>
           </>
         ) : (
-          data && <NoneYet />
+          <NoneYet />
         )}
         <div className={`flex flex-col gap-4 ${declared ? "xl:col-span-2" : ""}`}>
           <Recent />

@@ -10,10 +10,11 @@ import { doubtAbout, reproductionOf } from "./reproduction";
 
 export function Reproduce({ execution }: { execution: Execution }) {
   const { capability, input, source, started_at } = execution;
-  const listed = useQuery(capabilitiesQuery).data?.items.some(({ id, route }) => id === capability && !route);
   const program = programOf(capability, input);
   // A command or skill that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
-  const runnable = isCommand(capability) || isSkill(capability) || source === "reported" || listed;
+  const declared = isCommand(capability) || isSkill(capability) || source === "reported";
+  const { data } = useQuery({ ...capabilitiesQuery, enabled: !declared });
+  const runnable = declared || data?.items.some(({ id, route }) => id === capability && !route);
   if (!started_at || !runnable) return null;
   const { where, commands, byHand } = reproductionOf(execution);
   const secrets = isObject(input) ? Object.keys(input).filter((name) => input[name] === masked) : [];

@@ -12,7 +12,7 @@ import { RelativeTime } from "../ui/Time";
 import { changesOf } from "./changes";
 import { Duration } from "./Duration";
 
-const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_11rem_6.5rem_7rem_4.5rem_4.5rem]";
+const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_minmax(10rem,17%)_6.5rem_7rem_4.5rem_4.5rem]";
 
 /** Columns where there is room, and two lines a row where there is not. j and k move between the page’s rows. */
 export function ExecutionTable({ executions }: { executions: Execution[] }) {
@@ -85,7 +85,7 @@ function Row({ execution }: { execution: Execution }) {
         {commit && <CommitLink commit={commit} />}
         {/* An isolated run starts clean, so its ref says more. */}
         {revision ? (
-          <span title={revision.ref} className="relative max-w-40 truncate text-xs">
+          <span title={revision.ref} className="relative truncate text-xs @max-4xl:max-w-20">
             {revision.branch ?? (revision.commit.startsWith(revision.ref ?? "") ? "isolated" : revision.ref)}
           </span>
         ) : (

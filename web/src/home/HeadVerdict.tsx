@@ -31,7 +31,7 @@ export function HeadVerdict() {
   if (!verdict || !commit) return <NoAnswer question={question} word="Checking…" />;
 
   const names = verdict.commands.filter((each) => each.verified === verdict.verified).map(({ name }) => name);
-  const detail = `${verdict.verified ? "Passed" : "Lacks a pass of"} ${names.join(", ")}.${clean === false ? " Uncommitted changes are left out." : ""}`;
+  const detail = `${verdict.verified ? "Passed" : "Not passed"}: ${names.join(", ")}.${clean === false ? " Uncommitted changes are left out." : ""}`;
   return (
     <Answer question={question} detail={detail}>
       <Link href={verifiedLink({ rev: commit })} className={`flex hover:underline ${headline}`}>

@@ -63,7 +63,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
           aria-expanded={places.length > 0}
           aria-controls={list}
           aria-activedescendant={activeId}
-          placeholder="A page, a command, an issue or an id"
+          placeholder="Page, command, issue or id"
           autoComplete="off"
           autoCapitalize="off"
           spellCheck={false}
@@ -124,7 +124,7 @@ function PlaceRow({ place: { title, code, note } }: { place: Place }) {
   return (
     <>
       <span className="truncate font-medium">{title}</span>
-      {code && code !== title && <code className="min-w-12 flex-1 truncate text-xs text-muted">{code}</code>}
+      {code && code !== title && <code className="flex-1 truncate text-xs text-muted">{code}</code>}
       {note && <span className="ml-auto flex shrink-0 items-center gap-3 text-xs text-muted">{note}</span>}
     </>
   );

@@ -17,6 +17,7 @@ interface Props {
 export function QueuePanel({ queue: { name, commands, queued, workers }, polled }: Props) {
   const tools = (
     <>
+      {commands.length > 0 && <span className="-mr-1 text-muted">runs</span>}
       {commands.map((command) => (
         <Link
           key={command}

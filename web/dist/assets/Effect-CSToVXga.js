@@ -1,1 +1,0 @@
-import{Zn as e,u as t}from"./index-DkNvZW-X.js";var n=e(),r={read:`reads`,state_mutation:`writes the database`,repository_mutation:`writes the repository`};function i({effect:e}){return n.jsx(t,{tone:e===`read`?`neutral`:`accent`,children:r[e]})}export{i as t};

@@ -1,1 +1,0 @@
-import{At as e,Zn as t}from"./index-DkNvZW-X.js";var n=t();function r({of:t,children:r}){return t?.hasNextPage?n.jsx(`div`,{className:`flex justify-center border-t p-1.5`,children:n.jsx(e,{variant:`quiet`,"aria-busy":t.isFetchingNextPage,onClick:()=>void t.fetchNextPage(),children:r})}):null}export{r as t};

@@ -1,1 +1,0 @@
-import{Zn as e,jt as t,wn as n}from"./index-DkNvZW-X.js";var r=e();function i({newest:e,older:i}){return!e&&!i?null:r.jsx(`nav`,{"aria-label":`Pages`,className:`flex justify-end gap-2`,children:Object.entries({Newest:e,Older:i}).map(([e,i])=>i&&r.jsx(n,{href:i,onClick:()=>scrollTo(0,0),className:t(),children:e},e))})}export{i as t};

@@ -1,1 +1,0 @@
-import{Zn as e}from"./index-DkNvZW-X.js";var t=e();function n({paths:e}){return t.jsx(`ul`,{className:`flex flex-wrap gap-1 py-0.5`,children:e.map((e,n)=>t.jsx(`li`,{className:`rounded-sm bg-raised px-1.5 font-mono text-xs/5 wrap-anywhere`,children:e},n))})}export{n as t};

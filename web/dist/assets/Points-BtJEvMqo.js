@@ -1,1 +1,0 @@
-import{Zn as e}from"./index-DkNvZW-X.js";var t=e();function n({title:e,items:n}){return n?.length?t.jsxs(`div`,{children:[t.jsx(`h3`,{className:`text-xs/5 text-muted`,children:e}),t.jsx(`ul`,{className:`list-disc pl-4 wrap-anywhere marker:text-muted`,children:n.map((e,n)=>t.jsx(`li`,{children:e},n))})]}):null}export{n as t};

@@ -1,1 +1,0 @@
-import{i as e}from"./roles-C8eUnMrQ.js";import{Zn as t}from"./index-DkNvZW-X.js";var n=t();function r({reason:t}){return t?n.jsxs(`span`,{className:`inline-flex gap-1.5 text-left text-muted`,children:[n.jsx(e,{"aria-hidden":!0,className:`mt-0.75`}),t]}):null}export{r as t};

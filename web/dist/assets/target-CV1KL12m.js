@@ -1,1 +1,0 @@
-import{kt as e}from"./index-DkNvZW-X.js";var t={name:`target`,size:24,node:[[`circle`,{cx:`12`,cy:`12`,r:`10`,key:`1mglay`}],[`circle`,{cx:`12`,cy:`12`,r:`6`,key:`1vlfrh`}],[`circle`,{cx:`12`,cy:`12`,r:`2`,key:`1c9p78`}]]};t.node;var n=e(t);export{n as t};

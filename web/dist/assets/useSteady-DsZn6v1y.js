@@ -1,1 +1,0 @@
-import{$n as e,er as t}from"./index-DkNvZW-X.js";var n=t(e(),1);function r({data:e,error:t,errorUpdateCount:r,dataUpdatedAt:i}){let[a,o]=n.useState(null);return t&&t!==a&&o(t),r>0&&i===0?{data:void 0,error:t??a}:{data:e,error:t}}export{r as t};
