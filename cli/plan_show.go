@@ -72,7 +72,7 @@ func (a *app) printPlanRecord(d plan.Detail) {
 
 func describeEvidence(e plan.Evidence) string {
 	if proof := e.Proof; proof != nil {
-		on := fmt.Sprintf("%.7s", cmp.Or(proof.Commit, "no commit"))
+		on := cmp.Or(fmt.Sprintf("%.7s", proof.Commit), "no commit")
 		if !proof.Clean {
 			on += " with uncommitted changes"
 		}

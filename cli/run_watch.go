@@ -87,7 +87,7 @@ func (r *run) announce(ctx context.Context, verb string, x execution.Execution, 
 	r.note(terminal.Dim.Of(verb+" "), terminal.Bold.Of(strings.TrimPrefix(r.capability.ID, commandPrefix)),
 		terminal.Dim.Of(fmt.Sprintf(" on %s in %s at %s", r.server.URL(), place, revision(served.Repository))))
 	switch {
-	case x.Revision != nil && x.Revision.Ref == "" && served.Content != "":
+	case x.Revision != nil && cmp.Or(x.Revision.Ref, "HEAD") == "HEAD" && served.Content != "":
 		if content := contentOf(ctx, git.Location{Root: "."}); content != "" && content != served.Content {
 			r.warn("it runs on the served HEAD as committed, whose content differs from yours", "Give ref=BRANCH, or use `majordomus exec`.")
 		}

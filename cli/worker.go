@@ -115,7 +115,11 @@ func (a *app) printQueues(list queue.List) {
 	for _, q := range list.Items {
 		a.out.Line(terminal.Bold.Of(q.Name), terminal.Plain.Of(fmt.Sprintf(": %d queued; runs %s", q.Queued, strings.Join(q.Commands, ", "))))
 		for _, w := range q.Workers {
-			a.out.Linef("  %s  %s", w.ID, cmp.Or(strings.Join(w.Running, " "), "idle"))
+			doing := strings.Join(w.Running, " ")
+			if doing == "" {
+				doing = "asked for work " + ago(w.PolledAt.Time)
+			}
+			a.out.Linef("  %s  %s", w.ID, doing)
 		}
 		if len(q.Workers) == 0 {
 			a.out.Linef("  no worker")

@@ -34,7 +34,7 @@ func (c *Commands) isolate(made *capability.Capability, command *config.Command)
 		place := capability.Place{Revision: &revision}
 		if stale != nil {
 			place.Diagnostics = []execution.Diagnostic{{
-				Severity: execution.SeverityWarning, Code: "ref_stale", Summary: "The branch is as it was last fetched: " + stale.Error(), Suggestion: fault.From(stale).Suggestion,
+				Severity: execution.SeverityWarning, Code: "ref_stale", Summary: "The commit may not be the newest: " + stale.Error(), Suggestion: fault.From(stale).Suggestion,
 			}}
 		}
 		if err != nil || revision.Ref == "" || len(command.Secrets) == 0 {

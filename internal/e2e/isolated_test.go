@@ -76,6 +76,14 @@ func TestAnIsolatedRunSpeaksForItsBranch(t *testing.T) {
 	for _, ref := range []string{short, "refs/pull/7/head", "origin/feature"} {
 		equal(t, "the log on "+ref, p.Log(p.Run("command.test", `{"ref": "`+ref+`"}`).ID), "three")
 	}
+	people.Git("push", "-q", "origin", "HEAD:refs/heads/fix/a")
+	p.Run("command.test", `{"ref": "fix/a"}`)
+	equal(t, "the status of a branch that only the remote has", p.Do("GET", "/verified?rev=fix/a", "").Status, 200)
+	people.Git("push", "-q", "origin", ":fix/a")
+	people.Git("push", "-q", "origin", "HEAD:refs/heads/fix")
+	succeeded(t, p.Run("command.test", `{"ref": "fix"}`))
+	p.repo.Git("branch", "feature", "origin/feature~")
+	equal(t, "the warning of a stale local branch", diagnosticCodes(p.Run("command.test", `{"ref": "feature"}`)), []string{"ref_stale"})
 	refused(t, p.Do("POST", "/executions", `{"capability": "command.test", "input": {"ref": "nowhere"}}`), 404, fault.NotFound)
 	for _, ref := range []string{"--upload-pack=x", "feature:main"} {
 		refused(t, p.Do("POST", "/executions", `{"capability": "command.test", "input": {"ref": "`+ref+`"}}`), 400, fault.InvalidInput)

@@ -54,6 +54,8 @@ func TestAPlanFromNothingToProof(t *testing.T) {
 	proof := p.get(first.Evidence[0].Proof.ExecutionID)
 	equal(t, "the proof", []any{proof.Source, len(proof.Steps), proof.Repository.Commit}, []any{execution.SourceReported, 2, first.Evidence[0].Commit})
 	contains(t, dev.exits(10, "plan", "evidence", "I0002", "--covers", "validation", "--execution", proof.ID).Stderr, "I0001")
+	dev.with("FAIL=1").exits(1, "plan", "prove", "I0001")
+	contains(t, p.issue("I0001").Evidence[0].NotProven, "since failed")
 	contains(t, dev.exits(0, "history").Stdout, "plan_start", "plan_evidence", "plan_done")
 	contains(t, dev.exits(0, "plan", "graph").Stdout, "flowchart", "-->")
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/majordomus/majordomus/internal/auth"
@@ -25,6 +26,7 @@ commands:
     secrets: [DEPLOY]
     queue: big
   linger: {run: 'exec 3> $PIPES/alive; echo holding; sleep 600', queue: big}
+  nest: {run: '$BINARY run test', queue: big}
   local: {run: 'true'}
 `
 
@@ -48,7 +50,7 @@ func newFleet(t *testing.T, temporal *harness.Temporal, options ...harness.Optio
 // hire starts a worker with a clone and a token of its own.
 func (f *fleet) hire(args ...string) (harness.Worker, *laptop) {
 	f.hired++
-	machine := f.laptop(f.token(fmt.Sprint("worker-", f.hired), auth.Worker)).with("DEPLOY="+workersSecret, "TMPDIR="+f.t.TempDir())
+	machine := f.laptop(f.token(fmt.Sprint("worker-", f.hired), auth.Worker)).with("DEPLOY="+workersSecret, "TMPDIR="+f.t.TempDir(), "BINARY="+harness.Binary())
 	machine.Git("remote", "set-url", "origin", f.repo.Git("remote", "get-url", "origin"))
 	return harness.Work(f.t, machine.Dir, machine.env, append([]string{"--queue", "big"}, args...)...), machine
 }
@@ -102,6 +104,8 @@ func TestTwoWorkersShareAQueue(t *testing.T) {
 	receive(t, "the remote process's end", died)
 	equal(t, "state", f.Wait(id).State, execution.Cancelled)
 
+	contains(t, f.Log(f.Run("command.nest", "").ID), "could wait for itself")
+
 	unpushed := f.repo.Commit("Only the server has this")
 	x := f.Run("command.test", "")
 	failedWith(t, x, fault.NotFound)
@@ -126,6 +130,21 @@ func TestAKilledWorkersRunIsLostAndNeverStartedAgain(t *testing.T) {
 	equal(t, "the exit code of a worker that is stopped", successor.Stop(), 0)
 	failedWith(t, f.get(next), fault.Interrupted)
 	equal(t, "starts and executions", [][]string{f.starts(), f.list("")}, [][]string{{id, next}, {next, id}})
+}
+
+func TestAWorkerThatWasOnlyStalledHearsOfItsCancel(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, harness.NewTemporal(t).Start(), harness.Args("--worker-timeout", "6s"))
+	stalled, _ := f.hire()
+	died, id := f.lifeline("alive"), f.Start("command.linger", "").ID
+	f.AwaitLog(id, "holding")
+	stalled.Signal(syscall.SIGSTOP)
+	f.Do("POST", "/executions/"+id+"/cancel", "")
+	failedWith(t, f.Wait(id), fault.Lost)
+	stalled.Signal(syscall.SIGCONT)
+	receive(t, "the remote process's end", died)
+	late := f.get(f.awaitRun("state=cancelled"))
+	equal(t, "the late report", []any{late.Replaces, late.Source, late.Actor}, []any{id, execution.SourceWorker, f.get(id).Actor})
 }
 
 func TestOutagesDelayAWorkersRunAndLoseNothing(t *testing.T) {
@@ -168,7 +187,7 @@ func TestOutagesDelayAWorkersRunAndLoseNothing(t *testing.T) {
 func TestWhatAWorkerCannotDoIsRefusedEarly(t *testing.T) {
 	t.Parallel()
 	p := newTeam(t, workerConfig)
-	contains(t, refused(t, p.Do("POST", "/executions", `{"capability": "command.test"}`), 503, fault.Unavailable).Suggestion, "--temporal")
+	contains(t, refused(t, p.Do("POST", "/executions", `{"capability": "command.test"}`), 409, fault.Refused).Suggestion, "--temporal")
 	contains(t, p.laptop(p.token("ada", auth.Operator)).exits(15, "worker", "--queue", "big").Stderr, "role worker")
 	contains(t, p.laptop(p.token("w", auth.Worker)).exits(15, "worker", "--queue", "big").Stderr, "no Temporal")
 	p.repo.Write("majordomus.yaml", "commands: {a: {run: x, queue: big, params: {p: {type: string, secret: true}}}}")

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -63,7 +64,10 @@ func (e *Engine) giveUp(ctx context.Context, id string, cause error) error {
 		if err != nil || row.Execution.State.Final() {
 			return err
 		}
-		if _, err := tx.TakePaths(row); err != nil {
+		admission, err := tx.Admission(row)
+		admission.Cancelled = row.Execution.State == execution.Cancelling
+		_, pathsErr := tx.TakePaths(row)
+		if err := cmp.Or(err, pathsErr, tx.SetAdmission(row, admission)); err != nil {
 			return err
 		}
 		_, err = e.endReport(tx, row, e.ending(cause, execution.EventData{}))

@@ -48,7 +48,8 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 
 	var receipt execution.Receipt
 	err := e.Store.Write(ctx, func(tx *store.Tx) error {
-		if err := inheritFromReplaced(tx, caller, &x); err != nil {
+		cancelled, err := inheritFromReplaced(tx, caller, admission, &x)
+		if err != nil {
 			return err
 		}
 		if earlier, err := tx.ExecutionByKey(x.Actor.Name, idempotencyKey); err != nil || earlier != "" {
@@ -66,8 +67,11 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 		if err != nil {
 			return err
 		}
-		started := e.eventAt(opening.StartedAt, execution.EventStarted, execution.EventData{Repository: opening.Repository.AtStart()})
-		if row, err = tx.Advance(row, started); err != nil {
+		events := []execution.Event{e.eventAt(opening.StartedAt, execution.EventStarted, execution.EventData{Repository: opening.Repository.AtStart()})}
+		if cancelled {
+			events = append(events, e.event(execution.EventCancelling, execution.EventData{}))
+		}
+		if row, err = tx.Advance(row, events...); err != nil {
 			return err
 		}
 		tx.AfterCommit(func() {
@@ -104,21 +108,28 @@ func (e *Engine) roomForReport() error {
 	return nil
 }
 
-// inheritFromReplaced keeps a worker's late report that of whoever asked for the run.
-func inheritFromReplaced(tx *store.Tx, caller auth.Caller, x *execution.Execution) error {
+// inheritFromReplaced keeps a worker's late report that of whoever asked for the run. It reports whether a cancel went unheard.
+func inheritFromReplaced(tx *store.Tx, caller auth.Caller, admission store.Admission, x *execution.Execution) (cancelled bool, _ error) {
 	if x.Replaces == "" {
-		return nil
+		return false, nil
 	}
 	row, err := tx.Execution(x.Replaces)
-	switch old := row.Execution; {
-	case err != nil:
-		return err
-	case !old.Lost() || reporterOf(old) != caller.Actor.Name || old.Source == execution.SourceWorker && !owns(caller, old):
-		return fault.New(fault.Refused, "%s is not a lost report of %s", old.ID, caller.Actor.Name).Suggest("Leave `replaces` out.")
-	case old.Source == execution.SourceWorker:
-		x.Source, x.Actor, x.TaskID, x.Revision, x.Queue, x.Worker = old.Source, old.Actor, old.TaskID, old.Revision, old.Queue, old.Worker
+	if err != nil {
+		return false, err
 	}
-	return nil
+	first, err := tx.Admission(row)
+	old := row.Execution
+	// A worker's token may have been replaced meanwhile. Only the run itself knows its hash.
+	sameWorker := old.Source == execution.SourceWorker && caller.Role.Covers(auth.Worker) && first.ChildHash == admission.ChildHash
+	switch {
+	case err != nil:
+		return false, err
+	case !old.Lost() || !sameWorker && (old.Source == execution.SourceWorker || old.Actor.Name != caller.Actor.Name):
+		return false, fault.New(fault.Refused, "%s is not a lost report of %s", old.ID, caller.Actor.Name).Suggest("Leave `replaces` out.")
+	case sameWorker:
+		x.Source, x.Actor, x.TaskID, x.Revision, x.Queue, x.Worker = old.Source, old.Actor, old.TaskID, old.Revision, old.Queue, caller.Actor.Name
+	}
+	return first.Cancelled, nil
 }
 
 func (e *Engine) receiptOf(row store.Row, delivery store.Delivery) execution.Receipt {

@@ -126,7 +126,7 @@ func (e *Engine) admit(ctx context.Context, request execution.Request, attachmen
 		x.Checkout = "" // it is made when the run starts
 	}
 	if c.Queue != "" {
-		err = e.admitForWorker(&x, r.admission)
+		err = e.admitForWorker(ctx, &x, r.admission)
 	}
 	return r, x, err
 }

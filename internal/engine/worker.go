@@ -14,7 +14,7 @@ import (
 // report. Its `started` event is what lets one worker, once, run it.
 
 var (
-	errNoWorkers = fault.New(fault.Unavailable, "this command runs on a worker, and the server has none").
+	errNoWorkers = fault.New(fault.Refused, "this command runs on a worker, and the server has none").
 			Suggest("Start the server with --temporal HOST:PORT. `majordomus exec` runs the command in your own checkout.")
 	errSecretInput = fault.New(fault.InvalidInput, "the input holds a secret of the server's, which is never stored, and so cannot reach a worker").
 			Suggest("Put it in the worker's environment, and list it under the command's `secrets`.")
@@ -22,13 +22,22 @@ var (
 			Suggest("Look at that machine, and run it again: it is never started twice by itself.")
 )
 
-func (e *Engine) admitForWorker(x *execution.Execution, admission store.Admission) error {
+func (e *Engine) admitForWorker(ctx context.Context, x *execution.Execution, admission store.Admission) error {
 	x.Source, x.Host = execution.SourceWorker, ""
 	switch {
 	case !e.HasWorkers:
 		return errNoWorkers
 	case admission.Partial:
 		return errSecretInput
+	}
+	for id := x.ParentID; id != ""; {
+		ancestor, err := e.Get(ctx, id)
+		if id = ancestor.ParentID; err != nil {
+			return err
+		} else if ancestor.Queue == x.Queue {
+			return fault.New(fault.Refused, "%s holds a worker of the queue %s, and could wait for itself", ancestor.ID, x.Queue).
+				Suggest("Run the command there with `majordomus exec`, or give it another queue.")
+		}
 	}
 	return nil
 }

@@ -45,6 +45,11 @@ func (s *Stamper) ContentAt(ctx context.Context, rev string) (string, error) {
 		return "", err
 	}
 	tree, err := resolve(ctx, snap.git(), rev, "tree")
+	if fault.Is(err, fault.NotFound) { // as `git switch` and an isolated run do, try the remote's branch
+		if remote, remoteErr := resolve(ctx, snap.git(), "refs/remotes/origin/"+rev, "tree"); remoteErr == nil {
+			tree, err = remote, nil
+		}
+	}
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,7 @@ const fetchedRef = "refs/majordomus/fetched"
 
 // Resolve returns the commit that a ref names, or with "" that of HEAD. What the
 // repository lacks is fetched, and so is a remote's branch, which may have moved.
-// stale says why such a branch is as it was last seen.
+// stale says why the commit may not be the newest of its branch.
 func (w *Workspaces) Resolve(ctx context.Context, ref string) (_ execution.Revision, stale, err error) {
 	commit, err := resolve(ctx, w.git, cmp.Or(ref, "HEAD"), "commit")
 	if ref == "" && err != nil {
@@ -28,7 +28,7 @@ func (w *Workspaces) Resolve(ctx context.Context, ref string) (_ execution.Revis
 	}
 	full := w.fullName(ctx, cmp.Or(ref, "HEAD"))
 	if err == nil && !strings.HasPrefix(full, "refs/remotes/") {
-		return revisionOf(ref, full, commit), nil, nil
+		return revisionOf(ref, full, commit), w.behind(ctx, ref, full), nil
 	}
 	remote, name := w.remoteOf(ctx, ref, full)
 	if remote == "" {
@@ -43,6 +43,19 @@ func (w *Workspaces) Resolve(ctx context.Context, ref string) (_ execution.Revis
 		return execution.Revision{}, nil, failure
 	}
 	return revisionOf(ref, "", fetched), nil, nil
+}
+
+// behind says so if a local branch that was asked for lacks commits of its upstream.
+func (w *Workspaces) behind(ctx context.Context, ref, fullName string) error {
+	branch, local := strings.CutPrefix(fullName, "refs/heads/")
+	if ref == "" || !local {
+		return nil
+	}
+	remote, _ := w.remoteOf(ctx, "", "")
+	if out, err := w.git.run(ctx, "rev-list", "-1", fullName+"..refs/remotes/"+remote+"/"+branch, "--"); err != nil || out.line() == "" {
+		return nil //nolint:nilerr // the remote has no such branch
+	}
+	return fault.New(fault.Refused, "the server's own branch %s is behind %s/%[1]s", branch, remote).Suggest("Give ref=%s/%s.", remote, branch)
 }
 
 func revisionOf(ref, fullName, commit string) execution.Revision {
@@ -84,12 +97,17 @@ func (w *Workspaces) fetch(ctx context.Context, remote, name string) (string, er
 	}
 	defer unlock()
 	fetch := []string{"fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--", remote}
-	if _, err := w.git.run(ctx, append(fetch, "+"+name+":"+fetchedRef)...); err == nil {
+	_, err = w.git.run(ctx, append(fetch, "+"+name+":"+fetchedRef)...)
+	if err != nil && strings.Contains(err.Error(), "cannot lock ref") { // a deleted branch is in the way, as fix/a is of fix
+		_, _ = w.git.run(ctx, "remote", "prune", "--", remote) // the fetch tells
+		_, err = w.git.run(ctx, append(fetch, "+"+name+":"+fetchedRef)...)
+	}
+	if err == nil {
 		return resolve(ctx, w.git, fetchedRef, "commit")
 	}
 	// No remote gives a commit for a short id or for `main~2`, and some give none for a full id.
 	if _, err := w.git.run(ctx, fetch...); err != nil {
-		return "", fault.New(fault.Unavailable, "%.80q cannot be fetched: %v", name, err).Suggest("Check that this machine can reach %s without being asked for a password.", remote)
+		return "", fault.New(fault.NotFound, "%.80q cannot be fetched: %v", name, err).Suggest("Check that this machine can reach %s without being asked for a password.", remote)
 	}
 	if commit, err := resolve(ctx, w.git, name, "commit"); err == nil && w.fullName(ctx, name) == "" {
 		return commit, nil

@@ -182,6 +182,9 @@ func (r reading) readEvidence() error {
 		if entry.Covers == "" {
 			return &planfile.Error{Line: fields[0].Line, Message: "this evidence has no `covers`", Remedy: "Name the token that it covers."}
 		}
+		if entry.Command+entry.Artifact+entry.URL == "" {
+			r.note(Warning, "bare_evidence", fields[0].Line, "Record it with `majordomus plan prove` or `plan evidence`.", "the evidence for %.80q names no command and no artifact", entry.Covers)
+		}
 		r.record.Evidence = append(r.record.Evidence, entry)
 	}
 	return err

@@ -16,7 +16,7 @@ const (
 	terms    = "title: T\npriority: p1\nacceptance_criteria: [a]\nvalidation: [v]\nevidence_required: [t]\n"
 	begun    = "started_at: 2026-09-01T00:00:00Z\n"
 	ended    = "completed_at: 2026-09-02T00:00:00Z\n"
-	evidence = "evidence:\n  - covers: t\n"
+	evidence = "evidence:\n  - covers: t\n    command: make\n"
 )
 
 func issue(id, more string) string { return "id: " + id + "\nmilestone: M\n" + terms + more }
@@ -78,6 +78,7 @@ func TestEachFinding(t *testing.T) {
 		{a, without("acceptance_criteria"), []string{"failure no_acceptance_criteria 0"}},
 		{a, without("validation"), []string{"failure no_validation 0"}},
 		{a, without("evidence_required"), []string{"warning no_evidence_required 0"}},
+		{a, issue("A", "evidence:\n  - covers: t"), []string{"warning bare_evidence 9"}},
 		{a, without("title"), []string{"warning no_title 0"}},
 		{a, without("priority"), []string{"warning no_priority 0"}},
 		{a, without("milestone"), []string{"failure no_milestone 0"}},

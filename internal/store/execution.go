@@ -38,6 +38,8 @@ type Admission struct {
 	Restored bool `json:"restored,omitempty"`
 	// ChildHash is the hash of the token that the children of a reported run hold.
 	ChildHash string `json:"child_hash,omitempty"`
+	// Cancelled says that it was lost while it was being cancelled.
+	Cancelled bool `json:"cancelled,omitempty"`
 	// Holder is the worker process that has started it.
 	Holder         string `json:"holder,omitempty"`
 	IdempotencyKey string `json:"-"`

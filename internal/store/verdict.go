@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"fmt"
+	"slices"
 
 	"github.com/majordomus/majordomus/internal/execution"
 )
@@ -18,13 +19,13 @@ type Verdict struct {
 	Passed *bool
 }
 
-// VerdictName is what Verdicts knows the runs of an execution's command or argv by. It is empty for any other.
+// VerdictName is what Verdicts knows the runs of an execution's command, argv or validation by. It is empty for any other.
 func VerdictName(x execution.Execution) string {
 	if name, declared := x.CommandName(); declared {
 		return name
-	} else if x.Capability == execution.ExecCapability {
+	} else if x.Capability == execution.ExecCapability || x.Capability == execution.ProveCapability {
 		// No command's name has a space.
-		return fmt.Sprintf("exec %.16x", sha256.Sum256(x.Input))
+		return fmt.Sprintf("%s %.16x", x.Capability, sha256.Sum256(x.Input))
 	}
 	return ""
 }
@@ -56,4 +57,17 @@ func (v View) Verdicts(content, command string) (all []Verdict, err error) {
 			FROM verdicts WHERE content = ? AND command = ?
 		) v JOIN executions e USING (position) WHERE age = 1 ORDER BY v.finished_at DESC, position DESC`, content, command)
 	return all, err
+}
+
+// FailedSince returns the id of the latest run of x's command and variant on its content, if that failed.
+// Only runs by x's own actor, and those that are trusted, count.
+func (v View) FailedSince(x execution.Execution, trusts func(execution.Source, string) bool) (string, error) {
+	runs, err := v.Verdicts(x.Repository.Content, VerdictName(x))
+	latest := slices.IndexFunc(runs, func(run Verdict) bool {
+		return run.Passed != nil && run.Variant == x.Variant && (run.Actor == x.Actor.Name || trusts(run.Source, run.Actor))
+	})
+	if latest < 0 || *runs[latest].Passed || x.CustomInput {
+		return "", err
+	}
+	return runs[latest].ExecutionID, err
 }

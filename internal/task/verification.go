@@ -11,7 +11,6 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/shell"
-	"github.com/majordomus/majordomus/internal/store"
 )
 
 // citedRun returns the execution that the claim cites, if any.
@@ -112,13 +111,8 @@ func (t *trial) judgeCited(x execution.Execution, file *config.Config) Rule {
 
 // judgeLaterRuns keeps an earlier pass from being cited past a later failure.
 func (t *trial) judgeLaterRuns(x execution.Execution, file *config.Config) Rule {
-	runs, err := t.view.Verdicts(t.here.Content, store.VerdictName(x))
-	t.failure = cmp.Or(t.failure, err)
-	latest := slices.IndexFunc(runs, func(run store.Verdict) bool {
-		return run.Passed != nil && run.Variant == x.Variant && (run.Actor == x.Actor.Name || file.Trusts(run.Source, run.Actor))
-	})
-	if latest >= 0 && !*runs[latest].Passed && !x.CustomInput {
-		id := runs[latest].ExecutionID
+	id, err := t.view.FailedSince(x, file.Trusts)
+	if t.failure = cmp.Or(t.failure, err); id != "" {
 		return fail(fmt.Sprintf("the same command failed on this content after the cited run, in %s", id), "Read `majordomus executions log %s`, mend the cause, and run it again.", id)
 	}
 	return Rule{Result: Pass}

@@ -101,6 +101,9 @@ func (w *Worker) run(ctx context.Context, id string) error {
 	host, _ := os.Hostname() // absent where it is unknown
 	why := *fault.From(err)
 	why.Message = fmt.Sprintf("the worker on %s cannot start it: %s", host, why.Message)
+	if why.Code == fault.NotFound && assignment.Revision.Ref == "" {
+		why.Suggestion = "Push it there: it is the served HEAD. `majordomus run repository.sync` pushes the server's own records, if records.push is set."
+	}
 	w.Logger.Warn("an execution cannot be started", "id", id, "error", err)
 	return w.insist(ctx, "the server", func() error {
 		_, err := call[execution.Receipt](ctx, w, client.Request{Method: http.MethodPost, Path: route + "/decline", Body: why})

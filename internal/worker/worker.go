@@ -93,8 +93,14 @@ func (w *Worker) serve(ctx context.Context, ready func(id string)) error {
 		defer poller.Stop()
 	}
 	ready(w.id)
-	<-ctx.Done()
-	return nil
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(time.Minute):
+			w.tidy(ctx)
+		}
+	}
 }
 
 func (w *Worker) poller(temporal temporalclient.Client, name string, slots int, do func(context.Context, string) error) temporalworker.Worker {

@@ -51,15 +51,18 @@ func startDaemon(t testing.TB, dir string, env []string, argv ...string) (_ *dae
 	return d, line
 }
 
+// Signal does nothing to a program that has ended.
+func (d *daemon) Signal(signal syscall.Signal) { _ = d.cmd.Process.Signal(signal) }
+
 // Kill sends SIGKILL, and waits for the end.
 func (d *daemon) Kill() {
-	_ = d.cmd.Process.Kill() // it may have ended
+	d.Signal(syscall.SIGKILL)
 	<-d.exited
 }
 
 // Stop sends SIGTERM, and returns the exit code.
 func (d *daemon) Stop() int {
-	_ = d.cmd.Process.Signal(syscall.SIGTERM) // it may have ended
+	d.Signal(syscall.SIGTERM)
 	defer time.AfterFunc(patience, d.Kill).Stop()
 	<-d.exited
 	return d.cmd.ProcessState.ExitCode()
