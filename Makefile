@@ -81,7 +81,7 @@ bench: build
 
 ## soak: the tests of faults, leaks and limits at their full size
 soak: build
-	MAJORDOMUS_SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -v -timeout 1h
+	SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -v -timeout 1h
 
 ## fuzz: fuzz each parser for five minutes; ONLY=Name selects some
 fuzz:

@@ -16,6 +16,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/queue"
 	"github.com/majordomus/majordomus/internal/report"
 	"github.com/majordomus/majordomus/internal/version"
 	"github.com/majordomus/majordomus/server"
@@ -100,6 +101,21 @@ func (f *findings) checkCheckout(ctx context.Context, reporter *report.Reporter)
 	}
 }
 
+func (f *findings) checkQueues(list queue.List) {
+	for _, q := range list.Items {
+		switch {
+		case list.Temporal == nil:
+			f.problem("queue", &fault.Error{Message: q.Name + " can have no workers, as the server has no Temporal", Suggestion: "Start it with --temporal HOST:PORT."})
+		case list.Temporal.Problem != "":
+			f.problem("queue", &fault.Error{Message: q.Name + " waits for Temporal: " + list.Temporal.Problem, Suggestion: "Check Temporal, and the server's --temporal flags."})
+		case len(q.Workers) == 0:
+			f.warning("queue", q.Name+" has no worker", "Start one with `majordomus worker --queue "+q.Name+"`.")
+		default:
+			f.ok("queue", "workers of %s: %d", q.Name, len(q.Workers))
+		}
+	}
+}
+
 func (f *findings) checkServer(ctx context.Context, reporter *report.Reporter) {
 	remote, err := reporter.Connect(ctx)
 	if err != nil {
@@ -126,6 +142,9 @@ func (f *findings) checkServer(ctx context.Context, reporter *report.Reporter) {
 		for _, problem := range list.Value.Problems {
 			f.problem("served", &problem)
 		}
+	}
+	if queues, err := client.Call[queue.List](ctx, remote, client.Request{Path: "/queues"}); err == nil {
+		f.checkQueues(queues.Value)
 	}
 	switch served, err := remote.Repository(ctx); {
 	case err != nil:

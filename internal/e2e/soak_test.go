@@ -25,7 +25,7 @@ import (
 
 // sized picks the size of a test: short in CI, and full under `make soak`.
 func sized(short, full int) int {
-	if os.Getenv("MAJORDOMUS_SOAK") != "" {
+	if os.Getenv("SOAK") != "" {
 		return full
 	}
 	return short

@@ -190,6 +190,7 @@ func TestWhatAWorkerCannotDoIsRefusedEarly(t *testing.T) {
 	contains(t, refused(t, p.Do("POST", "/executions", `{"capability": "command.test"}`), 409, fault.Refused).Suggestion, "--temporal")
 	contains(t, p.laptop(p.token("ada", auth.Operator)).exits(15, "worker", "--queue", "big").Stderr, "role worker")
 	contains(t, p.laptop(p.token("w", auth.Worker)).exits(15, "worker", "--queue", "big").Stderr, "no Temporal")
+	contains(t, p.laptop(adminToken).exits(10, "doctor").Stdout, "big can have no workers")
 	p.repo.Write("majordomus.yaml", "commands: {a: {run: x, queue: big, params: {p: {type: string, secret: true}}}}")
 	contains(t, p.Do("GET", "/capabilities", "").Body, "a queue and a secret parameter")
 }

@@ -40,7 +40,7 @@ func TestAdvisorTransportContract(t *testing.T) {
 			}
 			for _, value := range values {
 				pair := `"` + field + `":"` + value + `"`
-				answer, _ := Normalise(`{"conclusion":"x",` + pair + `}`)
+				answer, _ := normaliseUnmasked(`{"conclusion":"x",` + pair + `}`)
 				if encoded, _ := json.Marshal(answer); !strings.Contains(string(encoded), pair) {
 					t.Errorf("%s became %s", pair, encoded)
 				}

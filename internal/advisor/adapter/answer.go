@@ -74,17 +74,13 @@ func AnswerSchema() json.RawMessage {
 	return schema
 }
 
-// Normalise judges a final message: Completed with its answer, Empty or Malformed.
-func Normalise(message string) (*Answer, Status) {
-	return normalise(message, unmasked)
-}
-
 // draft is an answer as a model wrote it. Decoding forgives the keys' letter case.
 type draft struct {
 	Conclusion, Stance, Confidence          any
 	Assumptions, Risks, Actions, Falsifiers any
 }
 
+// normalise judges a final message: Completed with its answer, Empty or Malformed.
 func normalise(message string, mask masker) (*Answer, Status) {
 	message = strings.TrimSpace(strings.TrimPrefix(message, "\uFEFF"))
 	if message == "" {

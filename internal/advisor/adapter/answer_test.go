@@ -31,7 +31,7 @@ var messages = map[string]Status{
 
 func TestOnlyOneObjectWithAConclusionIsAnAnswer(t *testing.T) {
 	for message, want := range messages {
-		answer, got := Normalise(message)
+		answer, got := normaliseUnmasked(message)
 		if got != want || (got == Completed && answer.Conclusion != "Use a queue.") {
 			t.Errorf("%q: got %s %+v, want %s", message, got, answer, want)
 		}
@@ -45,7 +45,7 @@ func TestALooseAnswerIsPutInShape(t *testing.T) {
 			"x", Inconclusive, "", []string{}, []string{"one"}, []string{"1e999", `{"do":"it"}`}, []string{},
 		},
 	} {
-		if got, _ := Normalise(message); !reflect.DeepEqual(got, &want) {
+		if got, _ := normaliseUnmasked(message); !reflect.DeepEqual(got, &want) {
 			t.Errorf("%s: got %+v, want %+v", message, got, want)
 		}
 	}
@@ -53,7 +53,7 @@ func TestALooseAnswerIsPutInShape(t *testing.T) {
 
 func TestTextsAreCutByCharacter(t *testing.T) {
 	long := strings.Repeat("é", 2000)
-	got, _ := Normalise(`{"conclusion":"` + long + `","risks":["` + long + `"` + strings.Repeat(`,"x"`, 500) + `]}`)
+	got, _ := normaliseUnmasked(`{"conclusion":"` + long + `","risks":["` + long + `"` + strings.Repeat(`,"x"`, 500) + `]}`)
 	if got.Conclusion != strings.Repeat("é", 1000) || got.Risks[0] != strings.Repeat("é", 400) || len(got.Risks) != 100 {
 		t.Errorf("got %+v", got)
 	}
@@ -64,7 +64,7 @@ func FuzzNormalise(f *testing.F) {
 		f.Add(message)
 	}
 	f.Fuzz(func(t *testing.T, message string) {
-		answer, status := Normalise(message)
+		answer, status := normaliseUnmasked(message)
 		if (answer != nil) != (status == Completed) {
 			t.Fatalf("%s came with %+v", status, answer)
 		}
@@ -75,7 +75,7 @@ func FuzzNormalise(f *testing.F) {
 			t.Errorf("a conclusion of %d characters", n)
 		}
 		encoded, _ := json.Marshal(answer)
-		if again, _ := Normalise(string(encoded)); again == nil || again.Stance != answer.Stance {
+		if again, _ := normaliseUnmasked(string(encoded)); again == nil || again.Stance != answer.Stance {
 			t.Errorf("%s reads back as %+v", encoded, again)
 		}
 	})
@@ -88,7 +88,7 @@ func BenchmarkNormalise(b *testing.B) {
 			b.Run(name+"/"+size, func(b *testing.B) {
 				message := strings.Repeat(unit, bytes/len(unit))
 				for b.Loop() {
-					Normalise(message)
+					normaliseUnmasked(message)
 				}
 			})
 		}
@@ -106,3 +106,5 @@ func FuzzWhatAClientPrints(f *testing.F) {
 		}
 	})
 }
+
+func normaliseUnmasked(message string) (*Answer, Status) { return normalise(message, unmasked) }
