@@ -49,11 +49,12 @@ func (s *Server) screenLines(ctx context.Context, from *session, in io.Reader, f
 			_, err = lines.ReadSlice('\n')
 		}
 		var writeErr error
-		if overlong {
+		switch {
+		case overlong:
 			_, writeErr = out.Write(rpcError(tooLarge))
-		} else if nestsTooDeeply(line) {
+		case nestsTooDeeply(line):
 			_, writeErr = out.Write(rpcError(tooDeep))
-		} else if len(line) > 0 && s.screen(ctx, from, line) {
+		case len(line) > 0 && s.screen(ctx, from, line):
 			_, writeErr = io.WriteString(forward, string(line)+"\n")
 		}
 		if err != nil || writeErr != nil {
