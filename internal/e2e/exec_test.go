@@ -191,3 +191,13 @@ func TestAReportedLogKeepsItsStartAndItsEnd(t *testing.T) {
 	equal(t, "start, mark, end, limit", []bool{strings.Contains(log, "[0]"), strings.Contains(log, "were cut here"), strings.HasSuffix(log, "[69]"), len(log) < 66<<20},
 		[]bool{true, true, true, true})
 }
+
+func TestAReportThatCannotWaitInTheCheckoutIsSentAllTheSame(t *testing.T) {
+	t.Parallel()
+	p := newTeam(t, taskConfig)
+	dev := p.laptop(adminToken).with("TMPDIR=" + t.TempDir())
+	dev.Write(".git/majordomus/reports", "a file, where the folder should be")
+	dev.with("MAJORDOMUS_TOKEN=wrong").exits(0, "exec", "test")
+	dev.exits(0, "exec", "--flush")
+	equal(t, "reported runs", len(p.list("capability=test")), 1)
+}

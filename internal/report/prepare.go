@@ -110,7 +110,7 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	})
 	run.sender = &sender{connect: r.Connect}
 	// A checkout that is mounted read-only can still be reported from.
-	for _, folder := range []string{r.Folder, filepath.Join(os.TempDir(), fmt.Sprintf("majordomus-reports-%d", os.Getuid()))} {
+	for _, folder := range []string{r.Folder, spareFolder(r.Folder)} {
 		if run.sender.spool, run.noSpool = createSpool(folder, first, time.Now()); run.noSpool == nil {
 			return run, nil
 		}

@@ -3,8 +3,10 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -14,6 +16,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -86,11 +90,26 @@ func lock(file *os.File) bool {
 	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
 }
 
-// Waiting returns the paths of the reports in a folder that no run holds, oldest first.
+// spareFolder takes the reports of a folder that is full or read-only.
+func spareFolder(dir string) string {
+	return filepath.Join(os.TempDir(), fmt.Sprintf("majordomus-reports-%d-%.6x", os.Getuid(), sha256.Sum256([]byte(dir))))
+}
+
+// isOurs keeps another user from planting reports in the spare folder, for our token to send.
+func isOurs(path string) bool {
+	var info unix.Stat_t
+	return unix.Lstat(path, &info) == nil && int(info.Uid) == os.Geteuid() && info.Mode&unix.S_IFMT == unix.S_IFREG
+}
+
+// Waiting returns the paths of a folder's reports that no run holds, oldest first.
 func Waiting(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir) // there is none before the first run
-	for _, e := range entries {
-		if path := filepath.Join(dir, e.Name()); strings.HasSuffix(path, waitingSuffix) {
+	for _, folder := range []string{dir, spareFolder(dir)} {
+		entries, _ := os.ReadDir(folder) // there is none before the first run
+		for _, e := range entries {
+			path := filepath.Join(folder, e.Name())
+			if !strings.HasSuffix(path, waitingSuffix) || (folder != dir && !isOurs(path)) {
+				continue
+			}
 			if s, err := claimSpool(path); s != nil || err != nil {
 				paths = append(paths, path)
 				s.release()
