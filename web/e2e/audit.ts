@@ -1,15 +1,23 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import axe from "axe-core";
+
+declare global {
+  interface Window {
+    axe: typeof axe;
+  }
+}
 
 /** Fails if the page, as it stands, has a serious violation or is wider than its window. */
-export async function audit(page: Page): Promise<void> {
-  // Legacy mode spares opening a second page, which only frames need.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(
-    serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-    page.url(),
-  ).toEqual([]);
+async function audit(page: Page): Promise<void> {
+  // Loading axe costs as much as running it, so a page does that once.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const serious = await page.evaluate(async () => {
+    const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  });
+  expect(serious, page.url()).toEqual([]);
   const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect(excess, page.url()).toBeLessThanOrEqual(0);
 }

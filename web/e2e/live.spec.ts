@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import { region, rows, test } from "./fixtures";
 
 test("ten tabs all stay live", async ({ context, server }) => {
+  test.slow(); // each tab is a process
   const tabs = await Promise.all(Array.from({ length: 10 }, () => context.newPage()));
   // More logs than the six connections that a browser opens to a host.
   const [lists, logs] = [tabs.slice(0, 2), tabs.slice(2)];
