@@ -13,7 +13,7 @@ GENERATED := docs/generated web/dist web/src/api/schema.d.ts
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build release dist test test-go test-clients test-web lint lint-go lint-web format generate check-generated check-api bench soak fuzz clean
+.PHONY: build release dist test test-go test-clients test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
 
 ## build: write bin/majordomus
 build:
@@ -78,6 +78,10 @@ check-api: $(OASDIFF)
 ## bench: measure the figures in docs/performance.md; ONLY=Name selects some
 bench: build
 	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
+
+## bench-web: measure the Cockpit's scrolling and first load
+bench-web: build $(NODE_MODULES)
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-chromium npm run --silent bench
 
 ## soak: the tests of faults, leaks and limits at their full size
 soak: build

@@ -54,7 +54,7 @@ stays open and the exit code is 10.
 
 completed needs a note or a handover with the headings Objective, Current State
 and Next Action; partial and blocked need Next Action; no_match and failed, Reason.`,
-		Example: `  majordomus finish --outcome completed --verify-command "make test" --note done.md
+		Example: `  majordomus finish --outcome completed --verify-command test --note ../done.md
   printf '# Reason\nIt was fixed upstream.\n' | majordomus finish --outcome no_match --note -`,
 		Args: needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.judge(cmd, task.FinishID, opts) },

@@ -151,7 +151,11 @@ func (a *app) prove(ctx context.Context, id string) error {
 	a.summarize(x, server.CockpitURL(x.ID))
 	tokens := served.Value.EvidenceRequired
 	if x.State == execution.Succeeded && len(tokens) > 0 {
-		return a.changePlan(ctx, issuePath(id)+"/evidence", plan.EvidenceInput{ID: id, Covers: tokens, Execution: x.ID})
+		err := a.changePlan(ctx, issuePath(id)+"/evidence", plan.EvidenceInput{ID: id, Covers: tokens, Execution: x.ID})
+		if err == nil {
+			a.note(terminal.Dim.Of("Recorded as proof of " + strings.Join(tokens, ", ") + "."))
+		}
+		return err
 	}
 	a.note(terminal.Yellow.Of("Nothing was recorded in the plan."))
 	if a.json {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/access"
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
 )
 
@@ -50,6 +51,9 @@ An admin also manages tokens, imports and backups.`,
 			return show(cmd.Context(), a, client.Request{Method: http.MethodPost, Path: "/tokens", Body: request}, func(made access.NewToken) {
 				a.out.Linef("%s", made.Secret)
 				a.note(terminal.Dim.Of(fmt.Sprintf("That is the %s token %s. It is not shown again: use it with `majordomus login URL` or in MAJORDOMUS_TOKEN.", made.Role, made.Name)))
+				if server, err := a.connect(cmd.Context()); err == nil && server.Token() == "" && made.Role != auth.Admin {
+					a.warn("every call now needs a token", "The server has written an admin token to its log.")
+				}
 			})
 		},
 	}

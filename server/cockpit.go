@@ -2,7 +2,6 @@ package server
 
 import (
 	"bytes"
-	"compress/gzip"
 	"html"
 	"io/fs"
 	"mime"
@@ -68,10 +67,7 @@ func (k *cockpit) compress(name string, content []byte) []byte {
 	if known, ok := k.gzipped.Load(name); ok {
 		return known.([]byte)
 	}
-	var buffer bytes.Buffer
-	writer := gzip.NewWriter(&buffer)
-	_, _ = writer.Write(content) // a buffer takes everything
-	_ = writer.Close()
-	k.gzipped.Store(name, buffer.Bytes())
-	return buffer.Bytes()
+	small := zipped(content)
+	k.gzipped.Store(name, small)
+	return small
 }

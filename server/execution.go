@@ -71,7 +71,7 @@ func (s *Server) getExecution(c *gin.Context) error {
 	// The call that programs poll is answered with the stored JSON.
 	document, err := s.app.Engine.Store.Document(c.Request.Context(), c.Param("id"))
 	if err == nil {
-		c.Data(http.StatusOK, jsonType, append(slices.Clip(document), '\n'))
+		sendJSON(c, http.StatusOK, append(slices.Clip(document), '\n'))
 	}
 	return err
 }

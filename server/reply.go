@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,6 +16,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/plainjson"
 )
@@ -47,8 +50,28 @@ func reply(c *gin.Context, status int, body any) error {
 	if err != nil {
 		return err
 	}
-	c.Data(status, jsonType, append(encoded, '\n'))
+	sendJSON(c, status, append(encoded, '\n'))
 	return nil
+}
+
+// worthZipping is the size from which JSON is compressed for the Cockpit.
+const worthZipping = 16 << 10
+
+func sendJSON(c *gin.Context, status int, text []byte) {
+	if len(text) >= worthZipping && c.GetHeader("Majordomus-Client") == string(execution.ViaCockpit) && strings.Contains(c.GetHeader("Accept-Encoding"), "gzip") {
+		c.Header("Content-Encoding", "gzip")
+		c.Header("Vary", "Accept-Encoding")
+		text = zipped(text)
+	}
+	c.Data(status, jsonType, text)
+}
+
+func zipped(data []byte) []byte {
+	var buffer bytes.Buffer
+	writer := gzip.NewWriter(&buffer)
+	_, _ = writer.Write(data) // a buffer takes all
+	_ = writer.Close()
+	return buffer.Bytes()
 }
 
 // replyIfChanged spares a caller who polls the body that it has already.
@@ -63,7 +86,7 @@ func replyIfChanged(c *gin.Context, body any) error {
 	if strings.Contains(c.GetHeader("If-None-Match"), tag) {
 		c.Status(http.StatusNotModified)
 	} else {
-		c.Data(http.StatusOK, jsonType, append(encoded, '\n'))
+		sendJSON(c, http.StatusOK, append(encoded, '\n'))
 	}
 	return nil
 }

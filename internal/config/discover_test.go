@@ -1,8 +1,11 @@
 package config
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
-func FuzzWhatInitFindsCanBeDeclared(f *testing.F) {
+func FuzzWhatInitFindsIsOnlyPlainWords(f *testing.F) {
 	f.Add(".PHONY: test\ntest lint: a ## Run\n\tgo test\nA := b:c\n")
 	f.Add(`{"scripts": {"test:unit": "vitest", "format": "prettier"}, "packageManager": "pnpm@9"}`)
 	f.Add("[tool.pytest.ini_options]\n[tool.ruff]\n")
@@ -11,8 +14,8 @@ func FuzzWhatInitFindsCanBeDeclared(f *testing.F) {
 		for _, read := range []func(root, text string) ([]draft, error){makeDrafts, packageDrafts, pythonDrafts} {
 			drafts, _ := read(root, text)
 			for _, d := range drafts {
-				if !IsName(d.name) {
-					t.Errorf("%q cannot name a command", d.name)
+				if strings.ContainsAny(d.run, "\n;&|$`<>\"'\\") {
+					t.Errorf("%q means more to a shell", d.run)
 				}
 			}
 		}

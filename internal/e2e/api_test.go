@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"compress/gzip"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -177,4 +179,16 @@ func TestABrowserIsLedToTheCockpit(t *testing.T) {
 	} {
 		equal(t, path, strings.Contains(p.Do("GET", path, "").Body, want), true)
 	}
+}
+
+func TestLargeAnswersAreZippedForTheCockpitAndPollsSpared(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "")
+	plain, small := p.Do("GET", "/capabilities", ""), p.Do("GET", "/capabilities", "", "Majordomus-Client: cockpit", "Accept-Encoding: gzip")
+	reader, err := gzip.NewReader(strings.NewReader(small.Body))
+	must(t, err)
+	unzipped, err := io.ReadAll(reader)
+	must(t, err)
+	equal(t, "the same text", string(unzipped) == plain.Body, true)
+	equal(t, "a poll's status", p.Do("GET", "/plan", "", "If-None-Match: "+p.Do("GET", "/plan", "").Header.Get("ETag")).Status, 304)
 }

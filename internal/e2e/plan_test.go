@@ -147,3 +147,20 @@ func TestParallelWritesToThePlanTakeTurns(t *testing.T) {
 	equal(t, "claims", twenty("/plan/next", `{}`), map[int]int{200: 20})
 	equal(t, "issues", decode[plan.Overview](t, p.Do("GET", "/plan", "").Body).Counts[plan.Active], 21)
 }
+
+func TestDoneDoesNotPassOverAFailedValidation(t *testing.T) {
+	t.Parallel()
+	p := newPlan(t, planConfig+"plan: {evidence: proven}")
+	dev := p.laptop("")
+	dev.exits(0, "plan", "start", "I0001")
+	dev.exits(0, "plan", "prove", "I0001")
+	dev.Write("bug", "")
+	dev.with("FAIL=1").exits(1, "plan", "prove", "I0001")
+	contains(t, dev.exits(10, "plan", "done", "I0001").Stderr, "newest run", "failed")
+
+	p.repo.Write("majordomus.yaml", planConfig)
+	contains(t, dev.exits(0, "plan", "done", "I0001").Stderr, "warning", "newest run")
+	dev.exits(0, "plan", "start", "I0002")
+	dev.exits(0, "plan", "evidence", "I0002", "--covers", "validation", "--command", "make")
+	contains(t, dev.exits(0, "plan", "done", "I0002").Stderr, "on claims alone")
+}

@@ -54,6 +54,11 @@ func (s *Service) transition(ctx context.Context, call capability.Call, p *Plan,
 	if refusal := n.refuse(in.Move); refusal != nil {
 		return nil, refusal
 	}
+	if in.Move == Finish {
+		if err := s.doubt(ctx, call, n.Record); err != nil {
+			return nil, err
+		}
+	}
 	stamp, now := stamps[in.Move], s.now()
 	subject := map[Move]string{Start: "Start %s: %s", Verify: "Mark %s for verification: %s", Finish: "Complete %s: %s"}[in.Move]
 	written, err := s.edit(ctx, call, n, fmt.Sprintf(subject, n.ID, n.Title), func(file *planfile.Editor) {

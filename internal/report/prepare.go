@@ -179,6 +179,9 @@ func (r *Reporter) defineProof(run *Run, job Job) (execution.Report, error) {
 	}
 	r.undeclared(run)
 	run.command = &config.Command{Name: "the validation of " + own.ID}
+	if len(own.Validation) == 1 { // of several, the step is named anyway
+		run.command.Name += fmt.Sprintf(", %.80q,", own.Validation[0])
+	}
 	for _, script := range own.Validation {
 		run.command.Steps = append(run.command.Steps, config.Step{Name: fmt.Sprintf("%.200s", script), Run: config.Run{Script: script}})
 	}

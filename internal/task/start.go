@@ -138,7 +138,7 @@ func (m *Tasks) destination(ctx context.Context, call capability.Call, in StartI
 	}
 	here := m.observe(ctx, in.Here, d)
 	if lacking := d.workLackingIn(here); lacking != nil {
-		warn(call, "work_missing", "So far "+lackingWork+listed(lacking)+".", bringWork)
+		warn(call, "work_missing", "So far "+lackingWork+listed(lacking)+", last seen on "+cmp.Or(d.Branch, "a detached HEAD")+".", bringWork)
 	}
 	foreign := d.foreignDirt(here)
 	if len(foreign) < len(here.Dirty) && !d.belongsTo(here) {

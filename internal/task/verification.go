@@ -82,7 +82,11 @@ func (t *trial) verificationRan(cited *execution.Execution) Rule {
 			return rule
 		}
 	}
-	return pass("passed on content %.7s: %s", t.here.Content, listed(slices.Compact(passed)))
+	rule := pass("passed on content %.7s: %s", t.here.Content, listed(slices.Compact(slices.Sorted(slices.Values(passed)))))
+	if slices.Contains(pathsOf(t.here.Changed), config.FileName) {
+		rule.Reason += ", as defined by a " + config.FileName + " that the task has changed"
+	}
+	return rule
 }
 
 func (t *trial) judgeCited(x execution.Execution, file *config.Config) Rule {
