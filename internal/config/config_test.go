@@ -97,7 +97,9 @@ func TestFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"markers":         "%YAML 1.2\n---\n\n" + sample + "...\n",
 		"letter case":     strings.NewReplacer("commands:", "Commands:", "run: go", "RUN: go", "admin", "Admin", "integer", "INTEGER", "10m", "10M").Replace(sample),
 	} {
-		if got := parse(t, text); !reflect.DeepEqual(got, sampleConfig) {
+		got := parse(t, text)
+		got.Text = "" // It is the meaning that must be the same.
+		if !reflect.DeepEqual(got, sampleConfig) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, sampleConfig)
 		}
 	}
