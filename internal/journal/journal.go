@@ -16,7 +16,7 @@ const (
 	flushDelay = 50 * time.Millisecond
 	// batchBytes of log are flushed at once. A writer that gets that far ahead
 	// of the sink waits, so memory stays bounded.
-	batchBytes = 1 << 20
+	batchBytes = 2 << 20
 )
 
 // Journal collects the events of one run. It implements capability.Reporter.

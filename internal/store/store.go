@@ -29,8 +29,13 @@ const (
 	maxReaders = 8
 
 	commonOptions = "_busy_timeout=5000&_stmt_cache_size=64&_mutex=no"
-	writerOptions = commonOptions + "&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_cache_size=-4096"
+	writerOptions = commonOptions + "&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_cache_size=-4096"
 	readerOptions = commonOptions + "&mode=ro"
+
+	// A log is written twice, page by page, and each checkpoint costs two syncs:
+	// larger pages and fewer checkpoints (every 16 MiB) take a third off a loud run.
+	// Only a new file takes a page size, and only before it has a write-ahead log.
+	writerPragmas = `PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 2048`
 )
 
 // Store is an open data folder.
@@ -114,7 +119,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	sources := provider.ListSources()
 	known := sources[len(sources)-1].Version
 
-	// Ask a reader first: the writer's first connection may already write.
+	// Ask a reader first: the writer's pragmas may already write.
 	found, err := s.schemaVersion(ctx)
 	if err != nil {
 		return err
@@ -122,6 +127,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if found > known {
 		return fault.New(fault.Refused, "%s was written by a newer Majordomus (format %d; this one knows %d)", s.path, found, known).
 			Suggest("Upgrade Majordomus. The database was left as it was.")
+	}
+	if _, err := s.writer.ExecContext(ctx, writerPragmas); err != nil {
+		return err
 	}
 	_, err = provider.Up(ctx)
 	return err
