@@ -4,6 +4,7 @@ package version
 import (
 	"runtime/debug"
 	"strings"
+	"sync"
 )
 
 // version is set by a release build:
@@ -12,7 +13,10 @@ import (
 var version string
 
 // String returns the version, without a leading "v".
-func String() string {
+func String() string { return found() }
+
+// found is kept, since the build's description is parsed anew each time it is read.
+var found = sync.OnceValue(func() string {
 	if version != "" {
 		return strings.TrimPrefix(version, "v")
 	}
@@ -20,4 +24,4 @@ func String() string {
 		return info.Main.Version[1:]
 	}
 	return "0.1.0-dev"
-}
+})
