@@ -123,6 +123,8 @@ func BenchmarkMillionExecutions(b *testing.B) {
 	many, few, empty := harness.Serve(b, seed(b, batches).Dir), harness.Serve(b, seed(b, 1).Dir), harness.Serve(b, seed(b, 0).Dir)
 	belowMegabytes(b, 50, "an idle server", many.Megabytes())
 
+	// With the file in the system's cache, it is the server that is measured, and not the disk.
+	command(b, many.Dir, "cat", filepath.Join(".git", "majordomus", store.FileName))
 	recent := succeed(b, many.Run("command.test", "")).ID
 	times := medians(11,
 		hammer(b, many, func() string { return "/healthz" }),
