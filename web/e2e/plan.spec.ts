@@ -94,10 +94,10 @@ test("a bad file is named with its line, and the rest is still shown", async ({ 
   // The error stays while the page asks again.
   const release = await hold(page, `${server.url}/plan/issues/I3`);
   const asked = page.waitForRequest(`${server.url}/plan/issues/I3`);
-  writeIssue(server, "I3");
   await server.run("fail");
   await asked;
   await expect(page.getByRole("alert")).toBeVisible();
+  writeIssue(server, "I3"); // no sooner, or a request from before the hold could read it
   release();
   await expect(region(page, "Status")).toContainText("Ready");
 });
