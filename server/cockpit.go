@@ -55,7 +55,7 @@ func (k *cockpit) serve(c *gin.Context) error {
 	c.Header("Cache-Control", caching)
 	c.Header("Content-Security-Policy", contentSecurityPolicy)
 	c.Header("Vary", "Accept-Encoding")
-	if strings.Contains(c.GetHeader("Accept-Encoding"), "gzip") {
+	if acceptsGzip(c) {
 		c.Header("Content-Encoding", "gzip")
 		content = k.compress(name, content)
 	}

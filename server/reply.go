@@ -58,12 +58,16 @@ func reply(c *gin.Context, status int, body any) error {
 const worthZipping = 16 << 10
 
 func sendJSON(c *gin.Context, status int, text []byte) {
-	if len(text) >= worthZipping && c.GetHeader("Majordomus-Client") == string(execution.ViaCockpit) && strings.Contains(c.GetHeader("Accept-Encoding"), "gzip") {
+	if len(text) >= worthZipping && c.GetHeader("Majordomus-Client") == string(execution.ViaCockpit) && acceptsGzip(c) {
 		c.Header("Content-Encoding", "gzip")
 		c.Header("Vary", "Accept-Encoding")
 		text = zipped(text)
 	}
 	c.Data(status, jsonType, text)
+}
+
+func acceptsGzip(c *gin.Context) bool {
+	return strings.Contains(c.GetHeader("Accept-Encoding"), "gzip")
 }
 
 func zipped(data []byte) []byte {

@@ -15,8 +15,8 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// RefParam is the parameter that says which revision an isolated command runs on.
-const RefParam = "ref"
+// RefOf returns the ref that a command's input asks for, or "".
+func RefOf(input json.RawMessage) string { return gjson.GetBytes(input, execution.RefParam).Str }
 
 // refSchema keeps out what git would read as an option or as a refspec.
 var refSchema = &jsonschema.Schema{
@@ -30,7 +30,7 @@ func (c *Commands) isolate(made *capability.Capability, command *config.Command)
 	made.Terms = fmt.Sprint("isolated", command.Queue, command.Secrets)
 	made.DefinedAt = func(root string) bool { return DefinedAt(root, command) }
 	made.Place = func(ctx context.Context, input json.RawMessage) (capability.Place, error) {
-		revision, stale, err := c.Workspaces.Resolve(ctx, gjson.GetBytes(input, RefParam).Str)
+		revision, stale, err := c.Workspaces.Resolve(ctx, RefOf(input))
 		place := capability.Place{Revision: &revision}
 		if stale != nil {
 			place.Diagnostics = []execution.Diagnostic{{

@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
@@ -44,7 +45,7 @@ func inputSchema(command *config.Command) json.RawMessage {
 		schema.PropertyOrder = append(schema.PropertyOrder, p.Name)
 	}
 	if command.Isolated {
-		schema.Properties[RefParam], schema.PropertyOrder = refSchema, append(schema.PropertyOrder, RefParam)
+		schema.Properties[execution.RefParam], schema.PropertyOrder = refSchema, append(schema.PropertyOrder, execution.RefParam)
 	}
 	encoded, err := json.Marshal(schema)
 	if err != nil {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/majordomus/majordomus/internal/execution"
@@ -34,21 +33,24 @@ func (givenSpan) Close()                                            {}
 
 // enter stamps the run's checkout, having made it if the run is isolated.
 func (r *run) enter() (*site, error) {
-	revision := r.current.Load().Execution.Revision
-	if revision == nil {
-		var served span = givenSpan{Repository: *cmp.Or(r.admission.Stamp, &execution.Repository{})}
-		if r.admission.Stamp == nil {
-			served = r.engine.Stamper.Begin(r.ctx)
-		}
-		return &site{span: served, start: served.Start(), leave: served.Close}, nil
+	if revision := r.current.Load().Execution.Revision; revision != nil {
+		return r.enterIsolated(*revision)
 	}
+	if stamp := r.admission.Stamp; stamp != nil {
+		return siteOf(givenSpan{Repository: *stamp}), nil
+	}
+	return siteOf(r.engine.Stamper.Begin(r.ctx)), nil
+}
+
+func siteOf(s span) *site { return &site{span: s, start: s.Start(), leave: s.Close} }
+
+func (r *run) enterIsolated(revision execution.Revision) (*site, error) {
 	workspace, err := r.engine.Workspaces.Open(r.ctx, revision.Commit)
 	if err != nil {
 		return nil, err
 	}
-	stamper := git.NewStamper(workspace.Root, workspace.Scratch())
-	s := &site{span: stamper.Begin(r.ctx), root: workspace.Root}
-	s.start = s.Start()
+	s := siteOf(git.NewStamper(workspace.Root, workspace.Scratch()).Begin(r.ctx))
+	s.root = workspace.Root
 	s.start.Repository.Branch, s.start.Diagnostics = revision.Branch, append(workspace.Diagnostics, s.start.Diagnostics...)
 	s.leave = func() {
 		s.Close()

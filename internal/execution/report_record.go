@@ -26,7 +26,7 @@ func (r Report) Execution() Execution {
 		x.Input = r.Input
 	}
 	if _, declared := x.CommandName(); declared {
-		delete(parameters, "ref")
+		delete(parameters, RefParam)
 		x.CustomInput = *cmp.Or(r.CustomInput, new(len(parameters) > 0))
 	}
 	return x

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// RefParam is the parameter that says which revision an isolated command runs on.
+const RefParam = "ref"
+
 // Revision is the commit that an isolated run was queued for.
 type Revision struct {
 	// As it was given. Absent for the served HEAD.

@@ -97,7 +97,7 @@ func (c *Checkout) Start(ctx context.Context, request execution.Request, key str
 		return c.writeTask(ctx, request, key)
 	}
 	// With a ref, the agent asks for another revision than its own.
-	if !isCommand(request.Capability) || gjson.GetBytes(request.Input, command.RefParam).Str != "" {
+	if !isCommand(request.Capability) || command.RefOf(request.Input) != "" {
 		return c.Remote.Start(ctx, request, key)
 	}
 	server, err := c.Client(ctx)

@@ -99,9 +99,11 @@ func (d *Dispatcher) pass(ctx context.Context, review bool) {
 	}
 	var explaining sync.WaitGroup // side by side, they share one commit
 	for _, x := range all {
+		if x.State != execution.Queued || (err == nil && !untaken[x.ID]) {
+			continue
+		}
 		why := d.whyWaiting(x.Queue, err, busy[x.Queue])
-		known := slices.ContainsFunc(x.Diagnostics, func(said execution.Diagnostic) bool { return said.Code == why.Code })
-		if x.State == execution.Queued && !known && (err != nil || untaken[x.ID]) {
+		if !slices.ContainsFunc(x.Diagnostics, func(said execution.Diagnostic) bool { return said.Code == why.Code }) {
 			explaining.Go(func() { _ = d.Engine.ExplainWait(ctx, x.ID, why) }) // the next review tries again
 		}
 	}

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/command"
@@ -123,7 +121,7 @@ func (r *Reporter) defineCommand(run *Run, job Job) (execution.Report, error) {
 	watcher := config.NewWatcher(r.Root)
 	if job.Assigned != nil {
 		watcher = config.Fixed(job.Assigned.Definitions)
-	} else if gjson.GetBytes(job.Input, command.RefParam).Str != "" {
+	} else if command.RefOf(job.Input) != "" {
 		return execution.Report{}, fault.New(fault.InvalidInput, "here a command runs on this checkout, and takes no ref").Suggest("`majordomus run NAME ref=REF` has the server run an isolated command on one.")
 	}
 	declared, err := r.registry(watcher).Get(job.Capability)

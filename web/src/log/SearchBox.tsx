@@ -24,7 +24,6 @@ export function SearchBox({ query, current, total, onQuery, onMove }: Props) {
         {...searchKey}
         type="search"
         aria-label="Search the log"
-
         placeholder="Search the log  ( / )"
         value={query}
         onChange={(event) => onQuery(event.target.value)}

@@ -15,6 +15,7 @@ import { matches, useIssueFilters } from "./filters";
 import { Graph } from "./Graph";
 import { issueStatuses, statuses } from "./looks";
 import { NoIssues } from "./NoIssues";
+import { hasIssues } from "./Progress";
 
 const statusChoices: Choices = issueStatuses.map((status) => [status, statuses[status].word]);
 const priorityChoices: Choices = ["p0", "p1", "p2", "p3"].map((priority) => [priority, priority]);
@@ -34,7 +35,7 @@ export function Issues({
   });
   const { data, error } = useSteady(waves);
   const searchKey = useSearchKey();
-  if (!Object.values(counts).some(Boolean)) return <NoIssues milestones={milestones.length > 0} />;
+  if (!hasIssues(counts)) return <NoIssues milestones={milestones.length > 0} />;
 
   const issues = data?.waves.flatMap((wave) => wave.issues).filter((issue) => matches(issue, filters));
   // Another selection starts at its top.

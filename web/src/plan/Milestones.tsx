@@ -5,7 +5,7 @@ import { Label } from "../ui/State";
 import { lookOfValidation, tallyOf } from "./Findings";
 import { NextIssue } from "./NextIssue";
 import { NoIssues } from "./NoIssues";
-import { ProgressBar, progressOf } from "./Progress";
+import { hasIssues, ProgressBar, progressOf } from "./Progress";
 import { RecordList } from "./RecordList";
 
 /** How far is it, what is next, and do its files hold? */
@@ -17,7 +17,7 @@ export function Milestones({
   validation?: PlanValidation;
 }) {
   const { milestones, counts, active_milestone } = overview;
-  const issues = Object.values(counts).some(Boolean);
+  const issues = hasIssues(counts);
   if (milestones.length === 0 && !issues) return <NoIssues milestones={false} />;
   return (
     <>

@@ -3,6 +3,7 @@ import type { PlanOverview } from "../api/types";
 import { formatCount } from "../lib/format";
 import { planLink, recordLink } from "../lib/links";
 import { Answer, headline, NoAnswer } from "../ui/Answer";
+import { hasIssues } from "./Progress";
 
 export function NextIssue({ question, overview }: { question: string; overview?: PlanOverview }) {
   if (!overview) return <NoAnswer question={question} word="Unknown" />;
@@ -16,7 +17,7 @@ export function NextIssue({ question, overview }: { question: string; overview?:
       </Answer>
     );
   }
-  if (milestones.length === 0 && !Object.values(counts).some(Boolean)) {
+  if (milestones.length === 0 && !hasIssues(counts)) {
     const how = (
       <Link href="/plan" className="link">
         Start one

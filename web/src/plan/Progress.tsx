@@ -7,6 +7,11 @@ function totalOf({ BLOCKED = 0, READY = 0, ACTIVE = 0, VERIFY = 0, DONE = 0 }: C
   return BLOCKED + READY + ACTIVE + VERIFY + DONE;
 }
 
+/** Cancelled ones too. */
+export function hasIssues(counts: Counts): boolean {
+  return Object.values(counts).some(Boolean);
+}
+
 export function progressOf(counts: Counts = {}): string {
   const total = totalOf(counts);
   return total === 0

@@ -32,7 +32,6 @@ export function CapabilityPicker({
         {...searchKey}
         type="search"
         aria-label="Find a capability"
-
         placeholder="Find  ( / )"
         value={filter}
         onChange={(event) => setFilter(event.target.value)}
