@@ -8,10 +8,10 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/desk"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/local/checkout"
 )
 
 // rootCommitTimeout keeps a very long history from holding up every call.
@@ -35,7 +35,7 @@ func (a *app) connectFrom(ctx context.Context, dir string, options client.Option
 	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
 	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
 	here, err := git.Locate(ctx, dir)
-	options.Task = desk.At(here).Task
+	options.Task = checkout.At(here).Task
 	if err != nil && address != "" {
 		return client.New(address, options)
 	} else if err != nil {
@@ -76,5 +76,5 @@ func rootCommit(ctx context.Context, here git.Location) string {
 func (a *app) caller(ctx context.Context, kind execution.ActorKind) auth.Caller {
 	agent := cmp.Or(os.Getenv("MAJORDOMUS_AGENT"), auth.CallerFrom(ctx).Actor.Agent)
 	here, _ := git.Locate(ctx, ".") // outside a checkout no task is remembered
-	return auth.Caller{TaskID: desk.At(here).Task(), Actor: execution.Actor{Kind: kind, Name: auth.LocalUser(), Agent: agent}}
+	return auth.Caller{TaskID: checkout.At(here).Task(), Actor: execution.Actor{Kind: kind, Name: auth.LocalUser(), Agent: agent}}
 }

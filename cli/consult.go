@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/advisor"
-	"github.com/majordomus/majordomus/internal/advisor/adapter"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/feature/advisor"
+	"github.com/majordomus/majordomus/internal/feature/advisor/adapter"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 func newConsultCommand(a *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/task"
+	"github.com/majordomus/majordomus/internal/feature/task"
 )
 
 func newDecisionCommand(a *app) *cobra.Command {

@@ -15,9 +15,9 @@ import (
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/queue"
-	"github.com/majordomus/majordomus/internal/report"
+	"github.com/majordomus/majordomus/internal/local/report"
 	"github.com/majordomus/majordomus/internal/version"
 	"github.com/majordomus/majordomus/server"
 )
@@ -101,7 +101,7 @@ func (f *findings) checkCheckout(ctx context.Context, reporter *report.Reporter)
 	}
 }
 
-func (f *findings) checkQueues(list queue.List) {
+func (f *findings) checkQueues(list dispatch.List) {
 	for _, q := range list.Items {
 		switch {
 		case list.Temporal == nil:
@@ -143,7 +143,7 @@ func (f *findings) checkServer(ctx context.Context, reporter *report.Reporter) {
 			f.problem("served", &problem)
 		}
 	}
-	if queues, err := client.Call[queue.List](ctx, remote, client.Request{Path: "/queues"}); err == nil {
+	if queues, err := client.Call[dispatch.List](ctx, remote, client.Request{Path: "/queues"}); err == nil {
 		f.checkQueues(queues.Value)
 	}
 	switch served, err := remote.Repository(ctx); {

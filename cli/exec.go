@@ -15,11 +15,11 @@ import (
 
 	application "github.com/majordomus/majordomus/internal/app"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/command"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/local/report"
 	"github.com/majordomus/majordomus/internal/process"
-	"github.com/majordomus/majordomus/internal/report"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/report"
+	"github.com/majordomus/majordomus/internal/local/report"
 )
 
 // concludeExec says how a run here ended, where its report is, and whether it is evidence.

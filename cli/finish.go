@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/command"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/report"
-	"github.com/majordomus/majordomus/internal/task"
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/feature/task"
+	"github.com/majordomus/majordomus/internal/local/report"
 )
 
 type finishOptions struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/event"
-	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 // outputBuffer spares a million lines a million writes.
@@ -102,7 +102,7 @@ func runHistoryOfFile(ctx context.Context, a *app, opts historyOptions) error {
 	return a.printHistory(ctx, selection)
 }
 
-func (a *app) selectFromFile(path string, f ledger.Filter, damaged func(event.Damage)) (*ledger.Selection, error) {
+func (a *app) selectFromFile(path string, f ledger.Filter, damaged func(ledgerline.Damage)) (*ledger.Selection, error) {
 	file, err := openLedgerFile(path)
 	if err != nil {
 		return nil, err

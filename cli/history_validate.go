@@ -5,15 +5,15 @@ import (
 	"fmt"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 func runHistoryValidate(ctx context.Context, a *app, opts historyOptions) error {
-	list := ledger.DamageList{Items: []event.Damage{}}
+	list := ledger.DamageList{Items: []ledgerline.Damage{}}
 	var unacknowledged int64
-	found := func(damage event.Damage) {
+	found := func(damage ledgerline.Damage) {
 		if !damage.Acknowledged {
 			unacknowledged++
 		}
@@ -62,7 +62,7 @@ func runHistoryValidate(ctx context.Context, a *app, opts historyOptions) error 
 }
 
 // printDamage uses the form FILE:LINE: that editors jump to.
-func (a *app) printDamage(damage event.Damage) {
+func (a *app) printDamage(damage ledgerline.Damage) {
 	facts := fmt.Sprint(damage.Size, " bytes")
 	if damage.ID != 0 {
 		facts += fmt.Sprint(", id ", damage.ID)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // maxInput is the most that the server takes in a request.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/plan"
+	"github.com/majordomus/majordomus/internal/feature/plan"
 )
 
 func newIntentCommand(a *app) *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	application "github.com/majordomus/majordomus/internal/app"
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/desk"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/local/checkout"
 	"github.com/majordomus/majordomus/internal/mcp"
 )
 
@@ -55,7 +55,7 @@ func (a *app) serveMCP(ctx context.Context) error {
 	// A checkout that git refuses to read is still not the server's.
 	if here, err := git.Locate(ctx, "."); err == nil || git.InCheckout(".") {
 		checkout := (&mcp.Checkout{
-			Remote: remote, Reporter: reporter, Desk: desk.At(here).With(reporter),
+			Remote: remote, Reporter: reporter, Desk: checkout.At(here).With(reporter),
 			IsServed: func(served execution.RepositoryStatus) bool { return isServed(here, served) },
 			Caller:   func(ctx context.Context) auth.Caller { return a.caller(ctx, execution.ViaMCP) },
 		}).Open()

@@ -13,7 +13,7 @@ import (
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plan"
+	"github.com/majordomus/majordomus/internal/feature/plan"
 )
 
 func newPlanCommand(a *app) *cobra.Command {

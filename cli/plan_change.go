@@ -11,9 +11,9 @@ import (
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/plan"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/plan"
-	"github.com/majordomus/majordomus/internal/report"
+	"github.com/majordomus/majordomus/internal/local/report"
 )
 
 // changePlan makes a write, and prints the record as it then stands.

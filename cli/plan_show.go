@@ -10,7 +10,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/plan"
+	"github.com/majordomus/majordomus/internal/feature/plan"
 )
 
 func newPlanShowCommand(a *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // printJSON prints the API's JSON: as it came in a pipe, indented on a terminal.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/task"
+	"github.com/majordomus/majordomus/internal/feature/task"
 )
 
 func newQuestionCommand(a *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/reasoning"
+	"github.com/majordomus/majordomus/internal/feature/reasoning"
 )
 
 func newReasoningCommand(a *app) *cobra.Command {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/majordomus/majordomus/internal/access"
 	application "github.com/majordomus/majordomus/internal/app"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/queue"
-	"github.com/majordomus/majordomus/internal/when"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
+	"github.com/majordomus/majordomus/internal/text/when"
 	"github.com/majordomus/majordomus/server"
 )
 
@@ -24,7 +24,7 @@ type serveOptions struct {
 	auth                  bool
 	publicURL             string
 	drain, sync, keepLogs span
-	temporal              queue.Settings
+	temporal              dispatch.Settings
 	workerTimeout         span
 	logOptions
 }
@@ -73,9 +73,9 @@ func (o *serveOptions) forApp(ctx context.Context, logger *slog.Logger) (options
 	options = application.Options{
 		Logger: logger, Concurrency: o.concurrency, Sync: time.Duration(o.sync), KeepLogs: time.Duration(o.keepLogs),
 		Temporal: o.temporal, WorkerPatience: time.Duration(o.workerTimeout),
-		Access: access.Options{
+		Access: tokens.Options{
 			Required: o.auth, AdminToken: strings.TrimSpace(os.Getenv("MAJORDOMUS_ADMIN_TOKEN")),
-			OnAdminToken: func(made access.NewToken) {
+			OnAdminToken: func(made tokens.NewToken) {
 				record := slog.NewRecord(time.Now(), slog.LevelWarn, "here is an admin token, which is not shown again", 0)
 				record.Add("name", made.Name, "token", made.Secret)
 				_ = logger.Handler().Handle(ctx, record) // past the logger, so that no --log-level hides it

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/feature/task"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/task"
 )
 
 func newStartCommand(a *app) *cobra.Command {

@@ -11,13 +11,13 @@ import (
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/desk"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/task"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/plainjson"
-	"github.com/majordomus/majordomus/internal/scope"
-	"github.com/majordomus/majordomus/internal/task"
+	"github.com/majordomus/majordomus/internal/local/checkout"
+	"github.com/majordomus/majordomus/internal/text/glob"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // taskCall is a call about a task, from the checkout that the caller stands in.
@@ -25,7 +25,7 @@ type taskCall struct {
 	*app
 	server *client.Client
 	// desk is nil outside a checkout, where the server's own is meant.
-	desk *desk.Desk
+	desk *checkout.Desk
 }
 
 func (a *app) beginTaskCall(ctx context.Context) (*taskCall, error) {
@@ -39,7 +39,7 @@ func (a *app) beginTaskCall(ctx context.Context) (*taskCall, error) {
 		if err != nil {
 			return nil, err
 		}
-		call.desk = new(desk.At(here).With(reporter))
+		call.desk = new(checkout.At(here).With(reporter))
 	} else if git.InCheckout(".") {
 		return nil, fault.New(fault.Unavailable, "this checkout cannot be read: %v", err).Suggest("Run `git status` here, and mend what it reports.")
 	}
@@ -135,6 +135,6 @@ func (s *scopeFlag) Type() string   { return "A,B" }
 func (s *scopeFlag) String() string { return strings.Join(*s, ",") }
 
 func (s *scopeFlag) Set(list string) error {
-	*s = append(*s, scope.Split(list)...)
+	*s = append(*s, glob.Split(list)...)
 	return nil
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/desk"
-	"github.com/majordomus/majordomus/internal/task"
+	"github.com/majordomus/majordomus/internal/feature/task"
+	"github.com/majordomus/majordomus/internal/local/checkout"
 )
 
 func newTasksCommand(a *app) *cobra.Command {
@@ -78,11 +78,11 @@ func (a *app) showTask(ctx context.Context, id string) error {
 	if id == "" {
 		call, err := a.beginTaskCall(ctx)
 		if err != nil || call.desk == nil {
-			return cmp.Or[error](err, desk.ErrNoTask)
+			return cmp.Or[error](err, checkout.ErrNoTask)
 		}
 		found, err := call.desk.Find(ctx, call.server, "")
 		if err != nil || found == nil {
-			return cmp.Or[error](err, desk.ErrNoTask)
+			return cmp.Or[error](err, checkout.ErrNoTask)
 		}
 		id = found.ID
 	}

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/majordomus/majordomus/internal/queue"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
 )
 
 const temporalKeyVariable = "MAJORDOMUS_TEMPORAL_API_KEY"
 
-func temporalFlags(cmd *cobra.Command, s *queue.Settings, addressUsage, namespaceDefault string) {
+func temporalFlags(cmd *cobra.Command, s *dispatch.Settings, addressUsage, namespaceDefault string) {
 	flags := cmd.Flags()
 	flags.StringVar(&s.Address, "temporal", "", addressUsage)
 	flags.StringVar(&s.Namespace, "temporal-namespace", "", "Temporal's namespace `NAME` (default: "+namespaceDefault+")")

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/access"
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
 )
 
 func newTokensCommand(a *app) *cobra.Command {
@@ -25,14 +25,14 @@ func newTokensCommand(a *app) *cobra.Command {
 		Use: "revoke NAME", Short: "Stop a token at once", Args: needs("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := client.Request{Method: http.MethodDelete, Path: "/tokens/" + url.PathEscape(args[0])}
-			return show(cmd.Context(), a, request, func(revoked access.Token) { a.out.Linef("Revoked %s.", revoked.Name) })
+			return show(cmd.Context(), a, request, func(revoked tokens.Token) { a.out.Linef("Revoked %s.", revoked.Name) })
 		},
 	})
 	return cmd
 }
 
 func newTokensCreateCommand(a *app) *cobra.Command {
-	var request access.TokenRequest
+	var request tokens.TokenRequest
 	cmd := &cobra.Command{
 		Use:   "create NAME --role ROLE",
 		Short: "Make a token, and print it once",
@@ -48,7 +48,7 @@ An admin also manages tokens, imports and backups.`,
 			if request.Name = args[0]; request.Role == "" {
 				return usageError(cmd, "--role is missing: choose viewer, reporter, worker, operator or admin")
 			}
-			return show(cmd.Context(), a, client.Request{Method: http.MethodPost, Path: "/tokens", Body: request}, func(made access.NewToken) {
+			return show(cmd.Context(), a, client.Request{Method: http.MethodPost, Path: "/tokens", Body: request}, func(made tokens.NewToken) {
 				a.out.Linef("%s", made.Secret)
 				a.note(terminal.Dim.Of(fmt.Sprintf("That is the %s token %s. It is not shown again: use it with `majordomus login URL` or in MAJORDOMUS_TOKEN.", made.Role, made.Name)))
 				if server, err := a.connect(cmd.Context()); err == nil && server.Token() == "" && made.Role != auth.Admin {
@@ -63,7 +63,7 @@ An admin also manages tokens, imports and backups.`,
 	return cmd
 }
 
-func (a *app) printTokens(list access.TokenList) {
+func (a *app) printTokens(list tokens.TokenList) {
 	if len(list.Items) == 0 {
 		a.note(terminal.Plain.Of("There is no token, so this server is open to local programs."))
 		return

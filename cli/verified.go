@@ -10,10 +10,10 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/plainjson"
-	"github.com/majordomus/majordomus/internal/verify"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 func newVerifiedCommand(a *app) *cobra.Command {
@@ -61,7 +61,7 @@ func (a *app) verified(ctx context.Context, names []string, rev string) error {
 	return exitUnmet
 }
 
-func (a *app) askVerified(ctx context.Context, names []string, rev string) (reply client.Reply[verify.Answer], _ error) {
+func (a *app) askVerified(ctx context.Context, names []string, rev string) (reply client.Reply[evidence.Answer], _ error) {
 	content, err := git.ContentOf(ctx, ".", rev)
 	if err != nil {
 		return reply, err
@@ -74,14 +74,14 @@ func (a *app) askVerified(ctx context.Context, names []string, rev string) (repl
 	if err != nil {
 		return reply, err
 	}
-	reply, err = client.Call[verify.Answer](ctx, server, client.Request{Path: "/verified", Query: url.Values{"content": {content}, "command": names}})
+	reply, err = client.Call[evidence.Answer](ctx, server, client.Request{Path: "/verified", Query: url.Values{"content": {content}, "command": names}})
 	if err == nil && reporter.Doubt(&reply.Value) {
 		reply.JSON, err = plainjson.Marshal(reply.Value)
 	}
 	return reply, err
 }
 
-func (a *app) printVerified(answer verify.Answer, subject string) {
+func (a *app) printVerified(answer evidence.Answer, subject string) {
 	headline := terminal.Green.Of("Verified")
 	if !answer.Verified {
 		headline = terminal.Red.Of("Not verified")

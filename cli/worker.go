@@ -19,10 +19,10 @@ import (
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/queue"
-	"github.com/majordomus/majordomus/internal/report"
-	"github.com/majordomus/majordomus/internal/worker"
+	"github.com/majordomus/majordomus/internal/local/report"
+	"github.com/majordomus/majordomus/internal/local/worker"
 )
 
 type workerOptions struct {
@@ -111,7 +111,7 @@ func newQueuesCommand(a *app) *cobra.Command {
 	}
 }
 
-func (a *app) printQueues(list queue.List) {
+func (a *app) printQueues(list dispatch.List) {
 	for _, q := range list.Items {
 		a.out.Line(terminal.Bold.Of(q.Name), terminal.Plain.Of(fmt.Sprintf(": %d queued; runs %s", q.Queued, strings.Join(q.Commands, ", "))))
 		for _, w := range q.Workers {

@@ -3,7 +3,7 @@ package server
 import (
 	"github.com/gin-gonic/gin"
 
-	"github.com/majordomus/majordomus/internal/advisor"
+	"github.com/majordomus/majordomus/internal/feature/advisor"
 )
 
 // @ID			advisor.list

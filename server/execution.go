@@ -9,8 +9,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/executions"
 )
 
 // @ID				executions.start
@@ -30,7 +30,7 @@ func (s *Server) startExecution(c *gin.Context) error {
 	if err != nil {
 		return err
 	}
-	wait, err := builtin.ParseWait(values.Get("wait"))
+	wait, err := executions.ParseWait(values.Get("wait"))
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,8 @@ package server
 import (
 	"github.com/gin-gonic/gin"
 
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/verify"
 )
 
 // @ID				reports.open
@@ -63,6 +63,6 @@ func (s *Server) finishReport(c *gin.Context) error {
 
 // @ID			executions.verified
 // @Tags		executions
-// @Success	200	{object}	verify.Answer
+// @Success	200	{object}	evidence.Answer
 // @Router		/verified [get]
-func (s *Server) verified(c *gin.Context) error { return s.direct(c, verify.ID) }
+func (s *Server) verified(c *gin.Context) error { return s.direct(c, evidence.ID) }

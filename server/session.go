@@ -6,9 +6,9 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/majordomus/majordomus/internal/access"
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
 )
 
 // Session says who the caller is.
@@ -59,7 +59,7 @@ func (s *Server) signIn(c *gin.Context) error {
 		return err
 	}
 	s.app.Logger.Info("signed in", "name", caller.Actor.Name, "from", c.RemoteIP())
-	s.setCookie(c, cookie, int(access.SessionLife.Seconds()))
+	s.setCookie(c, cookie, int(tokens.SessionLife.Seconds()))
 	return s.replyWithSession(c, caller)
 }
 

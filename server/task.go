@@ -3,8 +3,8 @@ package server
 import (
 	"github.com/gin-gonic/gin"
 
-	"github.com/majordomus/majordomus/internal/ledger"
-	"github.com/majordomus/majordomus/internal/task"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
+	"github.com/majordomus/majordomus/internal/feature/task"
 )
 
 // @ID			task.start

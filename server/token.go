@@ -5,15 +5,15 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/majordomus/majordomus/internal/access"
 	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
 )
 
 // @ID				tokens.list
 // @Summary		List the tokens
 // @Description	Needs the role admin.
 // @Tags			tokens
-// @Success		200	{object}	access.TokenList
+// @Success		200	{object}	tokens.TokenList
 // @Router			/tokens [get]
 func (s *Server) listTokens(c *gin.Context) error {
 	list, err := s.app.Keyring.List(c.Request.Context())
@@ -24,11 +24,11 @@ func (s *Server) listTokens(c *gin.Context) error {
 // @Summary		Make a token
 // @Description	Needs the role admin. The answer holds the secret, which is never shown again. The first token turns authentication on.
 // @Tags			tokens
-// @Param			request	body		access.TokenRequest	true	"Its name, role and expiry."
-// @Success		201		{object}	access.NewToken
+// @Param			request	body		tokens.TokenRequest	true	"Its name, role and expiry."
+// @Success		201		{object}	tokens.NewToken
 // @Router			/tokens [post]
 func (s *Server) createToken(c *gin.Context) error {
-	var request access.TokenRequest
+	var request tokens.TokenRequest
 	if err := bindBody(c, &request, `{"name": "ci", "role": "reporter", "expires": "90d"}`); err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (s *Server) createToken(c *gin.Context) error {
 // @Description	Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens.
 // @Tags			tokens
 // @Param			name	path		string	true	"The token's name."
-// @Success		200		{object}	access.Token
+// @Success		200		{object}	tokens.Token
 // @Router			/tokens/{name} [delete]
 func (s *Server) revokeToken(c *gin.Context) error {
 	revoked, err := s.app.Keyring.Revoke(c.Request.Context(), c.Param("name"))

@@ -4,14 +4,14 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/queue"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
 )
 
 // @ID			queues.list
 // @Tags		workers
-// @Success	200	{object}	queue.List
+// @Success	200	{object}	dispatch.List
 // @Router		/queues [get]
-func (s *Server) listQueues(c *gin.Context) error { return s.direct(c, queue.ListID) }
+func (s *Server) listQueues(c *gin.Context) error { return s.direct(c, dispatch.ListID) }
 
 // @ID				reports.assignment
 // @Summary		Read what a worker is to run

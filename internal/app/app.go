@@ -10,16 +10,16 @@ import (
 	"sync"
 	"time"
 
-	"github.com/majordomus/majordomus/internal/access"
-	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
+	"github.com/majordomus/majordomus/internal/feature/repository"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/ledger"
 	"github.com/majordomus/majordomus/internal/notice"
-	"github.com/majordomus/majordomus/internal/queue"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -35,13 +35,13 @@ type Options struct {
 	Concurrency int
 	Logger      *slog.Logger
 	// Access says when a token is needed. Its Store and Now are filled in.
-	Access access.Options
+	Access tokens.Options
 	// Sync is the rest between two syncs, and KeepLogs how long a log is kept. Zero is never, and for ever.
 	Sync, KeepLogs time.Duration
 	// Silence is how long a reporter may say nothing. Zero is the default.
 	Silence time.Duration
 	// Temporal leads to the workers, and WorkerPatience is how long one may be out of its reach. Zero is the default.
-	Temporal       queue.Settings
+	Temporal       dispatch.Settings
 	WorkerPatience time.Duration
 }
 
@@ -53,14 +53,14 @@ type App struct {
 	Config   *config.Watcher
 	Ledger   *ledger.Ledger
 	Feed     *notice.Feed
-	Keyring  *access.Keyring
+	Keyring  *tokens.Keyring
 	Logger   *slog.Logger
 
 	store      *store.Store
 	stamper    *git.Stamper
 	history    *git.History
-	repository *builtin.Repository
-	dispatcher *queue.Dispatcher
+	repository *repository.Repository
+	dispatcher *dispatch.Dispatcher
 
 	stopWatching context.CancelFunc
 	watchers     sync.WaitGroup
@@ -86,7 +86,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	var watching context.Context
 	watching, a.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
 	options.Access.Store, options.Access.Now = db, time.Now
-	if a.Keyring, err = access.Open(ctx, options.Access); err != nil {
+	if a.Keyring, err = tokens.Open(ctx, options.Access); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	if a.Engine.HasWorkers {

@@ -7,7 +7,7 @@ import (
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
 )
 
 // quickImportBytes of found ledgers are imported before the server is ready.

@@ -4,22 +4,23 @@ import (
 	"os"
 	"time"
 
-	"github.com/majordomus/majordomus/internal/advisor"
-	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/capability"
-	"github.com/majordomus/majordomus/internal/command"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/advisor"
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
+	"github.com/majordomus/majordomus/internal/feature/executions"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
+	"github.com/majordomus/majordomus/internal/feature/plan"
+	"github.com/majordomus/majordomus/internal/feature/reasoning"
+	"github.com/majordomus/majordomus/internal/feature/record"
+	"github.com/majordomus/majordomus/internal/feature/repository"
+	"github.com/majordomus/majordomus/internal/feature/skill"
+	"github.com/majordomus/majordomus/internal/feature/task"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/ledger"
-	"github.com/majordomus/majordomus/internal/plan"
-	"github.com/majordomus/majordomus/internal/queue"
-	"github.com/majordomus/majordomus/internal/reasoning"
-	"github.com/majordomus/majordomus/internal/record"
-	"github.com/majordomus/majordomus/internal/skill"
-	"github.com/majordomus/majordomus/internal/task"
-	"github.com/majordomus/majordomus/internal/verify"
 )
 
 // wire makes the engine and registers every capability. It touches neither the
@@ -42,13 +43,13 @@ func (a *App) wire(options Options) {
 	})
 	a.Ledger = ledger.New(a.Engine)
 	records := &record.Writer{Root: root, Config: a.Config}
-	a.repository = &builtin.Repository{Engine: a.Engine, Config: a.Config}
-	a.dispatcher = &queue.Dispatcher{Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience}
-	verifier := &verify.Verifier{Store: a.store, Config: a.Config, Stamper: a.stamper}
+	a.repository = &repository.Repository{Engine: a.Engine, Config: a.Config}
+	a.dispatcher = &dispatch.Dispatcher{Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience}
+	verifier := &evidence.Verifier{Store: a.store, Config: a.Config, Stamper: a.stamper}
 
-	a.Registry.Register(builtin.Executions(a.Engine)...)
+	a.Registry.Register(executions.Capabilities(a.Engine)...)
 	a.Registry.Register(a.repository.Capabilities()...)
-	a.Registry.Register(builtin.Exec(), verifier.Capability(), a.dispatcher.Capability())
+	a.Registry.Register(executions.Exec(), verifier.Capability(), a.dispatcher.Capability())
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/majordomus/majordomus/internal/e2e/harness"
+	"github.com/majordomus/majordomus/internal/feature/plan"
 	"github.com/majordomus/majordomus/internal/git/gittest"
-	"github.com/majordomus/majordomus/internal/plan"
 )
 
 func writePlan(b *testing.B, issues int) *gittest.Repo {

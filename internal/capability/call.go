@@ -3,8 +3,8 @@ package capability
 import (
 	"io"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -34,7 +34,7 @@ type Call interface {
 	Attachment() any
 
 	// Record gives the execution its own ledger line, in place of execution.finished.
-	Record(event.Entry)
+	Record(ledgerline.Entry)
 	// Commit has a change made in the transaction that ends the execution, if
 	// the handler succeeds. The change may still fill in the output and call
 	// Record. If it fails, it is undone and the execution fails with its error.

@@ -3,8 +3,8 @@ package capability
 import (
 	"encoding/json"
 
-	"github.com/majordomus/majordomus/internal/plainjson"
 	"github.com/majordomus/majordomus/internal/secret"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // HideSecrets returns an admitted input with its secret properties masked, and

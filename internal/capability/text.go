@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // InputFromText builds an input from values that arrived as text, as in a

@@ -19,7 +19,7 @@ import (
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 	"github.com/majordomus/majordomus/internal/version"
 )
 

@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 const jsonLines = "application/x-ndjson"
@@ -64,7 +64,7 @@ func (c *Client) openLines(ctx context.Context, request Request, required string
 // Each visits the lines, without their line ends. A line is valid only during
 // its visit, and one that a broken connection cut short is not visited.
 func (l *Lines) Each(ctx context.Context, visit func(line []byte) error) error {
-	body := bufio.NewReaderSize(l.body, 2*event.MaxLineBytes)
+	body := bufio.NewReaderSize(l.body, 2*ledgerline.MaxLineBytes)
 	for seen := int64(0); ; seen++ {
 		line, err := body.ReadSlice('\n')
 		if errors.Is(err, io.EOF) {
@@ -95,10 +95,10 @@ func (c *Client) Import(ctx context.Context, source string, file io.Reader, size
 }
 
 // EachDamage visits the damaged lines that nobody has acknowledged, or all of them.
-func (c *Client) EachDamage(ctx context.Context, acknowledgedToo bool, visit func(event.Damage)) error {
+func (c *Client) EachDamage(ctx context.Context, acknowledgedToo bool, visit func(ledgerline.Damage)) error {
 	type page struct {
-		Items      []event.Damage `json:"items"`
-		NextCursor string         `json:"next_cursor"`
+		Items      []ledgerline.Damage `json:"items"`
+		NextCursor string              `json:"next_cursor"`
 	}
 	query := url.Values{"limit": {"1000"}, "acknowledged": {strconv.FormatBool(acknowledgedToo)}}
 	for {

@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/majordomus/majordomus/internal/access"
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
 )
 
 func (p *project) signIn(token string) (cookie string) {
@@ -73,7 +73,7 @@ func TestARevokedTokenStopsAtOnceWithAllThatStandsOnIt(t *testing.T) {
 func TestATokenExpiresInTheMiddleOfAStream(t *testing.T) {
 	t.Parallel()
 	p := newTeam(t, "")
-	token := decode[access.NewToken](t, p.Do("POST", "/tokens", `{"name": "brief", "role": "viewer", "expires": "3s"}`).Body).Secret
+	token := decode[tokens.NewToken](t, p.Do("POST", "/tokens", `{"name": "brief", "role": "viewer", "expires": "3s"}`).Body).Secret
 	awaitEnd(t, "the stream", p.listen("/events", bearer(token)))
 	contains(t, refused(t, p.Do("GET", "/session", "", bearer(token)), 401, fault.Unauthorized).Message, "expired")
 }

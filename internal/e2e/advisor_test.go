@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/majordomus/majordomus/internal/advisor"
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/reasoning"
+	"github.com/majordomus/majordomus/internal/feature/advisor"
+	"github.com/majordomus/majordomus/internal/feature/reasoning"
 )
 
 // scriptedCodex keeps its prompt, does what $SCRIPT_<model> says, and answers with the deploy token.

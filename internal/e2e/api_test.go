@@ -9,10 +9,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/majordomus/majordomus/internal/builtin"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/executions"
 	"github.com/majordomus/majordomus/internal/git/gittest"
 )
 
@@ -128,7 +128,7 @@ func TestALookUpIsRecordedOnlyWhenItIsStarted(t *testing.T) {
 
 	said := p.Run("command.say", `{"text":"aaa€€"}`).ID
 	for input, want := range map[string]string{`"limit":5`: "aaa", `"offset":3,"limit":5`: "€", `"tail":true,"limit":5`: "€", `"offset":99`: ""} {
-		page := decode[builtin.LogPage](t, succeeded(t, p.Run("executions.log", fmt.Sprintf(`{"id":%q,%s}`, said, input))).Output)
+		page := decode[executions.LogPage](t, succeeded(t, p.Run("executions.log", fmt.Sprintf(`{"id":%q,%s}`, said, input))).Output)
 		equal(t, input, page.Text, want)
 		equal(t, input, "aaa€€"[page.Offset:page.NextOffset], want)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
 )
 
 // longLedger has equal lines on both sides of the cut, which must not be merged.

@@ -12,7 +12,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 
 	"github.com/majordomus/majordomus/internal/e2e/harness"
-	"github.com/majordomus/majordomus/internal/ledger"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
 )
 
 const nothingToDo = `commands: {nothing: {run: "true"}}`

@@ -8,7 +8,7 @@ import (
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plan"
+	"github.com/majordomus/majordomus/internal/feature/plan"
 )
 
 const (

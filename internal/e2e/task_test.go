@@ -18,9 +18,9 @@ import (
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/ledger"
+	"github.com/majordomus/majordomus/internal/feature/task"
 	"github.com/majordomus/majordomus/internal/git/gittest"
-	"github.com/majordomus/majordomus/internal/ledger"
-	"github.com/majordomus/majordomus/internal/task"
 )
 
 const (

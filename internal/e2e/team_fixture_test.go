@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/majordomus/majordomus/internal/access"
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/tokens"
 	"github.com/majordomus/majordomus/internal/git/gittest"
 )
 
@@ -27,7 +27,7 @@ func (p *project) token(name string, role auth.Role) string {
 	p.t.Helper()
 	response := p.Do("POST", "/tokens", fmt.Sprintf(`{"name": %q, "role": %q}`, name, role))
 	equal(p.t, "status of a new token", response.Status, 201)
-	return decode[access.NewToken](p.t, response.Body).Secret
+	return decode[tokens.NewToken](p.t, response.Body).Secret
 }
 
 func bearer(token string) string { return "Authorization: Bearer " + token }

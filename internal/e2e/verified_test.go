@@ -11,9 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/verify"
 )
 
 const verifyConfig = `
@@ -25,10 +25,10 @@ commands:
   slow: {run: 'test -z "$FAIL" || read _ < $PIPES/go', timeout: 2s}
 `
 
-func (l *laptop) verdict(args ...string) verify.Command {
+func (l *laptop) verdict(args ...string) evidence.Command {
 	l.t.Helper()
 	result := l.begin(append([]string{"verified", "--json"}, args...)...).Wait()
-	answer := decode[verify.Answer](l.t, result.Stdout)
+	answer := decode[evidence.Answer](l.t, result.Stdout)
 	exited(l.t, result, map[bool]int{true: 0, false: 10}[answer.Verified])
 	return answer.Commands[0]
 }
@@ -116,7 +116,7 @@ func TestOnlyEvidenceCounts(t *testing.T) {
 	contains(t, dev.exits(0, "exec", "test").Stderr, "Not evidence: it is by dev")
 	equal(t, "an untrusted failure hides a trusted pass", dev.verdict("slow").Verified, true)
 	dev.with("MAJORDOMUS_TOKEN="+p.token("ci", auth.Reporter)).exec(0, "test")
-	equal(t, "by rev", decode[verify.Answer](t, p.Do("GET", "/verified?rev=main&command=test&command=slow", "").Body).Verified, true)
+	equal(t, "by rev", decode[evidence.Answer](t, p.Do("GET", "/verified?rev=main&command=test&command=slow", "").Body).Verified, true)
 	for _, query := range []string{"", "rev=HEAD", "rev=HEAD~0", "rev=@", "content=abc", "rev=main&command=Te+st"} {
 		refused(t, p.Do("GET", "/verified?"+query, ""), 400, fault.InvalidInput)
 	}

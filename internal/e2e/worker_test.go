@@ -12,8 +12,8 @@ import (
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/dispatch"
 	"github.com/majordomus/majordomus/internal/git/gittest"
-	"github.com/majordomus/majordomus/internal/queue"
 )
 
 const workerConfig = `
@@ -79,7 +79,7 @@ func TestTwoWorkersShareAQueue(t *testing.T) {
 		f.AwaitLog(id, "holding a-private-note ***")
 	}
 	f.awaitDiagnostic(f.list("state=queued")[0], execution.WorkersBusy)
-	big := decode[queue.List](t, f.Do("GET", "/queues", "").Body).Items[0]
+	big := decode[dispatch.List](t, f.Do("GET", "/queues", "").Body).Items[0]
 	equal(t, "the queue", []int{big.Queued, len(big.Workers), len(big.Workers[0].Running)}, []int{16, 2, 2})
 	for range ids {
 		release()
@@ -93,7 +93,7 @@ func TestTwoWorkersShareAQueue(t *testing.T) {
 	equal(t, "workers", len(workers), 2)
 	equal(t, "starts", slices.Sorted(slices.Values(f.starts())), slices.Sorted(slices.Values(ids)))
 	history := f.temporal.CLI("workflow", "show", "--workflow-id", ids[0], "--detailed")
-	if contains(t, history, queue.RunName); regexp.MustCompile("private-note|holding|"+workersSecret).MatchString(history) || f.stores(workersSecret) {
+	if contains(t, history, dispatch.RunName); regexp.MustCompile("private-note|holding|"+workersSecret).MatchString(history) || f.stores(workersSecret) {
 		t.Errorf("a secret was stored, or a run's text is in Temporal's history:\n%s", history)
 	}
 

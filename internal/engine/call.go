@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/journal"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -16,7 +16,7 @@ type call struct {
 	masker *secret.Masker
 
 	change func(*store.Tx) error
-	entry  *event.Entry
+	entry  *ledgerline.Entry
 }
 
 func (c *call) Execution() execution.Execution { return c.run.current.Load().Execution }
@@ -33,6 +33,6 @@ func (c *call) Attachment() any { return c.run.attachment }
 
 func (c *call) Masker() *secret.Masker { return c.masker }
 
-func (c *call) Record(entry event.Entry) { c.entry = &entry }
+func (c *call) Record(entry ledgerline.Entry) { c.entry = &entry }
 
 func (c *call) Commit(change func(*store.Tx) error) { c.change = change }

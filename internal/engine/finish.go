@@ -4,11 +4,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 	"github.com/majordomus/majordomus/internal/store"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // outcome is how a handler ended.
@@ -95,13 +95,13 @@ func (c *call) advance(tx *store.Tx, row store.Row, events []execution.Event) (s
 // advance stores events and, with an execution's end, the ledger line that sums it up.
 func advance(tx *store.Tx, row store.Row, events ...execution.Event) (store.Row, error) {
 	row, err := tx.Advance(row, events...)
-	if x := row.Execution; err == nil && x.State.Final() && x.Capability != event.ImportCapability && x.Capability != event.ImportNotesCapability {
-		err = appendLine(tx, event.Finished(x), x)
+	if x := row.Execution; err == nil && x.State.Final() && x.Capability != ledgerline.ImportCapability && x.Capability != ledgerline.ImportNotesCapability {
+		err = appendLine(tx, ledgerline.Finished(x), x)
 	}
 	return row, err
 }
 
-func appendLine(tx *store.Tx, entry event.Entry, x execution.Execution) error {
+func appendLine(tx *store.Tx, entry ledgerline.Entry, x execution.Execution) error {
 	line, err := entry.Line(x)
 	if err != nil {
 		return rejection{err}

@@ -9,7 +9,7 @@ import (
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // Backend is what the tools stand on. It acts as the caller in ctx, and answers

@@ -18,8 +18,8 @@ import (
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
-	"github.com/majordomus/majordomus/internal/when"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
+	"github.com/majordomus/majordomus/internal/text/when"
 )
 
 const (

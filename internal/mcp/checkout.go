@@ -13,14 +13,14 @@ import (
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/command"
-	"github.com/majordomus/majordomus/internal/desk"
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/feature/task"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/plainjson"
-	"github.com/majordomus/majordomus/internal/report"
-	"github.com/majordomus/majordomus/internal/task"
-	"github.com/majordomus/majordomus/internal/verify"
+	"github.com/majordomus/majordomus/internal/local/checkout"
+	"github.com/majordomus/majordomus/internal/local/report"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // deliveryPatience is how long a finished run waits for a server that is away. After that it waits on disk.
@@ -32,7 +32,7 @@ const deliveryPatience = 5 * time.Second
 type Checkout struct {
 	*Remote
 	Reporter *report.Reporter
-	Desk     desk.Desk
+	Desk     checkout.Desk
 	// IsServed reports whether a server's status is of this very checkout.
 	IsServed func(execution.RepositoryStatus) bool
 	// Caller fills in who the agent acts as, where a call does not say.
@@ -71,11 +71,11 @@ func (c *Checkout) Capabilities(ctx context.Context) ([]capability.Descriptor, e
 
 // Invoke implements Backend. A question about `verified` is about this checkout, unless it names a content.
 func (c *Checkout) Invoke(ctx context.Context, id string, input json.RawMessage) (json.RawMessage, error) {
-	if desk.Concerns(id) {
+	if checkout.Concerns(id) {
 		return c.lookUpTask(ctx, id, input)
 	}
 	args := arguments{}
-	if id != verify.ID || json.Unmarshal(input, &args) != nil || args["content"] != nil {
+	if id != evidence.ID || json.Unmarshal(input, &args) != nil || args["content"] != nil {
 		return c.Remote.Invoke(ctx, id, input)
 	}
 	content, err := git.ContentOf(ctx, c.Reporter.Root, gjson.ParseBytes(args["rev"]).String())
@@ -84,7 +84,7 @@ func (c *Checkout) Invoke(ctx context.Context, id string, input json.RawMessage)
 	}
 	delete(args, "rev")
 	output, err := c.Remote.Invoke(ctx, id, args.set("content", content).json())
-	var answer verify.Answer
+	var answer evidence.Answer
 	if err == nil && json.Unmarshal(output, &answer) == nil && c.Reporter.Doubt(&answer) {
 		return plainjson.Marshal(answer)
 	}
@@ -93,7 +93,7 @@ func (c *Checkout) Invoke(ctx context.Context, id string, input json.RawMessage)
 
 // Start implements Backend.
 func (c *Checkout) Start(ctx context.Context, request execution.Request, key string) (json.RawMessage, error) {
-	if desk.Concerns(request.Capability) {
+	if checkout.Concerns(request.Capability) {
 		return c.writeTask(ctx, request, key)
 	}
 	// With a ref, the agent asks for another revision than its own.

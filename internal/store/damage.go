@@ -4,18 +4,18 @@ import (
 	"database/sql"
 	"hash/crc32"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 // KeepDamage stores a damaged line, and returns its id.
-func (t *Tx) KeepDamage(d event.Damage) (int64, error) {
+func (t *Tx) KeepDamage(d ledgerline.Damage) (int64, error) {
 	return t.insert(`INSERT INTO damaged_lines (checksum, source, line_number, reason, size, line) VALUES (?, ?, ?, ?, ?, ?)`,
 		crc32.ChecksumIEEE(d.Bytes), d.Source, d.LineNumber, d.Reason, d.Size, d.Bytes)
 }
 
 // EqualDamage returns the first id after another of a damaged line with the same bytes, or 0.
-func (v View) EqualDamage(d event.Damage, after int64) (int64, error) {
+func (v View) EqualDamage(d ledgerline.Damage, after int64) (int64, error) {
 	return v.number(`SELECT id FROM damaged_lines INDEXED BY damaged_lines_by_content
 		WHERE checksum = ? AND id > ? AND size = ? AND line = ? ORDER BY id LIMIT 1`,
 		crc32.ChecksumIEEE(d.Bytes), after, d.Size, d.Bytes)
@@ -32,14 +32,14 @@ func (t *Tx) AcknowledgeDamage() error {
 }
 
 // Damage returns up to limit damaged lines after an id, without their bytes.
-func (v View) Damage(acknowledgedToo bool, after int64, limit int) ([]event.Damage, error) {
+func (v View) Damage(acknowledgedToo bool, after int64, limit int) ([]ledgerline.Damage, error) {
 	only := ` AND NOT acknowledged`
 	if acknowledgedToo {
 		only = ``
 	}
-	all := []event.Damage{}
+	all := []ledgerline.Damage{}
 	err := v.each(func(rows *sql.Rows) error {
-		var d event.Damage
+		var d ledgerline.Damage
 		err := rows.Scan(&d.ID, &d.Source, &d.LineNumber, &d.Reason, &d.Size, &d.Acknowledged)
 		all = append(all, d)
 		return err

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // insertEvent stores e, which has just been applied to row.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/plainjson"
+	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 // Row is an execution with its place in the store.

@@ -8,18 +8,18 @@ import (
 	"math"
 	"time"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 // AppendLine adds a line to the ledger, and returns its place in the order of arrival.
-func (t *Tx) AppendLine(line event.Line) (arrival int64, err error) {
+func (t *Tx) AppendLine(line ledgerline.Line) (arrival int64, err error) {
 	return t.insert(`INSERT INTO ledger (at, checksum, event, task_id, line) VALUES (?, ?, ?, ?, ?)`,
 		line.At.UnixMicro(), crc32.ChecksumIEEE(line.Bytes), line.Event, orNull(line.TaskID), line.Bytes)
 }
 
 // EqualLine returns the first arrival after another of a line with the same bytes, or 0.
-func (v View) EqualLine(line event.Line, after int64) (int64, error) {
+func (v View) EqualLine(line ledgerline.Line, after int64) (int64, error) {
 	return v.number(`SELECT arrival FROM ledger INDEXED BY ledger_by_content
 		WHERE at = ? AND checksum = ? AND arrival > ? AND line = ? ORDER BY arrival LIMIT 1`,
 		line.At.UnixMicro(), crc32.ChecksumIEEE(line.Bytes), after, line.Bytes)

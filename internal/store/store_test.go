@@ -12,9 +12,9 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/majordomus/majordomus/internal/event"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -35,7 +35,7 @@ func open(t *testing.T) *Store {
 }
 
 func appendLine(tx *Tx, text string) error {
-	_, err := tx.AppendLine(event.Line{At: time.Now(), Event: "test", Bytes: []byte(text)})
+	_, err := tx.AppendLine(ledgerline.Line{At: time.Now(), Event: "test", Bytes: []byte(text)})
 	return err
 }
 

@@ -7,7 +7,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/majordomus/majordomus/internal/event"
+	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 // StoredLine is a ledger line with its place in the story.
@@ -79,7 +79,7 @@ func (v View) UnfinishedTasks(after, upTo int64) (map[string]Place, error) {
 	}, `SELECT task_id, at, arrival FROM ledger started `+index+`
 		WHERE event = ? AND arrival > ? AND arrival <= ? AND task_id IS NOT NULL AND NOT EXISTS (
 			SELECT 1 FROM ledger INDEXED BY ledger_by_task WHERE task_id = started.task_id AND event = ?)`,
-		event.TaskStarted, after, upTo, event.TaskFinished)
+		ledgerline.TaskStarted, after, upTo, ledgerline.TaskFinished)
 	return starts, err
 }
 

@@ -1,0 +1,120 @@
+package ledger
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/majordomus/majordomus/internal/ledgerline"
+)
+
+const (
+	// maxKeptBytes is how much of an overlong line is kept aside.
+	maxKeptBytes = 8 << 20
+
+	bufferBytes = 64 << 10
+)
+
+// record is a line of a file that is not blank: a good one, or a damaged one.
+type record struct {
+	line   ledgerline.Line
+	damage *ledgerline.Damage
+}
+
+func (r record) size() int {
+	if r.damage != nil {
+		return len(r.damage.Bytes)
+	}
+	return len(r.line.Bytes)
+}
+
+// records reads a ledger file, however it was saved. An error is the reader's
+// own, and is the last thing yielded; the line that it cut short is not.
+func records(file io.Reader, source string) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		text, lineEnd, err := decode(file)
+		for number := int64(1); err == nil; number++ {
+			var line []byte
+			var size int64
+			if line, size, err = readLine(text, lineEnd); err != nil && !errors.Is(err, io.EOF) {
+				break
+			}
+			if len(bytes.TrimSpace(line)) > 0 && !yield(judge(line, size, source, number), nil) {
+				return
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(record{}, err)
+		}
+	}
+}
+
+func judge(line []byte, size int64, source string, number int64) record {
+	reason := "it is longer than 1 MiB"
+	if size <= ledgerline.MaxLineBytes {
+		parsed, err := Parse(line)
+		if err == nil {
+			return record{line: parsed}
+		}
+		reason = err.Error()
+	}
+	return record{damage: &ledgerline.Damage{Source: source, LineNumber: number, Reason: reason, Size: size, Bytes: line}}
+}
+
+// decode returns the file as UTF-8, and the byte that ends its lines.
+func decode(file io.Reader) (text *bufio.Reader, lineEnd byte, err error) {
+	text = bufio.NewReaderSize(file, bufferBytes)
+	start, err := text.Peek(4)
+	if order, wide := utf16Order(start); wide {
+		text = bufio.NewReaderSize(transform.NewReader(text, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), bufferBytes)
+	}
+	// Look no further than the first LF, so that a slow stream is not waited for.
+	for err == nil && bytes.IndexByte(start, '\n') < 0 && len(start) < bufferBytes {
+		start, err = text.Peek(min(max(len(start)+1, text.Buffered()), bufferBytes))
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, 0, err
+	}
+	if bytes.IndexByte(start, '\n') < 0 && objectThenCR.Match(start) {
+		return text, '\r', nil
+	}
+	return text, '\n', nil
+}
+
+var objectThenCR = regexp.MustCompile(`"[^\r]*\}\s*\r`)
+
+func utf16Order(start []byte) (order unicode.Endianness, wide bool) {
+	if len(start) < 4 {
+		return order, false
+	}
+	little := bytes.HasPrefix(start, []byte{0xFF, 0xFE}) || start[0] != 0 && start[1] == 0 && start[2] != 0 && start[3] == 0
+	big := bytes.HasPrefix(start, []byte{0xFE, 0xFF}) || start[0] == 0 && start[1] != 0 && start[2] == 0 && start[3] != 0
+	if little {
+		return unicode.LittleEndian, true
+	}
+	return unicode.BigEndian, big
+}
+
+// readLine returns what stands between two line ends, or its start, and its whole size.
+func readLine(text *bufio.Reader, lineEnd byte) (line []byte, size int64, err error) {
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var part []byte
+		if part, err = text.ReadSlice(lineEnd); err == nil {
+			part = part[:len(part)-1]
+		}
+		size += int64(len(part))
+		line = append(line, part[:min(len(part), maxKeptBytes-len(line))]...)
+	}
+	if size > maxKeptBytes {
+		return line, size, err
+	}
+	// Any line may start with a byte order mark, since people join files with cat.
+	line = bytes.TrimLeft(bytes.TrimRight(line, "\r"), "\ufeff")
+	return line, int64(len(line)), err
+}

@@ -1,0 +1,216 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/plan/planfile"
+	"github.com/majordomus/majordomus/internal/ledgerline"
+	"github.com/majordomus/majordomus/internal/text/shell"
+)
+
+// Standing says how far an entry of evidence can be trusted.
+type Standing string // @name PlanStanding
+
+const (
+	// Proven evidence names a passing run that this server has on record.
+	Proven Standing = "proven"
+	// Claimed evidence is somebody's word.
+	Claimed Standing = "claimed"
+)
+
+// Proof is what the server's own record of a run says.
+type Proof struct {
+	ExecutionID string `json:"execution_id"`
+	// The declared command's name, or the validation commands.
+	Command string `json:"command"`
+	Commit  string `json:"commit,omitempty"`
+	// Whether the checkout had no changes beyond that commit.
+	Clean   bool   `json:"clean"`
+	Content string `json:"content"`
+} // @name PlanProof
+
+// ProveInput is the input of plan.prove.
+type ProveInput struct {
+	ID         string   `json:"id" jsonschema:"The id of the issue or milestone."`
+	Validation []string `json:"validation" jsonschema:"The commands that ran, each as a step."`
+}
+
+// EvidenceInput is the input of plan.evidence.
+type EvidenceInput struct {
+	ID        string   `json:"id" jsonschema:"The id of an issue or a milestone."`
+	Covers    []string `json:"covers" jsonschema:"The tokens that it covers, from the record's evidence_required."`
+	Execution string   `json:"execution,omitempty" jsonschema:"The id of a passing run of a declared command, or of plan prove for this record. That is proof; all else is a claim."`
+	Command   string   `json:"command,omitempty" jsonschema:"A command that was run."`
+	Artifact  string   `json:"artifact,omitempty" jsonschema:"A file or a link that shows it."`
+	Result    string   `json:"result,omitempty" jsonschema:"What came out. Alone, it is no evidence."`
+	Type      string   `json:"type,omitempty" jsonschema:"The default is artifact for an artifact, and otherwise test."`
+	URL       string   `json:"url,omitempty" jsonschema:"Where to read more."`
+	Commit    string   `json:"commit,omitempty" jsonschema:"The commit that a claim is about."`
+}
+
+// Constrain implements capability.Constrainer.
+func (EvidenceInput) Constrain(properties map[string]*jsonschema.Schema) {
+	properties["covers"].MinItems = new(1)
+	properties["type"].Enum = capability.Enum("test", "build", "ci", "artifact", "manual")
+	properties["commit"].Pattern = `^[0-9a-f]{7,64}$`
+	properties["url"].Pattern = `^https?://`
+}
+
+const executionPrefix = "execution:"
+
+func (s *Service) addEvidence(ctx context.Context, call capability.Call, p *Plan, in EvidenceInput) (*Written, error) {
+	n, err := p.find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	tokens := distinct(in.Covers)
+	for _, token := range tokens {
+		if !slices.Contains(n.EvidenceRequired, token) {
+			return nil, fault.New(fault.InvalidInput, "%s does not require the token %.80q", n.ID, token).
+				Suggest("Its evidence_required has: %s.", cmp.Or(some(n.EvidenceRequired), "nothing"))
+		}
+	}
+	evidence, err := s.evidenceOf(ctx, n.Record, in)
+	if err != nil {
+		return nil, err
+	}
+	covers := strings.Join(tokens, ",")
+	written, err := s.edit(ctx, call, n, "Record evidence of "+covers+" for "+n.ID, func(file *planfile.Editor) {
+		file.Set("updated_at", evidence.RecordedAt, evidenceKey)
+		for _, evidence.Covers = range tokens {
+			file.Append(evidenceKey, evidence.keys()...)
+		}
+	})
+	if err == nil {
+		call.Record(entry(call, ledgerline.PlanEvidence, map[string]string{"issue": n.ID, "covers": covers, "type": evidence.Type, "standing": string(evidence.Standing)}))
+	}
+	return written, err
+}
+
+func (s *Service) evidenceOf(ctx context.Context, r *Record, in EvidenceInput) (*Evidence, error) {
+	e := &Evidence{
+		Type: in.Type, Command: strings.TrimSpace(in.Command), Artifact: strings.TrimSpace(in.Artifact), Result: in.Result,
+		URL: in.URL, Commit: in.Commit, RecordedAt: s.now(), Standing: Claimed,
+	}
+	if id, named := strings.CutPrefix(e.Artifact, executionPrefix); named && in.Execution == "" {
+		in.Execution, e.Artifact = id, ""
+	}
+	if in.Execution == "" {
+		if e.Artifact != "" && e.Command == "" {
+			e.Type = cmp.Or(e.Type, "artifact")
+		}
+		e.Type = cmp.Or(e.Type, "test")
+		return e, s.checkClaim(r, e)
+	}
+	if e.Command+e.Artifact+e.Commit != "" {
+		return nil, fault.New(fault.InvalidInput, "an execution has its own command, artifact and commit").Suggest("Leave those out.")
+	}
+	proof, err := s.proofOf(ctx, r, in.Execution)
+	if err != nil {
+		return nil, err
+	}
+	e.Standing, e.Type, e.Command, e.Artifact, e.Commit = Proven, cmp.Or(e.Type, "test"), proof.Command, executionPrefix+proof.ExecutionID, proof.Commit
+	e.Result = cmp.Or(e.Result, map[bool]string{true: "passed", false: "passed, with uncommitted changes"}[proof.Clean])
+	return e, nil
+}
+
+func (s *Service) checkClaim(r *Record, e *Evidence) error {
+	prove := "Run `majordomus plan prove " + shell.Quote(r.ID) + "`, or name a passing execution"
+	if e.Command == "" && e.Artifact == "" {
+		return fault.New(fault.Unmet, "a narrative alone is no evidence").Suggest("%s, a command or an artifact.", prove)
+	}
+	file, err := s.Writer.Config.Current()
+	if err == nil && file.Plan.Evidence == config.ProvenEvidence {
+		return fault.New(fault.Unmet, "%s asks for proven evidence, and this is a claim", config.FileName).Suggest("%s.", prove)
+	}
+	return err
+}
+
+// proofOf returns what an execution proves of a record, or as NotFound or Unmet why it proves nothing.
+func (s *Service) proofOf(ctx context.Context, r *Record, id string) (*Proof, error) {
+	x, err := s.Engine.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	command, _ := x.CommandName()
+	var proved ProveInput
+	isProve := x.Capability == execution.ProveCapability && json.Unmarshal(x.Input, &proved) == nil
+	if isProve {
+		command = strings.Join(proved.Validation, " && ")
+	}
+	why := x.WhyNotEvidence()
+	switch {
+	case x.State == execution.Failed:
+		why = "failed"
+	case why != "":
+	case !isProve && x.Capability == execution.ProveCapability, isProve && proved.ID != r.ID:
+		why = fmt.Sprintf("ran the validation of %.80q", proved.ID)
+	case isProve && (len(r.Validation) == 0 || !slices.Equal(proved.Validation, r.Validation)):
+		why = "ran other commands than its validation now lists"
+	case !s.Engine.Trusts(x.Source, x.Actor.Name):
+		why = "is by " + x.Actor.Name + ", whom verify_trust does not list"
+	default:
+		later, err := s.Engine.Store.View(ctx).FailedSince(x, s.Engine.Trusts)
+		if err != nil {
+			return nil, err
+		} else if why = "has since failed on the same content, in " + later; later != "" {
+			break
+		}
+		stamp := x.Repository
+		return &Proof{ExecutionID: x.ID, Command: command, Commit: stamp.Commit, Clean: stamp.Clean != nil && *stamp.Clean, Content: stamp.Content}, nil
+	}
+	return nil, fault.New(fault.Unmet, "%s is no evidence for %s: it %s", x.ID, r.ID, why).
+		Suggest("Name a passing run of a declared command, or run `majordomus plan prove %s`.", shell.Quote(r.ID))
+}
+
+// weigh asks the record of runs, and not the file, whether an entry is proven.
+func (s *Service) weigh(ctx context.Context, r *Record, e *Evidence) (err error) {
+	e.Standing = Claimed
+	id, named := strings.CutPrefix(e.Artifact, executionPrefix)
+	if !named {
+		return nil
+	}
+	switch e.Proof, err = s.proofOf(ctx, r, id); {
+	case err == nil:
+		e.Standing = Proven
+	case fault.Is(err, fault.NotFound), fault.Is(err, fault.Unmet):
+		e.NotProven, err = err.Error(), nil
+	}
+	return err
+}
+
+// Validation returns the id and the validation commands of a record, as this folder has them.
+func (f *Folder) Validation(id string) (ProveInput, error) {
+	p, err := f.Plan()
+	if err != nil {
+		return ProveInput{}, err
+	}
+	n, err := p.find(id)
+	if err != nil {
+		return ProveInput{}, err
+	}
+	return ProveInput{ID: n.ID, Validation: n.Validation}, nil
+}
+
+// Agrees refuses to prove a served record with a checkout's commands that are not the same.
+func (in ProveInput) Agrees(served Detail) error {
+	switch {
+	case len(served.Validation) == 0:
+		return fault.New(fault.Unmet, "%s has no validation", served.ID).Suggest("List its commands in %s.", served.Path)
+	case !slices.Equal(in.Validation, served.Validation):
+		return fault.New(fault.Refused, "this checkout's validation of %s differs from the served plan's", served.ID).
+			Suggest("Bring %s up to date here, or get your change to it into the served checkout.", served.Path)
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+// Package plan reads milestones, issues and intents from their files, derives
+// their status from stamps, evidence and dependencies, and records moves.
+package plan
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/feature/record"
+)
+
+// Service is the plan of the served checkout.
+type Service struct {
+	Engine *engine.Engine
+	Writer *record.Writer
+	Folder *Folder
+}
+
+// Capabilities returns those of the modules "plan" and "intent".
+func (s *Service) Capabilities() []*capability.Capability {
+	return []*capability.Capability{
+		view(s, "plan.status", "Plan status", "Returns the milestones with their progress, and the next issue.", (*Plan).overview),
+		view(s, "plan.list", "List issues", "Lists the plan's issues by wave, priority and id.", (*Plan).list),
+		view(s, "plan.ready", "List ready issues", "Lists the issues that can be started.", listing(Ready)),
+		view(s, "plan.blocked", "List blocked issues", "Lists the issues that wait, and for what.", listing(Blocked)),
+		view(s, "plan.waves", "Plan waves", "Groups the issues by how deep their dependencies go.", (*Plan).waves),
+		view(s, "plan.graph", "Plan graph", "Draws the issues and their dependencies as a Mermaid flowchart.", (*Plan).graph),
+		view(s, "plan.next", "Next issue", "Names the READY issue to take up next. It changes nothing; plan.claim also starts it.",
+			func(p *Plan, _ struct{}) (*Next, error) { return p.Next(), nil }),
+		view(s, "plan.validate", "Validate the plan", "Checks every file of the plan, and how they fit together. Look at `valid`.",
+			func(p *Plan, _ struct{}) (*Validation, error) { return p.Validate(), nil }),
+		view(s, "intent.list", "List intents", "Lists the plan's intents.", (*Plan).intents),
+		capability.NewDirect(capability.Descriptor{
+			ID: "plan.show", Title: "Show an issue", Effect: execution.Read, Role: auth.Viewer,
+			Description: "Returns an issue or a milestone with its status, its evidence, and the moves that are allowed.",
+		}, s.show),
+		change(s, "plan.create", "Create an issue or a milestone", "Adds an issue or a milestone.", s.create),
+		change(s, "plan.transition", "Move an issue", "Stamps an issue as started, verified or completed, if its status allows that.", s.transition),
+		change(s, "plan.claim", "Start the next issue", "Starts the issue that plan.next names, in one step, so that no two callers get the same one.", s.claim),
+		change(s, "plan.evidence", "Record evidence", "Adds evidence for tokens that an issue or a milestone requires: an execution, a command or an artifact.", s.addEvidence),
+		change(s, "intent.propose", "Propose an intent", "Adds an intent: something that should be true of the product.", s.propose),
+		capability.New(capability.Descriptor{
+			ID: execution.ProveCapability, Title: "Prove an issue", Effect: execution.Read, Role: auth.Reporter, Kind: capability.Process, Route: "POST /reports",
+			Description: "What `majordomus plan prove` records: an issue's validation commands, run in the caller's checkout.",
+		}, func(context.Context, capability.Call, ProveInput) (*command.Output, error) {
+			return nil, fault.New(fault.Refused, "the server runs no validation").Suggest("Use `majordomus plan prove ID`.")
+		}),
+	}
+}
+
+func view[In, Out any](s *Service, id, title, description string, answer func(*Plan, In) (*Out, error)) *capability.Capability {
+	descriptor := capability.Descriptor{ID: id, Title: title, Description: description, Effect: execution.Read, Role: auth.Viewer}
+	return capability.NewDirect(descriptor, func(_ context.Context, in In) (*Out, error) {
+		p, err := s.Folder.Plan()
+		if err != nil {
+			return nil, err
+		}
+		return answer(p, in)
+	})
+}
+
+// change makes a capability that holds the checkout's turn, so the plan that it gets stays true while it works.
+func change[In, Out any](s *Service, id, title, description string, do func(context.Context, capability.Call, *Plan, In) (*Out, error)) *capability.Capability {
+	c := capability.New(capability.Descriptor{
+		ID: id, Title: title, Effect: execution.RepositoryMutation, Role: auth.Operator, Kind: capability.Builtin,
+		Description: description + " It writes the served checkout's plan, whichever checkout the caller is in.",
+	}, func(ctx context.Context, call capability.Call, _ In) (*Out, error) {
+		// The stored input is the one with its secrets masked.
+		var in In
+		if err := json.Unmarshal(call.Execution().Input, &in); err != nil {
+			return nil, err
+		}
+		p, err := s.Folder.Plan()
+		if err != nil {
+			return nil, err
+		}
+		return do(ctx, call, p, in)
+	})
+	c.MaskKeys = true
+	return c
+}

@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/ledgerline"
+)
+
+// Move is a step in an issue's life.
+type Move string // @name PlanMove
+
+// The moves.
+const (
+	Start  Move = "start"
+	Verify Move = "verify"
+	Finish Move = "done"
+)
+
+// Moves lists them in order.
+var Moves = []Move{Start, Verify, Finish}
+
+// stamp is what a move writes.
+type stamp struct {
+	key, sealKey, event, label string
+	of                         func(*Record) *string
+}
+
+var stamps = map[Move]stamp{
+	Start:  {"started_at", "started_event", ledgerline.PlanStart, "started", func(r *Record) *string { return &r.StartedAt }},
+	Verify: {"verified_at", "verified_event", ledgerline.PlanVerify, "verified", func(r *Record) *string { return &r.VerifiedAt }},
+	Finish: {"completed_at", "completed_event", ledgerline.PlanDone, "completed", func(r *Record) *string { return &r.CompletedAt }},
+}
+
+// sealsBegan is the time before which a stamp needs no seal.
+var sealsBegan = time.Date(2026, time.October, 1, 0, 0, 0, 0, time.UTC)
+
+func (s stamp) seal(id, at string) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte("majordomus.plan-event/v1\n"+s.event+"\n"+id+"\n"+at+"\n")))
+}
+
+// flaw says why a stamp does not count, if it does not.
+func (s stamp) flaw(id, at, seal string) string {
+	switch {
+	case at == "" && seal != "":
+		return s.sealKey + " has no " + s.key
+	case seal != "" && !strings.EqualFold(seal, s.seal(id, at)):
+		return s.key + " does not match its seal, so it is ignored"
+	case at == "" || seal != "":
+		return ""
+	}
+	if moment, ok := parseTime(at); !ok || !moment.Before(sealsBegan) {
+		return s.key + " has no seal, so it is ignored"
+	}
+	return ""
+}
+
+func parseTime(text string) (time.Time, bool) {
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00"} {
+		if moment, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
+			return moment, true
+		}
+	}
+	return time.Time{}, false
+}

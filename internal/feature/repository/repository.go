@@ -1,0 +1,168 @@
+// Package repository shows the served checkout, and syncs it with its upstream.
+package repository
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/notice"
+	"github.com/majordomus/majordomus/internal/secret"
+)
+
+const (
+	syncID = "repository.sync"
+	// syncTimeout ends a sync whose remote does not answer.
+	syncTimeout = 10 * time.Minute
+	// syncRetry is how long a move that failed is left alone, so that it does not fill the record.
+	syncRetry = time.Hour
+)
+
+// Repository is the module "repository": the served checkout, and how it follows its upstream.
+type Repository struct {
+	Engine *engine.Engine
+	Config *config.Watcher
+
+	// fetching keeps two fetches from competing for the same refs.
+	fetching sync.Mutex
+	// problem is why the last sync failed.
+	problem atomic.Pointer[fault.Error]
+}
+
+// SyncOutput is the output of repository.sync.
+type SyncOutput struct {
+	Upstream string `json:"upstream"`
+	From     string `json:"from" jsonschema:"The branch's commit before."`
+	To       string `json:"to" jsonschema:"The branch's commit after."`
+	Pulled   int    `json:"pulled" jsonschema:"How many commits came from the upstream."`
+	Rebased  int    `json:"rebased" jsonschema:"How many of the server's record commits were made again on top of them."`
+	Pushed   string `json:"pushed,omitempty" jsonschema:"The branch that the record commits were pushed to."`
+}
+
+// Capabilities returns the module's capabilities.
+func (r *Repository) Capabilities() []*capability.Capability {
+	syncing := capability.New(capability.Descriptor{
+		ID: syncID, Title: "Sync the served checkout", Effect: execution.RepositoryMutation, Role: auth.Operator, Kind: capability.Process,
+		Description: "Fetches and fast-forwards the served checkout, rebases the server's own record commits, and pushes them to records.push. " +
+			"On a conflict it changes nothing, and says why.",
+	}, r.sync)
+	syncing.Timeout = syncTimeout
+	return []*capability.Capability{
+		capability.NewDirect(capability.Descriptor{
+			ID: "repository.status", Title: "Show the served checkout", Effect: execution.Read, Role: auth.Viewer,
+			Description: "Returns the served checkout's branch, commit and tree now, whether it is clean, and how far it is from its upstream.",
+		}, r.status),
+		syncing,
+	}
+}
+
+func (r *Repository) branch() git.Branch { return git.NewBranch(r.Engine.Checkout) }
+
+func (r *Repository) status(ctx context.Context, _ struct{}) (*execution.RepositoryStatus, error) {
+	stamp := r.Engine.Stamper.Now(ctx)
+	status := &execution.RepositoryStatus{
+		Repository: stamp.Repository, Host: r.Engine.Host, Checkout: r.Engine.Checkout, SyncProblem: r.problem.Load(),
+		Diagnostics: append([]execution.Diagnostic{}, stamp.Diagnostics...),
+	}
+	if upstream, err := r.branch().Upstream(ctx); err == nil {
+		status.Upstream, status.Ahead, status.Behind = upstream.Name, &upstream.Ahead, &upstream.Behind
+	}
+	return status, nil
+}
+
+func (r *Repository) plan(ctx context.Context) (git.Move, error) {
+	var push string
+	// A sync is how a broken majordomus.yaml gets mended, so it must not need one.
+	if file, err := r.Config.Current(); err == nil {
+		push = file.Records.Push
+	}
+	r.fetching.Lock()
+	defer r.fetching.Unlock()
+	return r.branch().PlanSync(ctx, push)
+}
+
+func (r *Repository) sync(ctx context.Context, call capability.Call, _ struct{}) (_ *SyncOutput, err error) {
+	defer func() { r.note(err, call.Masker()) }()
+	var move git.Move
+	err = step(call, "fetch", func() (err error) {
+		move, err = r.plan(ctx)
+		return err
+	})
+	if err == nil && move.To != move.From {
+		err = step(call, "move", func() error { return r.branch().Advance(ctx, move) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	output := &SyncOutput{Upstream: move.Name, From: move.From, To: move.To, Pulled: move.Behind, Rebased: move.Rebased}
+	if move.Push != "" {
+		if err := step(call, "push", func() error { return r.branch().Publish(ctx, move) }); err != nil {
+			return output, err
+		}
+		output.Pushed = move.Push
+	}
+	return output, nil
+}
+
+func step(call capability.Call, name string, work func() error) error {
+	end := call.Step(name)
+	err := work()
+	if err != nil {
+		end(execution.Failed)
+	} else {
+		end(execution.Succeeded)
+	}
+	return err
+}
+
+// note keeps how the last sync went, and tells of a change.
+func (r *Repository) note(err error, masker *secret.Masker) {
+	var problem *fault.Error
+	if err != nil {
+		problem = masker.Error(err)
+	}
+	if before := r.problem.Swap(problem); !reflect.DeepEqual(before, problem) {
+		r.Engine.Feed.Publish(notice.Notice{Topic: notice.Repository})
+		if problem != nil {
+			r.Engine.Logger.Warn("the served checkout cannot be synced", "cause", problem.Message, "suggestion", problem.Suggestion)
+		}
+	}
+}
+
+// Syncer returns a function that syncs as the caller in its context, and starts
+// an execution only if something would move.
+func (r *Repository) Syncer() func(context.Context) {
+	var failed string
+	var failedAt time.Time
+	return func(ctx context.Context) {
+		planning, cancel := context.WithTimeout(ctx, syncTimeout)
+		defer cancel()
+		move, err := r.plan(planning)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil || move.Idle() {
+			r.note(err, secret.NewMasker(r.Engine.Secrets()...))
+			return
+		}
+		attempt := fmt.Sprint(move.From, move.Behind, move.Push)
+		if attempt == failed && r.Engine.Now().Sub(failedAt) < syncRetry {
+			return
+		}
+		if x, err := r.Engine.Start(ctx, execution.Request{Capability: syncID}, ""); err == nil {
+			if _, err := r.Engine.Result(ctx, x.ID); err != nil {
+				failed, failedAt = attempt, r.Engine.Now()
+			}
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package task
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// The ids of the capabilities that a client treats apart.
+const (
+	StartID    = "task.start"
+	CheckID    = "task.check"
+	FinishID   = "task.finish"
+	HandoverID = "task.handover"
+	ResolveID  = "task.resolve"
+)
+
+// Tasks are those of one server.
+type Tasks struct {
+	Engine   *engine.Engine
+	Verifier *evidence.Verifier
+
+	unfinished unfinished
+}
+
+// Capabilities returns those of the modules task, decision and question.
+func (m *Tasks) Capabilities() []*capability.Capability {
+	start := write(StartID, "Start a task", "Starts a task with a title and a scope in your checkout, which has one active task at a time. "+
+		"With resume, moves an active task here instead. The output warns of other tasks whose scope overlaps.", m.start)
+	start.Place = m.placeOfStart
+	resolve := write("question.resolve", "Answer a question", "Answers an open question, which then no longer blocks its task.", m.resolveQuestion)
+	resolve.Place = m.placeOfAnswer
+	return []*capability.Capability{
+		start, resolve,
+		write("task.checkpoint", "Record a checkpoint", "Records how a task stands, on the current commit, with or without a note.", m.checkpoint),
+		write(HandoverID, "Hand a task over", "Keeps a note from which someone else can go on. It needs the Markdown headings Objective, Current State and Next Action.", m.handover),
+		write("task.scope", "Widen a task's scope", "Adds paths or globs to what a task may change.", m.widen),
+		write(FinishID, "Finish a task", "Judges every rule of the contract, and ends the task unless one fails. For completed, run the project's tests last, "+
+			"on the final content, and give a note with the headings Objective, Current State and Next Action.", m.finish),
+		write("decision.record", "Record a decision", "Records a decision and why it was made.", m.decide),
+		write("question.open", "Open a question", "Records a question. While it is open, its task cannot be completed.", m.ask),
+		lookUp(CheckID, "Check a task's contract", "Shows how each rule of the contract stands, with the remedy for each that fails, and writes nothing.", m.check),
+		lookUp("task.list", "List tasks", "Lists tasks, newest first, imported ones included: who works on what, and how each ended.", m.list),
+		lookUp("task.show", "Show a task", "Returns a task with its decisions, its questions and the names of its notes.", m.show),
+		lookUp("task.note", "Read a note", "Returns the body of a checkpoint, a handover or a closing note.", m.note),
+		lookUp(ResolveID, "Find the newest handover", "Returns the newest handover for a branch, and how far HEAD has moved since.", m.resolveHandover),
+		lookUp("decision.list", "List decisions", "Lists decisions, newest first.", m.decisions),
+		lookUp("question.list", "List questions", "Lists questions, newest first.", m.questions),
+	}
+}
+
+// write makes a capability whose handler works inside the transaction that ends
+// its execution, so that what it has read still holds when its line is written.
+// prepare does what may take time, and returns that part.
+func write[In, Out any](id, title, description string, prepare func(context.Context, capability.Call, In) (change[Out], error)) *capability.Capability {
+	made := capability.New(capability.Descriptor{
+		ID: id, Title: title, Description: description, Effect: execution.StateMutation, Role: auth.Operator, Kind: capability.Builtin,
+	}, func(ctx context.Context, call capability.Call, _ In) (*Out, error) {
+		var input In
+		// The stored input is the one with its secrets masked.
+		if err := json.Unmarshal(call.Execution().Input, &input); err != nil {
+			return nil, err
+		}
+		apply, err := prepare(ctx, call, input)
+		if err != nil {
+			return nil, err
+		}
+		output := new(Out)
+		call.Commit(func(tx *store.Tx) (err error) {
+			*output, err = apply(tx)
+			return err
+		})
+		return output, nil
+	})
+	made.MaskKeys, made.Place = true, placeOf
+	return made
+}
+
+type change[Out any] func(*store.Tx) (Out, error)
+
+func lookUp[In, Out any](id, title, description string, handler func(context.Context, In) (*Out, error)) *capability.Capability {
+	return capability.NewDirect(capability.Descriptor{ID: id, Title: title, Description: description, Effect: execution.Read, Role: auth.Viewer}, handler)
+}
+
+var errNoTask = fault.New(fault.InvalidInput, "the call names no task").
+	Suggest("Give task_id, or the header Majordomus-Task. GET /tasks?state=active lists them.")
+
+// active returns a task that has not ended.
+func active(view store.View, id string) (*Detail, error) {
+	if id == "" {
+		return nil, errNoTask
+	}
+	d, err := read(view, id)
+	if err == nil && d.State != Active {
+		return nil, fault.New(fault.Refused, "%s %s", id, d.ending()).Suggest("Start a new task with `majordomus start TITLE --scope PATHS`.")
+	}
+	return d, err
+}
+
+// activeHere returns the task of an execution, if it is active in the checkout that the call comes from.
+func activeHere(view store.View, x execution.Execution) (*Detail, error) {
+	d, err := active(view, x.TaskID)
+	if err == nil && !d.belongsTo(standing(x)) {
+		return nil, fault.New(fault.Refused, "%s", d.elsewhere(standing(x))).Suggest("Move it here with `majordomus start --resume %s`.", d.ID)
+	}
+	return d, err
+}
+
+func (t Task) elsewhere(caller Checkout) string {
+	if t.Checkout == "" {
+		return t.ID + " was imported, and belongs to no checkout yet"
+	}
+	return fmt.Sprintf("%s belongs to %s's checkout %s:%s, not to %s", t.ID, t.Owner, t.Host, t.Checkout, caller)
+}
+
+// observe returns the facts that were sent, or else those of the served checkout.
+func (m *Tasks) observe(ctx context.Context, sent Here, of *Detail) Checkout {
+	if sent.Checkout != nil {
+		return *sent.Checkout
+	}
+	return Observe(ctx, m.Engine.Stamper, m.Engine.Host, m.Engine.Checkout, of)
+}
+
+// originOf is that of the line which an execution is about to write.
+func (m *Tasks) originOf(x execution.Execution) Origin {
+	return Origin{
+		TaskID: x.TaskID, At: execution.At(m.Engine.Now().Truncate(time.Second)), Actor: x.Actor.Name,
+		Branch: x.Repository.Branch, Commit: x.Repository.Commit, ExecutionID: x.ID,
+	}
+}

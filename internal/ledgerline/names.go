@@ -1,0 +1,33 @@
+package ledgerline
+
+// The events that Majordomus knows. A ledger may hold any other.
+const (
+	TaskStarted        = "task.started"
+	TaskResumed        = "task.resumed"
+	TaskScopeWidened   = "task.scope_widened"
+	TaskCheckpoint     = "task.checkpoint"
+	TaskHandedOver     = "task.handed_over"
+	TaskFinished       = "task.finished"
+	TaskRefused        = "task.refused"
+	TaskEvidence       = "task.evidence"
+	TaskGate           = "task.gate"
+	DecisionRecorded   = "decision.recorded"
+	QuestionOpened     = "question.opened"
+	QuestionResolved   = "question.resolved"
+	PlanStart          = "plan_start"
+	PlanVerify         = "plan_verify"
+	PlanDone           = "plan_done"
+	PlanEvidence       = "plan_evidence"
+	PlanCreated        = "plan.created"
+	IntentProposed     = "intent.proposed"
+	ProjectionsUpdated = "projections.updated"
+	LedgerRotated      = "ledger.rotated"
+	// ExecutionFinished is the event of an execution that has none of its own.
+	ExecutionFinished = "execution.finished"
+)
+
+// The executions of imports leave no line, so that an export holds exactly what was imported.
+const (
+	ImportCapability      = "ledger.import"
+	ImportNotesCapability = "ledger.import_notes"
+)

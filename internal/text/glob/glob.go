@@ -1,0 +1,135 @@
+// Package glob says which paths a piece of work may touch.
+package glob
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Scope is paths and globs from the repository's root. Each covers what it names and all below that.
+type Scope []string
+
+const (
+	everything = "."
+	maxEntries = 1000
+	wildcards  = `*?[{`
+)
+
+// Parse cleans what a person typed.
+func Parse(entries ...string) (Scope, error) {
+	var s Scope
+	if len(entries) > maxEntries {
+		return nil, fault.New(fault.TooLarge, "a scope has at most %d entries", maxEntries).Suggest("Name folders, or use globs.")
+	}
+	for _, typed := range entries {
+		if typed = strings.TrimSpace(typed); typed == "" {
+			continue
+		}
+		entry := path.Clean(typed)
+		if !filepath.IsLocal(entry) || strings.ContainsFunc(entry, unicode.IsControl) || strings.Count(entry, "{") > 4 {
+			return nil, fault.New(fault.InvalidInput, "%.120q is not a path or a simple glob inside the repository", typed).
+				Suggest("Write it from the root, as in lib/auth or docs/**/*.md.")
+		}
+		if !slices.Contains(s, entry) {
+			s = append(s, entry)
+		}
+	}
+	if len(s) == 0 {
+		return nil, fault.New(fault.InvalidInput, "the scope is empty").Suggest("Name the folders and files that the work may change, or . for all.")
+	}
+	return s, nil
+}
+
+// Split splits a list at its commas, but not at those in a glob's braces.
+func Split(list string) (entries []string) {
+	depth, from := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		case c == ',' && depth == 0:
+			entries, from = append(entries, list[from:i]), i+1
+		}
+	}
+	return append(entries, list[from:])
+}
+
+// ListFor returns a list that Split and Parse read as covering the files, whatever their names hold.
+func ListFor(files []string) string {
+	entries := make([]string, len(files))
+	for i, file := range files {
+		entries[i] = unquoted(file)
+		if strings.ContainsFunc(entries[i], cannotBeTyped) || strings.TrimSpace(file) != file {
+			entries[i] = strings.Map(func(r rune) rune {
+				if cannotBeTyped(r) || strings.ContainsRune(wildcards+`\ `, r) {
+					return '?'
+				}
+				return r
+			}, entries[i])
+		}
+	}
+	return strings.Join(entries, ",")
+}
+
+func cannotBeTyped(r rune) bool {
+	return r == ',' || r == '{' || r == utf8.RuneError || unicode.IsControl(r)
+}
+
+// unquoted undoes the quoting that a name which is not UTF-8 gets.
+func unquoted(file string) string {
+	if name, err := strconv.Unquote(file); err == nil && !utf8.ValidString(name) {
+		return name
+	}
+	return file
+}
+
+// Covers reports whether a file lies in the scope.
+func (s Scope) Covers(file string) bool {
+	file = unquoted(file)
+	return slices.ContainsFunc(s, func(entry string) bool {
+		// As a path first, since a folder may be called [id].
+		if entry = path.Clean(entry); entry == everything || strings.HasPrefix(file+"/", entry+"/") {
+			return true
+		}
+		return strings.ContainsAny(entry, wildcards) && (doublestar.MatchUnvalidated(entry, file) || doublestar.MatchUnvalidated(entry+"/**", file))
+	})
+}
+
+// Overlap returns the entries of s that may share a file with other.
+func (s Scope) Overlap(other Scope) (shared Scope) {
+	for _, entry := range s {
+		if slices.ContainsFunc(other, func(theirs string) bool { return mayMeet(path.Clean(entry), path.Clean(theirs)) }) {
+			shared = append(shared, entry)
+		}
+	}
+	return shared
+}
+
+// mayMeet errs towards yes where both sides are globs.
+func mayMeet(a, b string) bool {
+	if a == everything || b == everything {
+		return true
+	}
+	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
+	for i := range min(len(as), len(bs)) {
+		switch x, y := as[i], bs[i]; {
+		case x == "**" || y == "**":
+			return true
+		case x == y, strings.ContainsAny(x, wildcards) && strings.ContainsAny(y, wildcards):
+		case !doublestar.MatchUnvalidated(x, y) && !doublestar.MatchUnvalidated(y, x):
+			return false
+		}
+	}
+	return true
+}
