@@ -69,7 +69,7 @@ func (s *Server) getExecution(c *gin.Context) error {
 		return s.direct(c, "executions.get")
 	}
 	// The call that programs poll is answered with the stored JSON.
-	document, err := s.app.Engine.Store.Document(c.Request.Context(), c.Param("id"))
+	document, err := s.app.Store.Document(c.Request.Context(), c.Param("id"))
 	if err == nil {
 		sendJSON(c, http.StatusOK, append(slices.Clip(document), '\n'))
 	}

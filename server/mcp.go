@@ -11,7 +11,7 @@ import (
 // mcpHandler serves the tools until ctx ends. MCP describes itself, so the
 // route is not in OpenAPI.
 func (s *Server) mcpHandler(ctx context.Context) gin.HandlerFunc {
-	tools := mcp.New(ctx, mcp.Local{Engine: s.app.Engine})
+	tools := mcp.New(ctx, mcp.Local{Engine: s.app.Engine, Registry: s.app.Registry})
 	handler := gin.WrapH(tools.Handler(s.app.Logger))
 	go tools.Watch(ctx)
 	return handler

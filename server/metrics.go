@@ -35,7 +35,7 @@ func newMetrics(a *app.App) *metrics {
 	gauge("majordomus_executions_queued", "Executions that wait for a slot or a turn.", nil, func() int64 { return int64(a.Engine.Load().Queued) })
 	gauge("majordomus_executions_running", "Executions that run on the server.", nil, func() int64 { return int64(a.Engine.Load().Running) })
 	gauge("majordomus_reports_open", "Executions that run elsewhere.", nil, func() int64 { return int64(a.Engine.Load().Reports) })
-	gauge("majordomus_database_bytes", "The size of the database on disk.", nil, a.Engine.Store.Size)
+	gauge("majordomus_database_bytes", "The size of the database on disk.", nil, a.Store.Size)
 
 	ended := with.NewCounterVec(prometheus.CounterOpts{
 		Name: "majordomus_executions_total", Help: "Executions that have ended since the server started.",

@@ -45,18 +45,21 @@ type Options struct {
 	WorkerPatience time.Duration
 }
 
+func (o Options) hasWorkers() bool { return o.Temporal.Address != "" }
+
 // App is everything behind the surfaces.
 type App struct {
 	Site     Site
 	Registry *capability.Registry
 	Engine   *engine.Engine
+	Store    *store.Store
 	Config   *config.Watcher
 	Ledger   *ledger.Ledger
 	Feed     *notice.Feed
 	Keyring  *tokens.Keyring
 	Logger   *slog.Logger
 
-	store      *store.Store
+	workspaces *git.Workspaces
 	stamper    *git.Stamper
 	history    *git.History
 	repository *repository.Repository
@@ -76,7 +79,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	}
 	a := &App{
 		Site: site, Registry: capability.NewRegistry(), Feed: notice.NewFeed(), Logger: options.Logger,
-		store: db, stamper: git.NewStamper(site.Root, filepath.Join(site.Data, "scratch")),
+		Store: db, stamper: git.NewStamper(site.Root, filepath.Join(site.Data, "scratch")),
 	}
 	if site.Git != nil {
 		a.history = git.NewHistory(*site.Git)
@@ -89,12 +92,12 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if a.Keyring, err = tokens.Open(ctx, options.Access); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	if a.Engine.HasWorkers {
+	if options.hasWorkers() {
 		if err := a.dispatcher.Open(site.Data); err != nil {
 			return nil, errors.Join(err, a.Close())
 		}
 	}
-	if err := a.Engine.Workspaces.Sweep(ctx); err != nil {
+	if err := a.workspaces.Sweep(ctx); err != nil {
 		a.Logger.Warn("an old throw-away checkout cannot be removed", "error", err)
 	}
 	if err := a.Engine.Recover(ctx); err != nil {
@@ -110,7 +113,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 func (a *App) Close() error {
 	a.stopWatching()
 	a.watchers.Wait()
-	return errors.Join(a.stamper.Close(), a.store.Close())
+	return errors.Join(a.stamper.Close(), a.Store.Close())
 }
 
 func (a *App) watchCapabilities(ctx context.Context) {

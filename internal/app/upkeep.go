@@ -17,7 +17,7 @@ const pruneInterval = time.Hour
 
 func (a *App) startUpkeep(ctx context.Context, options Options) {
 	a.repeat(ctx, time.Minute, a.shrinkIfIdle)
-	if a.Engine.HasWorkers {
+	if options.hasWorkers() {
 		a.watchers.Go(func() { a.dispatcher.Run(ctx) })
 	}
 	if options.Sync > 0 {
@@ -50,7 +50,7 @@ func (a *App) shrinkIfIdle(context.Context) {
 }
 
 func (a *App) pruneLogs(ctx context.Context, keep time.Duration) {
-	pruned, err := a.store.PruneLogs(ctx, time.Now().Add(-keep), func(row store.Row) {
+	pruned, err := a.Store.PruneLogs(ctx, time.Now().Add(-keep), func(row store.Row) {
 		a.Feed.Publish(notice.Notice{Topic: notice.Execution, ExecutionID: row.Execution.ID, State: row.Execution.State, Sequence: row.Sequence})
 	})
 	if pruned > 0 {
@@ -66,5 +66,5 @@ func (a *App) Backup(ctx context.Context) (*os.File, error) {
 	if err := auth.CallerFrom(ctx).Require(auth.Admin, "a backup"); err != nil {
 		return nil, err
 	}
-	return a.store.Backup(ctx)
+	return a.Store.Backup(ctx)
 }

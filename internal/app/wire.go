@@ -29,32 +29,38 @@ func (a *App) wire(options Options) {
 	root, environ := a.Site.Root, os.Environ()
 	a.Config = config.NewWatcher(root)
 	commands := command.New(root, a.Config, environ)
-	commands.Workspaces = git.NewWorkspaces(root, a.Site.Data)
+	a.workspaces = git.NewWorkspaces(root, a.Site.Data)
+	commands.Workspaces = a.workspaces
 	host, _ := os.Hostname() // absent where it is unknown
 	a.Engine = engine.New(engine.Options{
-		Registry: a.Registry, Store: a.store, Stamper: a.stamper, Workspaces: commands.Workspaces, Feed: a.Feed, Logger: a.Logger,
+		Registry: a.Registry, Store: a.Store, Stamper: a.stamper, Workspaces: a.workspaces, Feed: a.Feed, Logger: a.Logger,
 		Now: time.Now, Secrets: commands.Secrets,
 		Trusts: func(source execution.Source, actor string) bool {
 			file, err := a.Config.Current()
 			return err != nil || file.Trusts(source, actor) // `verified` tells of a broken file
 		},
 		Host: host, Checkout: root, URL: options.URL,
-		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence, HasWorkers: options.Temporal.Address != "",
+		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence, HasWorkers: options.hasWorkers(),
 	})
-	a.Ledger = ledger.New(a.Engine)
+	a.Ledger = ledger.New(a.Engine, a.Store, time.Now)
 	records := &record.Writer{Root: root, Config: a.Config}
-	a.repository = &repository.Repository{Engine: a.Engine, Config: a.Config}
-	a.dispatcher = &dispatch.Dispatcher{Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience}
-	verifier := &evidence.Verifier{Store: a.store, Config: a.Config, Stamper: a.stamper}
+	a.repository = &repository.Repository{
+		Engine: a.Engine, Config: a.Config, Stamper: a.stamper, Host: host, Checkout: root,
+		Feed: a.Feed, Logger: a.Logger, Now: time.Now, Secrets: commands.Secrets,
+	}
+	a.dispatcher = &dispatch.Dispatcher{
+		Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience, Host: host, Logger: a.Logger,
+	}
+	verifier := &evidence.Verifier{Store: a.Store, Config: a.Config, Stamper: a.stamper}
 
-	a.Registry.Register(executions.Capabilities(a.Engine)...)
+	a.Registry.Register(executions.Module{Engine: a.Engine, Store: a.Store, Registry: a.Registry, Now: time.Now}.Capabilities()...)
 	a.Registry.Register(a.repository.Capabilities()...)
 	a.Registry.Register(executions.Exec(), verifier.Capability(), a.dispatcher.Capability())
 	a.Registry.Register(a.Ledger.Capabilities()...)
-	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.store, Now: time.Now}).Capabilities()...)
-	a.Registry.Register((&reasoning.Records{Engine: a.Engine, Writer: records}).Capabilities()...)
-	a.Registry.Register((&task.Tasks{Engine: a.Engine, Verifier: verifier}).Capabilities()...)
-	a.Registry.Register((&plan.Service{Engine: a.Engine, Writer: records, Folder: plan.NewFolder(root, plan.Dir)}).Capabilities()...)
+	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.Store, Now: time.Now}).Capabilities()...)
+	a.Registry.Register((&reasoning.Records{Store: a.Store, Writer: records}).Capabilities()...)
+	a.Registry.Register((&task.Tasks{Store: a.Store, Now: time.Now, Stamper: a.stamper, Host: host, Checkout: root, Verifier: verifier}).Capabilities()...)
+	a.Registry.Register((&plan.Service{Engine: a.Engine, Store: a.Store, Now: time.Now, Host: host, Writer: records, Folder: plan.NewFolder(root, plan.Dir)}).Capabilities()...)
 	a.Registry.RegisterSource(command.Module, commands.Capabilities)
 	a.Registry.RegisterSource(skill.Module, skill.New(root, a.Config, environ).Capabilities)
 	a.Registry.Hint(skill.Module, skill.HowToAdd)

@@ -24,16 +24,19 @@ type Backend interface {
 }
 
 // Local is the backend inside the server.
-type Local struct{ Engine *engine.Engine }
+type Local struct {
+	Engine   *engine.Engine
+	Registry *capability.Registry
+}
 
 // Capabilities implements Backend.
 func (l Local) Capabilities(context.Context) ([]capability.Descriptor, error) {
-	return l.Engine.Registry.List().Items, nil
+	return l.Registry.List().Items, nil
 }
 
 // Invoke implements Backend.
 func (l Local) Invoke(ctx context.Context, id string, input json.RawMessage) (json.RawMessage, error) {
-	c, err := l.Engine.Registry.Get(id)
+	c, err := l.Registry.Get(id)
 	if err != nil {
 		return nil, err
 	}

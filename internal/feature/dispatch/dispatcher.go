@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -35,6 +36,8 @@ type Dispatcher struct {
 	Engine   *engine.Engine
 	Config   *config.Watcher
 	Settings Settings
+	Host     string
+	Logger   *slog.Logger
 	// Patience is how long a worker may be out of reach. Zero is DefaultPatience.
 	Patience time.Duration
 
@@ -49,8 +52,8 @@ type Dispatcher struct {
 
 // Open checks the settings, and makes no call. data is the server's data folder.
 func (d *Dispatcher) Open(data string) (err error) {
-	d.own, d.told = fmt.Sprintf("majordomus.server.%.6x", sha256.Sum256([]byte(d.Engine.Host+data))), map[string]bool{}
-	d.temporal, err = d.Settings.Connect(d.own, d.Engine.Logger)
+	d.own, d.told = fmt.Sprintf("majordomus.server.%.6x", sha256.Sum256([]byte(d.Host+data))), map[string]bool{}
+	d.temporal, err = d.Settings.Connect(d.own, d.Logger)
 	return err
 }
 
@@ -90,7 +93,7 @@ func (d *Dispatcher) pass(ctx context.Context, review bool) {
 		return
 	}
 	if err != nil && !d.down {
-		d.Engine.Logger.Warn("Temporal cannot be used; executions for workers stay queued", "address", d.Settings.Address, "error", err)
+		d.Logger.Warn("Temporal cannot be used; executions for workers stay queued", "address", d.Settings.Address, "error", err)
 	}
 	d.down = err != nil
 	busy := map[string]bool{}

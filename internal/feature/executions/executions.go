@@ -20,9 +20,16 @@ import (
 	"github.com/majordomus/majordomus/internal/text/when"
 )
 
-// Capabilities returns the capabilities of the module "executions".
-func Capabilities(e *engine.Engine) []*capability.Capability {
-	m := module{e}
+// Module looks at the executions of one server.
+type Module struct {
+	Engine   *engine.Engine
+	Store    *store.Store
+	Registry *capability.Registry
+	Now      func() time.Time
+}
+
+// Capabilities returns those of the module "executions".
+func (m Module) Capabilities() []*capability.Capability {
 	return []*capability.Capability{
 		capability.NewDirect(capability.Descriptor{
 			ID: "executions.get", Title: "Get an execution", Effect: execution.Read, Role: auth.Viewer,
@@ -43,8 +50,6 @@ func Capabilities(e *engine.Engine) []*capability.Capability {
 	}
 }
 
-type module struct{ engine *engine.Engine }
-
 // IDInput names an execution.
 type IDInput struct {
 	ID string `json:"id" jsonschema:"The execution's id."`
@@ -56,12 +61,12 @@ type GetInput struct {
 	Wait string `json:"wait,omitempty" jsonschema:"How long to wait for its end, such as 30s."`
 }
 
-func (m module) get(ctx context.Context, in GetInput) (*execution.Execution, error) {
+func (m Module) get(ctx context.Context, in GetInput) (*execution.Execution, error) {
 	limit, err := ParseWait(in.Wait)
 	if err != nil {
 		return nil, err
 	}
-	return found(m.engine.Wait(ctx, in.ID, limit))
+	return found(m.Engine.Wait(ctx, in.ID, limit))
 }
 
 // ParseWait reads how long a caller is willing to wait. The empty text is not at all.
@@ -73,8 +78,8 @@ func ParseWait(text string) (time.Duration, error) {
 	return limit, nil
 }
 
-func (m module) cancel(ctx context.Context, in IDInput) (*execution.Execution, error) {
-	return found(m.engine.Cancel(ctx, in.ID))
+func (m Module) cancel(ctx context.Context, in IDInput) (*execution.Execution, error) {
+	return found(m.Engine.Cancel(ctx, in.ID))
 }
 
 // ListInput is the input of executions.list.
@@ -97,8 +102,8 @@ func (in ListInput) Constrain(properties map[string]*jsonschema.Schema) {
 	properties["state"].Enum = capability.Enum(execution.States...)
 }
 
-func (m module) list(ctx context.Context, in ListInput) (*execution.List, error) {
-	since, err := when.Since(in.Since, m.engine.Now())
+func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error) {
+	since, err := when.Since(in.Since, m.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -115,10 +120,10 @@ func (m module) list(ctx context.Context, in ListInput) (*execution.List, error)
 		}
 	}
 	// A name with no dot is a command's, as it is for `majordomus run`.
-	if _, err := m.engine.Registry.Get(in.Capability); err != nil && in.Capability != "" && !strings.Contains(in.Capability, ".") {
+	if _, err := m.Registry.Get(in.Capability); err != nil && in.Capability != "" && !strings.Contains(in.Capability, ".") {
 		in.Capability = "command." + in.Capability
 	}
-	return found(m.engine.Store.Executions(ctx, store.Filter{
+	return found(m.Store.Executions(ctx, store.Filter{
 		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent,
 		Commit: commit, Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
 	}))

@@ -40,8 +40,8 @@ type LogPage struct {
 	State      execution.State `json:"state" jsonschema:"The execution's state. The log may grow until that is final."`
 }
 
-func (m module) log(ctx context.Context, in LogInput) (*LogPage, error) {
-	log, err := m.engine.OpenLog(ctx, in.ID)
+func (m Module) log(ctx context.Context, in LogInput) (*LogPage, error) {
+	log, err := m.Engine.OpenLog(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}

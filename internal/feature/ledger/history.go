@@ -96,7 +96,7 @@ func (l *Ledger) Select(ctx context.Context, f Filter) (*Selection, error) {
 }
 
 func (l *Ledger) story(view store.View, f Filter) (story store.Story, limit int, err error) {
-	limit, since, err := f.bounds(l.engine.Now())
+	limit, since, err := f.bounds(l.now())
 	if err != nil {
 		return story, 0, err
 	}

@@ -25,7 +25,7 @@ func newLedger(t *testing.T) *Ledger {
 	db, err := store.Open(t.Context(), t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
-	return New(engine.New(engine.Options{Store: db, Now: time.Now}))
+	return New(engine.New(engine.Options{Store: db, Now: time.Now}), db, time.Now)
 }
 
 func (l *Ledger) add(t *testing.T, file io.Reader) (ImportOutput, error) {

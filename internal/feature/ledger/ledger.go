@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -20,10 +21,13 @@ import (
 type Ledger struct {
 	engine *engine.Engine
 	store  *store.Store
+	now    func() time.Time
 }
 
-// New returns the ledger of an engine's store.
-func New(e *engine.Engine) *Ledger { return &Ledger{engine: e, store: e.Store} }
+// New returns the ledger in a store. Its imports run as executions of the engine.
+func New(e *engine.Engine, s *store.Store, now func() time.Time) *Ledger {
+	return &Ledger{engine: e, store: s, now: now}
+}
 
 // Capabilities returns those of the module "ledger".
 func (l *Ledger) Capabilities() []*capability.Capability {

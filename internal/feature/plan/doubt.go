@@ -34,7 +34,7 @@ func (s *Service) doubt(ctx context.Context, call capability.Call, r *Record) er
 	if len(claimed) == 0 {
 		against = "" // a later proof has made up for it
 	}
-	runs, err := s.Engine.Store.Executions(ctx, store.Filter{Capability: execution.ProveCapability, Limit: recentProofs})
+	runs, err := s.Store.Executions(ctx, store.Filter{Capability: execution.ProveCapability, Limit: recentProofs})
 	if err != nil {
 		return err
 	}

@@ -161,7 +161,7 @@ func (s *Service) proofOf(ctx context.Context, r *Record, id string) (*Proof, er
 	case !s.Engine.Trusts(x.Source, x.Actor.Name):
 		why = "is by " + x.Actor.Name + ", whom verify_trust does not list"
 	default:
-		later, err := s.Engine.Store.View(ctx).FailedSince(x, s.Engine.Trusts)
+		later, err := s.Store.View(ctx).FailedSince(x, s.Engine.Trusts)
 		if err != nil {
 			return nil, err
 		} else if why = "has since failed on the same content, in " + later; later != "" {

@@ -5,6 +5,7 @@ package plan
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
@@ -13,11 +14,15 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/command"
 	"github.com/majordomus/majordomus/internal/feature/record"
+	"github.com/majordomus/majordomus/internal/store"
 )
 
 // Service is the plan of the served checkout.
 type Service struct {
 	Engine *engine.Engine
+	Store  *store.Store
+	Now    func() time.Time
+	Host   string
 	Writer *record.Writer
 	Folder *Folder
 }

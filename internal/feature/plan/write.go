@@ -30,10 +30,10 @@ type Location struct {
 }
 
 func (s *Service) location(path string) Location {
-	return Location{Path: path, ServedPlan: s.Engine.Host + ":" + s.Writer.Root}
+	return Location{Path: path, ServedPlan: s.Host + ":" + s.Writer.Root}
 }
 
-func (s *Service) now() string { return s.Engine.Now().UTC().Format(time.RFC3339) }
+func (s *Service) now() string { return s.Now().UTC().Format(time.RFC3339) }
 
 func entry(call capability.Call, name string, payload any) ledgerline.Entry {
 	return ledgerline.Entry{Event: name, TaskID: call.Execution().TaskID, Payload: payload}

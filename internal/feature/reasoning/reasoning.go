@@ -13,11 +13,11 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
-	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/advisor"
 	"github.com/majordomus/majordomus/internal/feature/record"
+	"github.com/majordomus/majordomus/internal/store"
 	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
@@ -71,7 +71,7 @@ type Record struct {
 
 // Records are the reasoning records of one checkout.
 type Records struct {
-	Engine *engine.Engine
+	Store  *store.Store
 	Writer *record.Writer
 }
 
@@ -128,7 +128,8 @@ func (r *Records) write(ctx context.Context, call capability.Call, _ Input) (*Re
 }
 
 func (r *Records) checkConsultation(ctx context.Context, id string) error {
-	x, err := r.Engine.Get(ctx, id)
+	row, err := r.Store.Execution(ctx, id)
+	x := row.Execution
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		return err
 	}

@@ -4,6 +4,7 @@ package repository
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"sync"
 	"sync/atomic"
@@ -30,8 +31,16 @@ const (
 
 // Repository is the module "repository": the served checkout, and how it follows its upstream.
 type Repository struct {
-	Engine *engine.Engine
-	Config *config.Watcher
+	// Engine runs the syncs that the server starts by itself.
+	Engine         *engine.Engine
+	Stamper        *git.Stamper
+	Host, Checkout string
+	Feed           *notice.Feed
+	Logger         *slog.Logger
+	Now            func() time.Time
+	// Secrets returns the values to mask.
+	Secrets func() []string
+	Config  *config.Watcher
 
 	// fetching keeps two fetches from competing for the same refs.
 	fetching sync.Mutex
@@ -66,12 +75,12 @@ func (r *Repository) Capabilities() []*capability.Capability {
 	}
 }
 
-func (r *Repository) branch() git.Branch { return git.NewBranch(r.Engine.Checkout) }
+func (r *Repository) branch() git.Branch { return git.NewBranch(r.Checkout) }
 
 func (r *Repository) status(ctx context.Context, _ struct{}) (*execution.RepositoryStatus, error) {
-	stamp := r.Engine.Stamper.Now(ctx)
+	stamp := r.Stamper.Now(ctx)
 	status := &execution.RepositoryStatus{
-		Repository: stamp.Repository, Host: r.Engine.Host, Checkout: r.Engine.Checkout, SyncProblem: r.problem.Load(),
+		Repository: stamp.Repository, Host: r.Host, Checkout: r.Checkout, SyncProblem: r.problem.Load(),
 		Diagnostics: append([]execution.Diagnostic{}, stamp.Diagnostics...),
 	}
 	if upstream, err := r.branch().Upstream(ctx); err == nil {
@@ -132,9 +141,9 @@ func (r *Repository) note(err error, masker *secret.Masker) {
 		problem = masker.Error(err)
 	}
 	if before := r.problem.Swap(problem); !reflect.DeepEqual(before, problem) {
-		r.Engine.Feed.Publish(notice.Notice{Topic: notice.Repository})
+		r.Feed.Publish(notice.Notice{Topic: notice.Repository})
 		if problem != nil {
-			r.Engine.Logger.Warn("the served checkout cannot be synced", "cause", problem.Message, "suggestion", problem.Suggestion)
+			r.Logger.Warn("the served checkout cannot be synced", "cause", problem.Message, "suggestion", problem.Suggestion)
 		}
 	}
 }
@@ -152,16 +161,16 @@ func (r *Repository) Syncer() func(context.Context) {
 			return
 		}
 		if err != nil || move.Idle() {
-			r.note(err, secret.NewMasker(r.Engine.Secrets()...))
+			r.note(err, secret.NewMasker(r.Secrets()...))
 			return
 		}
 		attempt := fmt.Sprint(move.From, move.Behind, move.Push)
-		if attempt == failed && r.Engine.Now().Sub(failedAt) < syncRetry {
+		if attempt == failed && r.Now().Sub(failedAt) < syncRetry {
 			return
 		}
 		if x, err := r.Engine.Start(ctx, execution.Request{Capability: syncID}, ""); err == nil {
 			if _, err := r.Engine.Result(ctx, x.ID); err != nil {
-				failed, failedAt = attempt, r.Engine.Now()
+				failed, failedAt = attempt, r.Now()
 			}
 		}
 	}

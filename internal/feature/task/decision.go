@@ -55,7 +55,7 @@ func (m *Tasks) decisions(ctx context.Context, in DecisionsInput) (*Decisions, e
 		return nil, err
 	}
 	page := &Decisions{Items: []Decision{}}
-	for stored, err := range m.Engine.Store.View(ctx).LinesBefore(in.Task, ledgerline.DecisionRecorded, before) {
+	for stored, err := range m.Store.View(ctx).LinesBefore(in.Task, ledgerline.DecisionRecorded, before) {
 		if err != nil {
 			return nil, err
 		}

@@ -47,7 +47,7 @@ func (CheckInput) Constrain(properties map[string]*jsonschema.Schema) {
 }
 
 func (m *Tasks) check(ctx context.Context, in CheckInput) (*Contract, error) {
-	view := m.Engine.Store.View(ctx)
+	view := m.Store.View(ctx)
 	here, err := m.facts(ctx, cmp.Or(in.TaskID, auth.CallerFrom(ctx).TaskID), in.Here)
 	if err != nil {
 		return nil, err
@@ -62,12 +62,12 @@ func (m *Tasks) check(ctx context.Context, in CheckInput) (*Contract, error) {
 
 // facts returns what is known of a task's work. A call from another checkout knows nothing of it.
 func (m *Tasks) facts(ctx context.Context, id string, sent Here) (Checkout, error) {
-	view := m.Engine.Store.View(ctx)
+	view := m.Store.View(ctx)
 	d, err := active(view, id)
 	if err != nil {
 		return Checkout{}, err
 	}
-	caller := *cmp.Or(sent.Checkout, &Checkout{Host: m.Engine.Host, Path: m.Engine.Checkout})
+	caller := *cmp.Or(sent.Checkout, &Checkout{Host: m.Host, Path: m.Checkout})
 	if !d.belongsTo(caller) {
 		return Checkout{Unknown: d.elsewhere(caller), away: true}, nil
 	}

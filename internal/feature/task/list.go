@@ -48,7 +48,7 @@ func (m *Tasks) list(ctx context.Context, in ListInput) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := m.Engine.Store.View(ctx)
+	view := m.Store.View(ctx)
 	tasks := everyTask(view, before)
 	if State(in.State) == Active {
 		tasks = m.unfinished.active(view, before)
@@ -169,7 +169,7 @@ type ShowInput struct {
 }
 
 func (m *Tasks) show(ctx context.Context, in ShowInput) (*Detail, error) {
-	view := m.Engine.Store.View(ctx)
+	view := m.Store.View(ctx)
 	d, err := read(view, in.TaskID)
 	if err != nil {
 		return nil, err

@@ -8,10 +8,10 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
-	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -26,8 +26,12 @@ const (
 
 // Tasks are those of one server.
 type Tasks struct {
-	Engine   *engine.Engine
-	Verifier *evidence.Verifier
+	Store *store.Store
+	Now   func() time.Time
+	// Stamper, Host and Checkout are those of the served checkout.
+	Stamper        *git.Stamper
+	Host, Checkout string
+	Verifier       *evidence.Verifier
 
 	unfinished unfinished
 }
@@ -127,13 +131,13 @@ func (m *Tasks) observe(ctx context.Context, sent Here, of *Detail) Checkout {
 	if sent.Checkout != nil {
 		return *sent.Checkout
 	}
-	return Observe(ctx, m.Engine.Stamper, m.Engine.Host, m.Engine.Checkout, of)
+	return Observe(ctx, m.Stamper, m.Host, m.Checkout, of)
 }
 
 // originOf is that of the line which an execution is about to write.
 func (m *Tasks) originOf(x execution.Execution) Origin {
 	return Origin{
-		TaskID: x.TaskID, At: execution.At(m.Engine.Now().Truncate(time.Second)), Actor: x.Actor.Name,
+		TaskID: x.TaskID, At: execution.At(m.Now().Truncate(time.Second)), Actor: x.Actor.Name,
 		Branch: x.Repository.Branch, Commit: x.Repository.Commit, ExecutionID: x.ID,
 	}
 }

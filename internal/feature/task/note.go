@@ -137,7 +137,7 @@ type Text struct {
 } // @name NoteText
 
 func (m *Tasks) note(ctx context.Context, in NoteInput) (*Text, error) {
-	body, found, err := m.Engine.Store.View(ctx).Note(in.Name)
+	body, found, err := m.Store.View(ctx).Note(in.Name)
 	if err == nil && !found {
 		return nil, fault.New(fault.NotFound, "there is no note %.200q", in.Name).
 			Suggest("`majordomus tasks show ID` names a task's notes. `majordomus ledger import` brings those that lie beside a ledger.")
@@ -161,7 +161,7 @@ type Resolved struct {
 } // @name ResolvedHandover
 
 func (m *Tasks) resolveHandover(ctx context.Context, in ResolveInput) (*Resolved, error) {
-	view, served := m.Engine.Store.View(ctx), cmp.Or(git.BranchAt(ctx, m.Engine.Checkout), ledgerline.Detached)
+	view, served := m.Store.View(ctx), cmp.Or(git.BranchAt(ctx, m.Checkout), ledgerline.Detached)
 	branch := cmp.Or(in.Branch, served)
 	for stored, err := range view.LinesBefore("", ledgerline.TaskHandedOver, store.End) {
 		if err != nil {
@@ -173,7 +173,7 @@ func (m *Tasks) resolveHandover(ctx context.Context, in ResolveInput) (*Resolved
 		}
 		resolved := &Resolved{Note: noteOf(l)}
 		if branch == served {
-			resolved.Moved = git.DistanceFrom(ctx, m.Engine.Checkout, l.Commit)
+			resolved.Moved = git.DistanceFrom(ctx, m.Checkout, l.Commit)
 		}
 		if d, err := read(view, resolved.TaskID); err == nil {
 			resolved.Task = &d.Task

@@ -141,7 +141,7 @@ func (m *Tasks) placeOfAnswer(ctx context.Context, input json.RawMessage) (capab
 	if err != nil {
 		return place, err
 	}
-	q, err := findQuestion(m.Engine.Store.View(ctx), "", gjson.GetBytes(input, "id").Str)
+	q, err := findQuestion(m.Store.View(ctx), "", gjson.GetBytes(input, "id").Str)
 	place.TaskID, place.NoTask = q.TaskID, q.TaskID == ""
 	return place, err
 }
@@ -181,7 +181,7 @@ func (m *Tasks) questions(ctx context.Context, in QuestionsInput) (*Questions, e
 	if err != nil {
 		return nil, err
 	}
-	all, err := questionsOf(m.Engine.Store.View(ctx), in.Task)
+	all, err := questionsOf(m.Store.View(ctx), in.Task)
 	page := &Questions{Items: []Question{}}
 	for _, q := range slices.Backward(all) {
 		if q.place.Compare(before) >= 0 || (in.Open && !q.Open) {

@@ -84,8 +84,8 @@ func (m *Tasks) placeOfStart(ctx context.Context, input json.RawMessage) (capabi
 	}
 	// An id has only four digits to tell it from others of its second.
 	for err == nil {
-		place.TaskID = newID(m.Engine.Now())
-		_, err = read(m.Engine.Store.View(ctx), place.TaskID)
+		place.TaskID = newID(m.Now())
+		_, err = read(m.Store.View(ctx), place.TaskID)
 	}
 	_, err = glob.Parse(in.Scope...)
 	return place, err
@@ -105,11 +105,11 @@ func (m *Tasks) start(ctx context.Context, call capability.Call, in StartInput) 
 		warn(call, "too_many_dirty_files", fmt.Sprintf("Only the first %d files that are dirty already are told apart from the task's.", maxListed), "Commit or ignore them.")
 	}
 	// The slow first look at a long ledger is best taken outside the transaction.
-	others, err := m.allActive(m.Engine.Store.View(ctx))
+	others, err := m.allActive(m.Store.View(ctx))
 	if err != nil {
 		return nil, err
 	}
-	task, entry, err := m.arrival(m.Engine.Store.View(ctx), x, in)
+	task, entry, err := m.arrival(m.Store.View(ctx), x, in)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (m *Tasks) destination(ctx context.Context, call capability.Call, in StartI
 	if in.Resume == "" {
 		return m.observe(ctx, in.Here, nil), nil
 	}
-	view := m.Engine.Store.View(ctx)
+	view := m.Store.View(ctx)
 	d, err := active(view, in.Resume)
 	if err != nil {
 		return Checkout{}, err
@@ -217,7 +217,7 @@ func (m *Tasks) widen(ctx context.Context, call capability.Call, in ScopeInput) 
 	if err != nil {
 		return nil, err
 	}
-	others, err := m.allActive(m.Engine.Store.View(ctx))
+	others, err := m.allActive(m.Store.View(ctx))
 	id := call.Execution().TaskID
 	overlaps := warnOfOverlaps(call, Task{ID: id, Scope: added}, others)
 	return func(tx *store.Tx) (Scoped, error) {
