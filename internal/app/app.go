@@ -77,6 +77,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	db.Logger = options.Logger
 	a := &App{
 		Site: site, Registry: capability.NewRegistry(), Feed: notice.NewFeed(), Logger: options.Logger,
 		Store: db, stamper: git.NewStamper(site.Root, filepath.Join(site.Data, "scratch")),

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -111,6 +112,10 @@ func (r *run) insist(attempt func() error) error {
 		if err == nil {
 			return nil
 		}
+		if isPanic(err) {
+			r.abandoned.Store(true)
+			return err
+		}
 		if delay == firstRetry {
 			r.engine.Logger.Error("an execution cannot be recorded; trying until it can", "id", r.id, "error", err)
 		}
@@ -121,4 +126,9 @@ func (r *run) insist(attempt func() error) error {
 		}
 	}
 	return errStopping
+}
+
+func isPanic(err error) bool {
+	_, panicked := errors.AsType[*store.PanicError](err)
+	return panicked
 }

@@ -37,6 +37,9 @@ func (c *call) finish(result outcome) {
 	// It fails only when the server stops; the next one then finds the run interrupted.
 	_ = c.run.insist(func() error {
 		err := attempt()
+		if isPanic(err) {
+			err = rejection{err}
+		}
 		// Trying again mends a full disk, but not a change that is refused or wrong.
 		if rejected, ok := errors.AsType[rejection](err); ok {
 			if c.change == nil || c.entry == nil || !fault.Is(rejected, fault.Unmet) {

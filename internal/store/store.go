@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -40,6 +41,9 @@ const (
 
 // Store is an open data folder.
 type Store struct {
+	// Logger hears of panics. Replace it before the first write.
+	Logger *slog.Logger
+
 	path    string
 	lock    *flock.Flock
 	readers *sql.DB
@@ -56,6 +60,7 @@ type Store struct {
 // Store at a time can have it open.
 func Open(ctx context.Context, dir string) (*Store, error) {
 	s := &Store{
+		Logger:  slog.Default(),
 		path:    filepath.Join(dir, FileName),
 		lock:    flock.New(filepath.Join(dir, lockName)),
 		jobs:    make(chan *job),

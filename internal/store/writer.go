@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
-	"runtime/debug"
 
 	"github.com/majordomus/majordomus/internal/fault"
 )
@@ -21,6 +19,7 @@ type Tx struct {
 
 // AfterCommit has f called once the change is durable, before Write returns.
 // Such functions run in the order of the commits, and must not block.
+// One that panics is logged, and Write still succeeds: the change is on disk.
 func (t *Tx) AfterCommit(f func()) { t.afterCommit = append(t.afterCommit, f) }
 
 func (t *Tx) exec(query string, args ...any) error {
@@ -92,7 +91,7 @@ func (s *Store) commit(group []*job) {
 		}
 		if j.err == nil {
 			for _, f := range j.tx.afterCommit {
-				f()
+				_ = s.contain(func() error { f(); return nil })
 			}
 		}
 		close(j.done)
@@ -115,9 +114,9 @@ func (s *Store) transact(group []*job) error {
 	for _, j := range group {
 		j.tx = Tx{View: view, tx: tx}
 		if len(group) == 1 {
-			err = j.run()
+			err = s.run(j)
 		} else {
-			err = j.runInSavepoint()
+			err = s.runInSavepoint(j)
 		}
 		if err != nil {
 			return err
@@ -126,22 +125,17 @@ func (s *Store) transact(group []*job) error {
 	return tx.Commit()
 }
 
-func (j *job) run() (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return j.change(&j.tx)
+func (s *Store) run(j *job) error {
+	return s.contain(func() error { return j.change(&j.tx) })
 }
 
 // runInSavepoint keeps one job's failure from its neighbours. It returns an
 // error only when the whole transaction is lost, as on a full disk.
-func (j *job) runInSavepoint() error {
+func (s *Store) runInSavepoint(j *job) error {
 	if err := j.tx.exec(`SAVEPOINT job`); err != nil {
 		return err
 	}
-	if j.err = j.run(); j.err != nil {
+	if j.err = s.run(j); j.err != nil {
 		if err := j.tx.exec(`ROLLBACK TO job`); err != nil {
 			return j.err
 		}
