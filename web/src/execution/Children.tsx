@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { executionsQuery } from "../api/queries";
-import { ExecutionTable } from "../executions/ExecutionTable";
 import { executionsLink } from "../lib/links";
 import { Panel } from "../ui/Layout";
+import { ExecutionTable } from "./ExecutionTable";
 
 /** The executions that this one started, if any. */
 export function Children({ parent }: { parent: string }) {

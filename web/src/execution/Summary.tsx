@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { type Execution, isFinal } from "../api/types";
-import { changesOf } from "../executions/changes";
-import { Duration } from "../executions/Duration";
 import { isObject } from "../lib/json";
 import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { Badge } from "../ui/Badge";
 import { BranchLink, Commit, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
 import { StateLabel } from "../ui/State";
+import { changesOf } from "./changes";
+import { Duration } from "./Duration";
 import { Evidence } from "./Evidence";
 
 interface Props {

@@ -1,10 +1,10 @@
 import { Link } from "wouter";
-import { ExecutionTable } from "../executions/ExecutionTable";
-import { NoExecutions } from "../executions/NoExecutions";
+import { ExecutionTable } from "../execution/ExecutionTable";
+import { NoExecutions } from "../execution/NoExecutions";
 import { executionsLink } from "../lib/links";
 import { NextIssue } from "../plan/NextIssue";
 import { RunButton } from "../run/RunButton";
-import { Questions } from "../tasks/Questions";
+import { Questions } from "../task/Questions";
 import { AnswerCard } from "../ui/Answer";
 import { RequestError } from "../ui/Callout";
 import { Card, Loading, Page, Panel } from "../ui/Layout";

@@ -1,6 +1,6 @@
 import type { Decision } from "../api/types";
-import { Byline } from "../tasks/Byline";
 import { Panel } from "../ui/Layout";
+import { Byline } from "./Byline";
 
 /** Newest first. With none, it is left out. */
 export function Decisions({ decisions }: { decisions: Decision[] }) {

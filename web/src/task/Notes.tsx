@@ -3,12 +3,12 @@ import { ChevronRight } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { noteQuery } from "../api/queries";
 import type { Note } from "../api/types";
-import { Byline } from "../tasks/Byline";
 import { Badge } from "../ui/Badge";
 import { RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { CommitLink } from "../ui/Git";
 import { Loading, Panel } from "../ui/Layout";
+import { Byline } from "./Byline";
 
 const Markdown = lazy(() => import("../markdown/Markdown"));
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { executionsQuery } from "../api/queries";
-import { ExecutionTable } from "../executions/ExecutionTable";
+import { ExecutionTable } from "../execution/ExecutionTable";
 import { executionsLink } from "../lib/links";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";

@@ -1,10 +1,10 @@
 import type { TaskDetail } from "../api/types";
 import { formatCount } from "../lib/format";
-import { lookOfTask } from "../tasks/looks";
 import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { BranchLink, Commit, CommitLink } from "../ui/Git";
 import { Label } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
+import { lookOfTask } from "./looks";
 import { lookOfContract, tally } from "./rules";
 import type { Standing } from "./useStanding";
 

@@ -1,9 +1,9 @@
 import { Link } from "wouter";
 import type { PlanDetail } from "../api/types";
 import { planLink, recordLink } from "../lib/links";
-import { Stamp } from "../plan/Stamp";
 import { CopyButton } from "../ui/Copy";
 import { Fact, Facts, Panel } from "../ui/Layout";
+import { Stamp } from "./Stamp";
 
 /** Oldest first. With no stamp, it is left out. */
 export function Timeline({ record: { timeline } }: { record: PlanDetail }) {

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { membersQuery } from "../api/plan";
 import { planLink } from "../lib/links";
-import { RecordList } from "../plan/RecordList";
 import { RequestError } from "../ui/Callout";
 import { Loading, Panel } from "../ui/Layout";
+import { RecordList } from "./RecordList";
 
 /** A milestone's first issues. The board has them all. */
 export function Members({ milestone }: { milestone: string }) {

@@ -1,12 +1,12 @@
 import { useId } from "react";
 import { api } from "../api/client";
 import type { PlanDetail, PlanMove } from "../api/types";
-import { usePlanWrite } from "../plan/usePlanWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Prose } from "../ui/Prose";
 import { Refusal } from "../ui/Refusal";
+import { usePlanWrite } from "./usePlanWrite";
 
 const words: Record<PlanMove, string> = { start: "Start", verify: "Verify", done: "Done" };
 

@@ -1,6 +1,6 @@
 import type { PlanDetail } from "../api/types";
-import { RecordList } from "../plan/RecordList";
 import { Panel } from "../ui/Layout";
+import { RecordList } from "./RecordList";
 
 export function Dependencies({
   record: { depends_on = [], dependencies, dependents },

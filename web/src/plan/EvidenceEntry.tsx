@@ -2,12 +2,12 @@ import { Link } from "wouter";
 import type { PlanEvidence } from "../api/types";
 import { executionLink } from "../lib/links";
 import { safeAddress } from "../markdown/links";
-import { Stamp } from "../plan/Stamp";
 import { CommitLink, TreeBadge } from "../ui/Git";
 import { Fact, Facts } from "../ui/Layout";
 import { Label } from "../ui/State";
 import { toneBox } from "../ui/tone";
 import { standings } from "./coverage";
+import { Stamp } from "./Stamp";
 
 /** A proof's command and commit are those of the server's record, whatever the file says. */
 export function EvidenceEntry({ entry }: { entry: PlanEvidence }) {

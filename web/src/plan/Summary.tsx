@@ -1,13 +1,13 @@
 import { Link } from "wouter";
 import type { PlanDetail } from "../api/types";
 import { planLink, recordLink } from "../lib/links";
-import { hindrance } from "../plan/hindrance";
-import { statuses } from "../plan/looks";
-import { ProgressBar, progressOf } from "../plan/Progress";
 import { Answer, AnswerCard, headline } from "../ui/Answer";
 import { Label } from "../ui/State";
 import { coverageOf, standings, tallyOf, weakestOf } from "./coverage";
+import { hindrance } from "./hindrance";
+import { statuses } from "./looks";
 import { Moves } from "./Moves";
+import { ProgressBar, progressOf } from "./Progress";
 
 /** How does it stand, on what evidence, and where in the plan? */
 export function Summary({ record }: { record: PlanDetail }) {

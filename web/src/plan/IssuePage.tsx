@@ -4,8 +4,6 @@ import { recordQuery } from "../api/plan";
 import type { PlanDetail } from "../api/types";
 import { planLink } from "../lib/links";
 import { useSteady } from "../lib/useSteady";
-import { FindingList } from "../plan/Findings";
-import { statuses } from "../plan/looks";
 import { RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { Loading, Page, Panel } from "../ui/Layout";
@@ -13,6 +11,8 @@ import { Acceptance, Definition } from "./Definition";
 import { Dependencies } from "./Dependencies";
 import { Details, Timeline } from "./Details";
 import { Evidence } from "./Evidence";
+import { FindingList } from "./Findings";
+import { statuses } from "./looks";
 import { Members } from "./Members";
 import { Summary } from "./Summary";
 

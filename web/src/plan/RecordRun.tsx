@@ -5,13 +5,13 @@ import { executionsQuery } from "../api/queries";
 import type { Execution } from "../api/types";
 import { proveCapability, provedBy } from "../lib/commandLine";
 import { shortId } from "../lib/format";
-import { usePlanWrite } from "../plan/usePlanWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Loading } from "../ui/Layout";
 import { Refusal } from "../ui/Refusal";
 import { textIn } from "../ui/TextField";
+import { usePlanWrite } from "./usePlanWrite";
 
 interface Props {
   id: string;
