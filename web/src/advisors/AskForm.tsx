@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { answer, api } from "../api/client";
 import type { Advisor } from "../api/types";
+import { consultCapability } from "../lib/commandLine";
 import { consultationLink } from "../lib/links";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
@@ -11,7 +12,6 @@ import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
 import { Refusal } from "../ui/Refusal";
 import { linesIn, TextField, textIn } from "../ui/TextField";
-import { consultCapability } from "./consultation";
 
 export function AskForm({ advisors }: { advisors: Advisor[] }) {
   const [, navigate] = useLocation();

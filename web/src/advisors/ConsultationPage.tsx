@@ -3,6 +3,7 @@ import { Link, Redirect } from "wouter";
 import { executionQuery } from "../api/queries";
 import type { Execution } from "../api/types";
 import { CancelButton, useCancel } from "../execution/Cancel";
+import { consultCapability } from "../lib/commandLine";
 import { formatActor } from "../lib/format";
 import { executionLink } from "../lib/links";
 import { FaultCallout, RequestError } from "../ui/Callout";
@@ -12,7 +13,7 @@ import { Points } from "../ui/Points";
 import { RelativeTime } from "../ui/Time";
 import { Answers } from "./Answers";
 import { ConclusionForm } from "./ConclusionForm";
-import { consultationsOf, consultCapability, questionOf } from "./consultation";
+import { consultationsOf, questionOf } from "./consultation";
 import { Outcome, outcomeOf } from "./Outcome";
 import { Records } from "./Records";
 

@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { executionsQuery } from "../api/queries";
+import { consultCapability } from "../lib/commandLine";
 import { consultationLink, executionsLink } from "../lib/links";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
 import { Label } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
-import { consultCapability, questionOf } from "./consultation";
+import { questionOf } from "./consultation";
 import { outcomeOf } from "./Outcome";
 
 export function Recent() {

@@ -1,7 +1,5 @@
+import { isObject } from "../api/json";
 import type { Answer, Consultation, Execution } from "../api/types";
-import { isObject } from "../lib/json";
-
-export const consultCapability = "advisor.consult";
 
 export interface Question {
   question: string;

@@ -1,6 +1,6 @@
 import createClient from "openapi-fetch";
-import { formatJson, isObject, parseJson } from "../lib/json";
 import { apiUrl } from "./base";
+import { formatJson, isObject, parseJson } from "./json";
 import type { paths } from "./schema";
 import type { Execution, Fault } from "./types";
 

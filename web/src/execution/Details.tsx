@@ -1,7 +1,7 @@
 import { Link } from "wouter";
+import { isObject } from "../api/json";
 import type { Execution } from "../api/types";
 import { formatActor, shortId } from "../lib/format";
-import { isObject } from "../lib/json";
 import { executionLink, executionsLink, recordLink, taskLink } from "../lib/links";
 import { CopyButton } from "../ui/Copy";
 import { EffectBadge } from "../ui/Effect";

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { MessagesSquare } from "lucide-react";
 import { Link } from "wouter";
-import { consultCapability } from "../advisors/consultation";
 import { executionQuery } from "../api/queries";
 import { type Execution, isFinal } from "../api/types";
+import { consultCapability } from "../lib/commandLine";
 import { formatActor } from "../lib/format";
 import { consultationLink, executionLink } from "../lib/links";
 import { LogPanel } from "../log/LogPanel";

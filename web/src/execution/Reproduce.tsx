@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
+import { isObject } from "../api/json";
 import { capabilitiesQuery } from "../api/queries";
 import type { Execution } from "../api/types";
 import { isCommand, isSkill, masked, programOf } from "../lib/commandLine";
-import { isObject } from "../lib/json";
 import { Callout } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
 import { Panel } from "../ui/Layout";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { isObject } from "../api/json";
 import { type Execution, isFinal } from "../api/types";
-import { isObject } from "../lib/json";
 import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { Badge } from "../ui/Badge";
 import { BranchLink, Commit, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";

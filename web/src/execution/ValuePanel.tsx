@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatJson, isObject, plainText } from "../lib/json";
+import { formatJson, isObject, plainText } from "../api/json";
 import { CodeBlock } from "../ui/Copy";
 import { Fact, Facts, Panel } from "../ui/Layout";
 

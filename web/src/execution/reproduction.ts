@@ -1,6 +1,6 @@
+import { isObject } from "../api/json";
 import type { Execution } from "../api/types";
 import { execCommand, runCommand, shellQuote } from "../lib/commandLine";
-import { isObject } from "../lib/json";
 
 interface Reproduction {
   where: string;

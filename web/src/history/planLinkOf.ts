@@ -1,5 +1,5 @@
+import { isObject } from "../api/json";
 import type { HistoryItem } from "../api/types";
-import { isObject } from "../lib/json";
 import { planLink, recordLink } from "../lib/links";
 
 /** The page of the issue, milestone or intent that a line tells of. */

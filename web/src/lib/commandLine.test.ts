@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { parseJson } from "../api/json";
 import { execCommand, runCommand } from "./commandLine";
-import { parseJson } from "./json";
 
 /** The arguments that a real shell hands to majordomus. */
 function argumentsOf(line: string): string[] {

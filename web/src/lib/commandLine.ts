@@ -1,4 +1,4 @@
-import { formatJson, isNumber, isObject, plainText } from "./json";
+import { formatJson, isNumber, isObject, plainText } from "../api/json";
 
 /** What stands in for a secret input, which is never stored or shown. */
 export const masked = "***";
@@ -20,6 +20,9 @@ export function isSkill(capability: string): boolean {
 export function shortName(capability: string): string {
   return capability.replace(/^command\./, "");
 }
+
+/** The capability that puts a question to the advisors. */
+export const consultCapability = "advisor.consult";
 
 /** The capability that records a program which `majordomus exec -- ARGV` ran. */
 export const execCapability = "exec";

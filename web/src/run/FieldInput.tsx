@@ -1,5 +1,5 @@
 import { type ChangeEvent, type KeyboardEvent, useId } from "react";
-import { formatJson, plainText } from "../lib/json";
+import { formatJson, plainText } from "../api/json";
 import { Prose } from "../ui/Prose";
 import type { Field } from "./fields";
 

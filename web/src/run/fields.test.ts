@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatJson, parseJson } from "../lib/json";
+import { formatJson, parseJson } from "../api/json";
 import { fieldsOf, readFields } from "./fields";
 
 /** The JSON that a form of one field sends, or its complaint. */

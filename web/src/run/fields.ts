@@ -1,5 +1,5 @@
 // From a JSON Schema to a form's fields, and from what was typed in them back to JSON.
-import { formatJson, isObject, parseJson, plainText } from "../lib/json";
+import { formatJson, isObject, parseJson, plainText } from "../api/json";
 
 export interface Field {
   name: string;

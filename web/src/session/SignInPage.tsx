@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { faultOf } from "../api/client";
 import type { Fault } from "../api/types";
-import { FreshSecret } from "../tokens/FreshSecret";
 import { Button } from "../ui/Button";
 import { Callout } from "../ui/Callout";
 import { Card } from "../ui/Layout";
 import { LineField, textIn } from "../ui/TextField";
+import { FreshSecret } from "./FreshSecret";
 import { signIn } from "./session";
 
 export function SignInPage({ reason }: { reason?: Fault }) {

@@ -2,11 +2,11 @@ import { Braces, Menu } from "lucide-react";
 import { useId, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { apiUrl } from "../api/base";
+import { sectionsFor } from "../lib/sections";
 import { PaletteButton } from "../palette/PaletteButton";
 import { Account } from "../session/Account";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
-import { sectionsFor } from "./sections";
 
 const entryClass =
   "flex h-8 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink";

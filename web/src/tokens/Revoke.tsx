@@ -2,11 +2,11 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { answer, api } from "../api/client";
 import { tokensQuery } from "../api/queries";
+import { freshToken } from "../session/freshToken";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { toneBox } from "../ui/tone";
-import { freshToken } from "./secret";
 
 /** A button that asks before it revokes. */
 export function Revoke({ name }: { name: string }) {

@@ -3,13 +3,13 @@ import { Plus } from "lucide-react";
 import { answer, api } from "../api/client";
 import { tokensQuery } from "../api/queries";
 import type { Role } from "../api/types";
+import { freshToken } from "../session/freshToken";
 import { roleNames, roles } from "../session/roles";
 import { handOver, useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
 import { LineField, textIn } from "../ui/TextField";
-import { freshToken } from "./secret";
 
 export function TokenForm() {
   const { open } = useSession();

@@ -1,9 +1,9 @@
 import { Lock } from "lucide-react";
+import { FreshSecret } from "../session/FreshSecret";
 import { useRefusal } from "../session/roles";
 import { useSession } from "../session/session";
 import { Callout } from "../ui/Callout";
 import { Card, Empty, Page } from "../ui/Layout";
-import { FreshSecret } from "./FreshSecret";
 import { TokenForm } from "./TokenForm";
 import { TokenList } from "./TokenList";
 

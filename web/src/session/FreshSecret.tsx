@@ -2,7 +2,7 @@ import { useEffect, useRef, useSyncExternalStore } from "react";
 import { Button } from "../ui/Button";
 import { CodeBlock } from "../ui/Copy";
 import { toneBox } from "../ui/tone";
-import { freshToken } from "./secret";
+import { freshToken } from "./freshToken";
 
 /** The secret of the token just made, until it is dismissed. */
 export function FreshSecret() {

@@ -1,6 +1,6 @@
 import type { NewToken } from "../api/types";
 import { createStore } from "../lib/store";
-import { standing } from "../session/session";
+import { standing } from "./session";
 
 /** The token just made. It lives outside the page, since a first token ends the session that draws it. */
 export const freshToken = createStore<(NewToken & { first: boolean }) | undefined>(undefined);
