@@ -121,9 +121,12 @@ func (a *App) watchCapabilities(ctx context.Context) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	var known capability.List
+	var knownFile *config.Config
 	for {
-		if current := a.Registry.List(); !reflect.DeepEqual(current, known) {
-			known = current
+		// An edit to verify_trust changes no capability, but changes which runs count.
+		file, _ := a.Config.Current() // its error is among the list's problems
+		if current := a.Registry.List(); file != knownFile || !reflect.DeepEqual(current, known) {
+			known, knownFile = current, file
 			a.Feed.Publish(notice.Notice{Topic: notice.Capabilities})
 			for _, problem := range current.Problems {
 				a.Logger.Warn(problem.Message, "suggestion", problem.Suggestion)

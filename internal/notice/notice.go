@@ -21,7 +21,7 @@ const (
 	Execution Topic = "execution"
 	// Log means that an execution's log grew, and nothing else.
 	Log Topic = "log"
-	// Capabilities means that the list of capabilities changed.
+	// Capabilities means that the list of capabilities, or majordomus.yaml, changed.
 	Capabilities Topic = "capabilities"
 	// Repository means that the served checkout can no longer be synced, or can again.
 	Repository Topic = "repository"
