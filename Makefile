@@ -6,6 +6,7 @@ GOLANGCI_LINT := .tools/golangci-lint-2.12.2/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum-1.13.0/gotestsum
 OASDIFF := .tools/oasdiff-1.39.0/oasdiff
 RELEASED := internal/e2e/testdata/released
+RELEASED_BINARY := .tools/released/majordomus
 CLIENTS := internal/e2e/clients
 NODE_MODULES := node_modules/.package-lock.json
 GENERATED := docs/generated web/dist web/src/api/schema.d.ts
@@ -13,7 +14,7 @@ GENERATED := docs/generated web/dist web/src/api/schema.d.ts
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build release dist test test-go test-clients test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
+.PHONY: build release dist test test-go test-clients test-released test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
 
 ## build: write bin/majordomus
 build:
@@ -35,11 +36,14 @@ dist:
 test: test-go test-web
 
 # gotestsum ends with a list of the tests that were skipped or failed.
-test-go: build test-clients $(GOTESTSUM)
+test-go: build test-clients test-released $(GOTESTSUM)
 	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- $(PKGS)
 
 ## test-clients: install the real codex and gemini, which tests run against a mock model
 test-clients: $(CLIENTS)/node_modules/.package-lock.json
+
+## test-released: build the last release, which tests pair with today's CLI and server
+test-released: $(RELEASED_BINARY)
 
 test-web: build $(NODE_MODULES)
 	npm run --silent test
@@ -101,6 +105,9 @@ $(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package.json $(CLIENTS)/p
 	@cd $(CLIENTS) && npm ci --ignore-scripts --no-audit --no-fund || { \
 	rm -rf "$(CURDIR)/$(CLIENTS)/node_modules"; \
 	echo "SKIPPED: the tests of the real codex and gemini, which npm could not install." >&2; [ -z "$$CI" ]; }
+
+$(RELEASED_BINARY): scripts/build-released
+	scripts/build-released $@
 
 $(GOTESTSUM):
 	GOBIN="$(CURDIR)/$(@D)" go install gotest.tools/gotestsum@v1.13.0

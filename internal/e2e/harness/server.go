@@ -22,6 +22,7 @@ type Server struct {
 	Client *client.Client
 
 	t          testing.TB
+	program    string
 	args, env  []string
 	token      string
 	stderrPath string
@@ -35,6 +36,9 @@ type Option func(*Server)
 // Args adds arguments to `serve`.
 func Args(args ...string) Option { return func(s *Server) { s.args = append(s.args, args...) } }
 
+// Program serves with another build of majordomus.
+func Program(path string) Option { return func(s *Server) { s.program = path } }
+
 // Env adds NAME=value pairs to the server's environment.
 func Env(pairs ...string) Option { return func(s *Server) { s.env = append(s.env, pairs...) } }
 
@@ -47,7 +51,7 @@ func AdminToken(token string) Option {
 // server is stopped with the test, and its stderr is shown if the test failed.
 func Serve(t testing.TB, dir string, options ...Option) *Server {
 	t.Helper()
-	s := &Server{t: t, Dir: dir, stderrPath: filepath.Join(t.TempDir(), "stderr")}
+	s := &Server{t: t, Dir: dir, program: binary, stderrPath: filepath.Join(t.TempDir(), "stderr")}
 	for _, option := range options {
 		option(s)
 	}
@@ -71,7 +75,7 @@ func (s *Server) launch(listen string) {
 	s.must(err)
 	defer stderr.Close()
 
-	cmd := exec.Command(binary, append([]string{"serve", "--listen", listen}, s.args...)...) //nolint:noctx // Stop ends it, after the test's context
+	cmd := exec.Command(s.program, append([]string{"serve", "--listen", listen}, s.args...)...) //nolint:noctx // Stop ends it, after the test's context
 	cmd.Dir, cmd.Stderr = s.Dir, stderr
 	cmd.Env = append(cmd.Environ(), s.env...)
 	stdout, err := cmd.StdoutPipe()

@@ -13,14 +13,26 @@ import (
 // where the user's own version would be.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
+	return installed(t, "internal/e2e/clients/node_modules/.bin/"+name, name+" is not installed. Run `make test-clients`.")
+}
+
+// Released returns the path of the last release's program. If that is not
+// built, it skips the test, or fails it in CI.
+func Released(t testing.TB) string {
+	t.Helper()
+	return installed(t, ".tools/released/majordomus", "the release is not built. Run `make test-released`.")
+}
+
+// installed resolves a path from the module's root.
+func installed(t testing.TB, path, otherwise string) string {
+	t.Helper()
 	goMod, err := exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output()
 	if err != nil {
 		t.Fatalf("go env GOMOD: %v", err)
 	}
-	root := filepath.Dir(strings.TrimSpace(string(goMod)))
-	path := filepath.Join(root, "internal", "e2e", "clients", "node_modules", ".bin", name)
+	path = filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), path)
 	if _, err := os.Stat(path); err != nil {
-		lacks(t, name+" is not installed. Run `make test-clients`.")
+		lacks(t, otherwise)
 	}
 	return path
 }
