@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // show makes a look-up, and prints it with render unless --json is given. A nil
@@ -67,14 +66,18 @@ func textOrStdin(cmd *cobra.Command, argument string) (string, error) {
 
 // readText reads text that is to be sent in a request, however it was saved.
 func readText(name string, from io.Reader) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxInput+1))
+	saved, err := io.ReadAll(io.LimitReader(from, maxInput+1))
 	switch {
 	case err != nil:
 		return "", fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest("Give a file of text.")
-	case len(text) > maxInput:
+	case len(saved) > maxInput:
 		return "", fault.New(fault.TooLarge, "%s is larger than 1 MiB", name).Suggest("Shorten it, and name files in place of quoting them.")
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	text, err := decode.Text(saved)
+	if err != nil {
+		return "", fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest(decode.Remedy)
+	}
+	return text, nil
 }
 
 // printParagraph prints text of several lines on stdout, each behind indent.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
@@ -131,7 +132,11 @@ func readInput(flag string, stdin io.Reader) (fields map[string]json.RawMessage,
 	if len(text) > maxInput {
 		return nil, fault.New(fault.TooLarge, "--input is larger than 1 MiB").Suggest("Put large data in a file in the repository, and pass its path.")
 	}
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	decoded, err := decode.Text(text)
+	if err != nil {
+		return nil, fault.New(fault.InvalidInput, "cannot read --input: %v", err).Suggest(decode.Remedy)
+	}
+	text = []byte(decoded)
 	if err := capability.CheckJSON(text); err != nil {
 		return nil, err
 	}

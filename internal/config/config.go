@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // FileName is the file's name at the root of a repository.
@@ -55,7 +56,8 @@ func Parse(data []byte) (*Config, error) {
 			return nil, err
 		}
 	}
-	c := &Config{Text: PlainText(data)}
+	c := &Config{}
+	c.Text, _ = decode.Text(data) // parseYAML has decoded it once
 	err = value{node: root}.fields(
 		field{"commands", into(&c.Commands, named(readCommand))},
 		field{"verify", into(&c.Verify, listOf(c.readCheck))},

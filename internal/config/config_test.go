@@ -88,14 +88,13 @@ func parse(t *testing.T, text string) *config.Config {
 
 func TestFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for name, text := range map[string]string{
-		"clean":           sample,
-		"BOM and CRLF":    "\uFEFF" + strings.ReplaceAll(sample, "\n", "\r\n"),
-		"CR":              strings.ReplaceAll(sample, "\n", "\r"),
-		"UTF-16LE":        inUTF16(binary.LittleEndian, "\uFEFF"+sample),
-		"UTF-16BE":        inUTF16(binary.BigEndian, "\uFEFF"+sample),
-		"UTF-16 unmarked": inUTF16(binary.LittleEndian, sample),
-		"markers":         "%YAML 1.2\n---\n\n" + sample + "...\n",
-		"letter case":     strings.NewReplacer("commands:", "Commands:", "run: go", "RUN: go", "admin", "Admin", "integer", "INTEGER", "10m", "10M").Replace(sample),
+		"clean":        sample,
+		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(sample, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(sample, "\n", "\r"),
+		"UTF-16LE":     inUTF16(binary.LittleEndian, "\uFEFF"+sample),
+		"UTF-16BE":     inUTF16(binary.BigEndian, "\uFEFF"+sample),
+		"markers":      "%YAML 1.2\n---\n\n" + sample + "...\n",
+		"letter case":  strings.NewReplacer("commands:", "Commands:", "run: go", "RUN: go", "admin", "Admin", "integer", "INTEGER", "10m", "10M").Replace(sample),
 	} {
 		got := parse(t, text)
 		got.Text = "" // It is the meaning that must be the same.
@@ -175,6 +174,7 @@ func TestMistakeNamesItsLineAndARemedy(t *testing.T) {
 		{test + "\nverify: [tets]", `5: verify names "tets", which is not`, `Did you mean "test"?`},
 		{test + "\nverify: [test@]", `5: "test@" in verify has no proper variant`, "test@linux"},
 		{test + "\n---\ncommands: {}", "6: a second YAML document", "---"},
+		{inUTF16(binary.LittleEndian, test), "1: this line is not UTF-8 text: it holds NUL bytes", "UTF-8"},
 		{test + "title: caf\xe9", "4: this line is not UTF-8", "UTF-8"},
 		{"# ééé\ncommands:\n\ttest: {}", `3: not valid YAML: nothing unquoted can start with '\t'`, "no tabs"},
 		{test + "title: a: b", "4: not valid YAML", "quotes"},

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // maxDrafts keeps what one generated build file adds short enough to read.
@@ -83,7 +84,11 @@ func (s source) read(root string) (file string, drafts []draft, err error) {
 		case len(data) > MaxSize:
 			return "", nil, fault.New(fault.TooLarge, "%s is larger than %d MiB", file, MaxSize>>20).Suggest("Write %s by hand.", FileName)
 		default:
-			drafts, err := s.drafts(root, PlainText(data))
+			text, err := decode.Text(data)
+			if err != nil {
+				return "", nil, fault.New(fault.InvalidInput, "%s cannot be read: %v", file, err).Suggest("%s Or write %s by hand.", decode.Remedy, FileName)
+			}
+			drafts, err := s.drafts(root, text)
 			return file, drafts, err
 		}
 	}

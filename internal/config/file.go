@@ -11,11 +11,9 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // Load reads the majordomus.yaml in root. With no file, the Config is empty.
@@ -92,14 +90,16 @@ func unreadable(name string, err error) error {
 	return fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest("Make it a file that this user may read.")
 }
 
-// decodeText is PlainText for a file in which no byte may be misread.
+// decodeText is decode.Text for a file in which no character may be misread.
 func decodeText(data []byte) (string, error) {
-	text, number := PlainText(data), 0
+	text, err := decode.Text(data)
+	if bad, ok := errors.AsType[*decode.Error](err); ok {
+		return "", errorAt(bad.Line, "this line %s", bad.Problem).Suggest(decode.Remedy)
+	}
+	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		switch {
-		case !utf8.ValidString(line):
-			return "", errorAt(number, "this line is not UTF-8 text").Suggest("Save the file as UTF-8.")
 		case controlCharacter.MatchString(line):
 			return "", errorAt(number, "this line holds the control character %q", controlCharacter.FindString(line)).
 				Suggest("Remove it, or write it as an escape in double quotes.")
@@ -115,18 +115,3 @@ var (
 	// pastedSpace comes with text from a web page, as indentation or after a key.
 	pastedSpace = regexp.MustCompile(`^[ -]*([\w-]+:)?\x{A0}`)
 )
-
-var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// PlainText undoes what editors do: UTF-16, a byte order mark, CRLF and CR.
-func PlainText(data []byte) string {
-	if len(data) >= 2 {
-		little := data[0] == 0xFF && data[1] == 0xFE || data[0] != 0 && data[1] == 0
-		big := data[0] == 0xFE && data[1] == 0xFF || data[0] == 0 && data[1] != 0
-		if little || big {
-			// It cannot fail: what it cannot decode becomes U+FFFD.
-			data, _ = unicode.UTF16(unicode.Endianness(little), unicode.IgnoreBOM).NewDecoder().Bytes(data)
-		}
-	}
-	return newlines.Replace(strings.TrimLeft(string(data), "\uFEFF"))
-}

@@ -3,9 +3,9 @@ package config
 import (
 	"path/filepath"
 	"time"
-	"unicode/utf8"
 
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // Skills says how the repository's skills are carried out.
@@ -37,9 +37,9 @@ func ReadText(root, name string) (string, error) {
 	if len(data) > MaxSize {
 		return "", fault.New(fault.TooLarge, "%s is larger than %d MiB", name, MaxSize>>20).Suggest("Move its longest parts into files beside it.")
 	}
-	text := PlainText(data)
-	if !utf8.ValidString(text) {
-		return "", fault.New(fault.InvalidInput, "%s is not UTF-8 text", name).Suggest("Save it as UTF-8.")
+	text, err := decode.Text(data)
+	if err != nil {
+		return "", fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest(decode.Remedy)
 	}
 	return text, nil
 }

@@ -132,6 +132,7 @@ func TestWhatIsNoLedgerIsRefusedAndNothingIsStored(t *testing.T) {
 		"[\n  " + good + ",\n  " + good + "\n]": "JSON array",
 		"{\n  \"ts\": 1\n}":                     "indented JSON",
 		"ts,event\n2026-09-03,a\n":              "CSV",
+		"{\x00}\x00\n\x00":                      "UTF-16 without a byte order mark",
 		"\x1f\x8b\x08\x00":                      "gzip",
 		good + good:                             "lost its line ends",
 		`{"time":"2026-09-03","event":"a"}`:     `no "ts"`,

@@ -119,7 +119,7 @@ func TestEveryWayOfSavingAFileGivesTheSameLines(t *testing.T) {
 		}
 		saved := []byte([]string{"", "\ufeff"}[random.IntN(2)] + text)
 		if encoding := random.IntN(4); encoding < 2 {
-			saved, _ = unicode.UTF16(encoding == 0, unicode.IgnoreBOM).NewEncoder().Bytes(saved)
+			saved, _ = unicode.UTF16(encoding == 0, unicode.UseBOM).NewEncoder().Bytes(saved)
 		}
 		if got, damaged := readAll(t, iotest.HalfReader(bytes.NewReader(saved))); !slices.Equal(got, want) || damaged != nil {
 			t.Fatalf("seed %d: got %q and %+v from %q", seed, got, damaged, saved)

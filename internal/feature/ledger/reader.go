@@ -8,10 +8,8 @@ import (
 	"iter"
 	"regexp"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/majordomus/majordomus/internal/ledgerline"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 const (
@@ -38,7 +36,7 @@ func (r record) size() int {
 // own, and is the last thing yielded; the line that it cut short is not.
 func records(file io.Reader, source string) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		text, lineEnd, err := decode(file)
+		text, lineEnd, err := openText(file)
 		for number := int64(1); err == nil; number++ {
 			var line []byte
 			var size int64
@@ -67,13 +65,10 @@ func judge(line []byte, size int64, source string, number int64) record {
 	return record{damage: &ledgerline.Damage{Source: source, LineNumber: number, Reason: reason, Size: size, Bytes: line}}
 }
 
-// decode returns the file as UTF-8, and the byte that ends its lines.
-func decode(file io.Reader) (text *bufio.Reader, lineEnd byte, err error) {
-	text = bufio.NewReaderSize(file, bufferBytes)
-	start, err := text.Peek(4)
-	if order, wide := utf16Order(start); wide {
-		text = bufio.NewReaderSize(transform.NewReader(text, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), bufferBytes)
-	}
+// openText returns the file as UTF-8, and the byte that ends its lines.
+func openText(file io.Reader) (text *bufio.Reader, lineEnd byte, err error) {
+	text = bufio.NewReaderSize(decode.Reader(file), bufferBytes)
+	var start []byte
 	// Look no further than the first LF, so that a slow stream is not waited for.
 	for err == nil && bytes.IndexByte(start, '\n') < 0 && len(start) < bufferBytes {
 		start, err = text.Peek(min(max(len(start)+1, text.Buffered()), bufferBytes))
@@ -88,18 +83,6 @@ func decode(file io.Reader) (text *bufio.Reader, lineEnd byte, err error) {
 }
 
 var objectThenCR = regexp.MustCompile(`"[^\r]*\}\s*\r`)
-
-func utf16Order(start []byte) (order unicode.Endianness, wide bool) {
-	if len(start) < 4 {
-		return order, false
-	}
-	little := bytes.HasPrefix(start, []byte{0xFF, 0xFE}) || start[0] != 0 && start[1] == 0 && start[2] != 0 && start[3] == 0
-	big := bytes.HasPrefix(start, []byte{0xFE, 0xFF}) || start[0] == 0 && start[1] != 0 && start[2] == 0 && start[3] != 0
-	if little {
-		return unicode.LittleEndian, true
-	}
-	return unicode.BigEndian, big
-}
 
 // readLine returns what stands between two line ends, or its start, and its whole size.
 func readLine(text *bufio.Reader, lineEnd byte) (line []byte, size int64, err error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/ledgerline"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // preamble watches the lines before a file's first good one, to tell a damaged
@@ -42,15 +43,17 @@ func (p *preamble) refusal() error {
 	cause, remedy := "it is empty", "Name a file with one JSON object on each line."
 	switch {
 	case p.first == nil:
-	case p.opensWith("["):
-		cause, remedy = "it looks like a JSON array", "Turn it into lines with `jq -c '.[]'`."
 	case p.opensWith("\x1f\x8b"):
 		cause, remedy = "it looks like a gzip file", "Unpack it with `gunzip -c`."
+	case bytes.ContainsRune(p.first.Bytes, 0):
+		cause, remedy = decode.NULCause, decode.Remedy
+	case p.opensWith("["):
+		cause, remedy = "it looks like a JSON array", "Turn it into lines with `jq -c '.[]'`."
 	case p.opensWith("{") && bytes.Contains(p.first.Bytes, []byte(`}{"`)):
 		cause, remedy = "it has lost its line ends", "`curl -d` drops them: use `curl --data-binary @FILE`."
 	case p.opensWith("{") && !bytes.ContainsRune(p.first.Bytes, '}') && p.last != p.first:
 		cause, remedy = "it looks like indented JSON", "Put each object on one line with `jq -c .`."
-	case !p.opensWith("{") && !bytes.ContainsRune(p.first.Bytes, 0) && bytes.ContainsAny(p.first.Bytes, ",;\t"):
+	case !p.opensWith("{") && bytes.ContainsAny(p.first.Bytes, ",;\t"):
 		cause, remedy = "it looks like a CSV file", `A ledger has one JSON object on each line, each with "ts" and "event".`
 	default:
 		cause = fmt.Sprintf("line %d is the first, and %s", p.first.LineNumber, p.first.Reason)

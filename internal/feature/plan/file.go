@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/plan/planfile"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // file is one file of the plan as it was read. It is shared, so it must not be changed.
@@ -60,7 +60,8 @@ func (f *file) parse(data []byte, read func(reading) error) {
 	}
 	if err != nil {
 		f.fail(err)
-		if match := milestoneLine.FindStringSubmatch(config.PlainText(data)); match != nil {
+		text, _ := decode.Text(data) // what is not text names no milestone
+		if match := milestoneLine.FindStringSubmatch(text); match != nil {
 			f.milestone = match[1]
 		}
 	}

@@ -1,7 +1,6 @@
 package reasoning
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,11 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 const (
@@ -84,21 +81,33 @@ func (r *Records) read(id string) (*Record, error) {
 		return nil, unreadable(name, err)
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
-	found := &Record{}
-	switch {
-	case err != nil:
-	case len(content) > maxBytes:
-		err = errors.New("it is larger than 1 MiB")
-	default:
-		if err = json.NewDecoder(bytes.NewReader(content)).Decode(found); err == nil && found.Statement == "" {
-			err = errors.New("it has no statement")
-		}
-	}
+	found, err := parse(file)
 	if err != nil {
 		return nil, unreadable(name, err)
 	}
 	found.ID, found.Path, found.Kind = id, name, Kind(strings.ToLower(string(found.Kind)))
+	return found, nil
+}
+
+func parse(file io.Reader) (*Record, error) {
+	saved, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(saved) > maxBytes {
+		return nil, errors.New("it is larger than 1 MiB")
+	}
+	text, err := decode.Text(saved)
+	if err != nil {
+		return nil, err
+	}
+	found := &Record{}
+	if err := json.NewDecoder(strings.NewReader(text)).Decode(found); err != nil {
+		return nil, err
+	}
+	if found.Statement == "" {
+		return nil, errors.New("it has no statement")
+	}
 	return found, nil
 }
 

@@ -5,14 +5,14 @@
 package planfile
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // Error is a mistake in a file.
@@ -47,15 +47,16 @@ type Field struct {
 
 // Parse returns a file's fields, in order.
 func Parse(data []byte) ([]Field, error) {
-	text := config.PlainText(data)
+	text, err := decode.Text(data)
+	if bad, ok := errors.AsType[*decode.Error](err); ok {
+		return nil, mistake(bad.Line, decode.Remedy, "this line %s", bad.Problem)
+	}
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
 	var begun, ended bool
 	for raw := range strings.Lines(text) {
 		rest := strings.TrimLeft(raw, " ")
 		l := line{number: len(lines) + 1, indent: len(raw) - len(rest), text: strings.Trim(rest, " \t\n")}
 		switch {
-		case !utf8.ValidString(raw) || strings.IndexByte(raw, 0) >= 0:
-			return nil, mistake(l.number, "Save the file as UTF-8.", "this line is not UTF-8 text")
 		case l.isFiller():
 		case flowDepth(l.text) >= maxDepth:
 			return nil, mistake(l.number, "Flatten it, or put it in double quotes.", "this value nests more than %d levels deep", maxDepth)
