@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/majordomus/majordomus/cli/terminal"
 	application "github.com/majordomus/majordomus/internal/app"
 	"github.com/majordomus/majordomus/internal/client"
@@ -48,20 +50,16 @@ func (a *app) backup(ctx context.Context, path string) error {
 	unwritable := func(err error) error {
 		return fault.New(fault.InvalidInput, "%s cannot be written: %v", path, err).Suggest("Name a file in a folder that exists and has room.")
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	draft, err := renameio.TempFile(filepath.Dir(path), path)
 	if err != nil {
 		return unwritable(err)
 	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
+	defer func() { _ = draft.Cleanup() }()
 	size, err := a.download(ctx, remote, draft)
 	if err != nil {
 		return err
 	}
-	if err := draft.Sync(); err != nil {
-		return unwritable(err)
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
+	if err := draft.CloseAtomicallyReplace(); err != nil {
 		return unwritable(err)
 	}
 	if a.json {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/google/renameio/v2"
 )
 
 // A server publishes its address with two locked files, which the system
@@ -48,18 +50,24 @@ func Announce(commonDir, url string) (withdraw func(), err error) {
 }
 
 func publish(path, url string) (*os.File, error) {
-	file, err := openLocked(path + ".new")
+	draft, err := renameio.TempFile(filepath.Dir(path), path)
 	if err != nil {
 		return nil, err
 	}
-	if _, err = file.WriteString(url + "\n"); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
+	defer func() { _ = draft.Cleanup() }()
+	// The lock needs a descriptor of its own, since the draft's is closed before the rename.
+	locked, err := openLocked(draft.Name())
 	if err != nil {
-		_ = file.Close()
 		return nil, err
 	}
-	return file, nil
+	if _, err = draft.WriteString(url + "\n"); err == nil {
+		err = draft.CloseAtomicallyReplace()
+	}
+	if err != nil {
+		_ = locked.Close()
+		return nil, err
+	}
+	return locked, nil
 }
 
 func openLocked(path string) (*os.File, error) {

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -9,7 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // Login is the server and the token that a clone and all its worktrees use.
@@ -26,13 +28,14 @@ func loginPath(commonDir string) string { return filepath.Join(commonDir, "major
 // commonDir. Its URL is empty if there is none.
 func LoadLogin(commonDir string) (Login, error) {
 	var login Login
-	text, err := os.ReadFile(loginPath(commonDir))
+	saved, err := os.ReadFile(loginPath(commonDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return login, nil
 	}
 	if err == nil {
+		text, _ := decode.Text(saved) // what is not text is not JSON either
 		// A parser's message could quote the token.
-		if json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &login) == nil && login.URL != "" {
+		if json.Unmarshal([]byte(text), &login) == nil && login.URL != "" {
 			return login, nil
 		}
 		err = errors.New(loginPath(commonDir) + " is damaged")
@@ -47,15 +50,16 @@ func (l Login) Save(commonDir string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "login-*.new") // mode 0600
+	// Unlike renameio.WriteFile, this gives mode 0600 even if the old file had another.
+	draft, err := renameio.TempFile(filepath.Dir(path), path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(json.NewEncoder(file).Encode(l), file.Sync(), file.Close()); err != nil {
+	defer func() { _ = draft.Cleanup() }()
+	if err := json.NewEncoder(draft).Encode(l); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return draft.CloseAtomicallyReplace()
 }
 
 // RemoveLogin forgets the repository's login, and reports whether it had one.

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
@@ -56,14 +58,15 @@ func exists(path string) error {
 	return fault.New(fault.Refused, "%s already exists", path).Suggest("Edit it, or move it away and run init again.")
 }
 
+// create takes the name first, since a rename would replace a file that has come meanwhile.
 func create(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	empty, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		_ = os.Remove(path) // half a file would block the next try
+	_ = empty.Close() // nothing was written
+	if err = renameio.WriteFile(path, []byte(text), 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		_ = os.Remove(path) // it would block the next try
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	gogit "github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/google/renameio/v2"
 )
 
 const (
@@ -136,14 +136,5 @@ func writeShortcuts(path string, all []shortcut) error {
 	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !os.IsExist(err) {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+"-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(text.String())
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return renameio.WriteFile(path, []byte(text.String()), 0o600, renameio.WithTempDir(filepath.Dir(path)))
 }

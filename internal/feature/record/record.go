@@ -5,10 +5,12 @@ package record
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
@@ -20,8 +22,8 @@ import (
 // Folder holds every record, relative to the checkout's root.
 const Folder = ".ai/repo"
 
-// draftName is one name for all, so that the next write clears what a crash left.
-const draftName = ".majordomus-draft"
+// draftName matches what renameio calls a draft: a dot, the file's name and a random 63-bit number.
+var draftName = regexp.MustCompile(`^\..+\.[a-z]+\d{15,19}$`)
 
 const commitTimeout = 30 * time.Second
 
@@ -85,30 +87,39 @@ func (w *Writer) commit(ctx context.Context, call capability.Call, summary strin
 }
 
 func put(root *os.Root, file File) error {
-	folder := path.Dir(file.Path)
-	if err := root.MkdirAll(folder, 0o777); err != nil {
+	dir := path.Dir(file.Path)
+	if err := root.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	draftPath := path.Join(folder, draftName)
-	if err := root.Remove(draftPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	draft, err := root.OpenFile(draftPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	// renameio puts its draft at the top of the Root that it is given.
+	folder, err := root.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(file.Content)
-	if old, statErr := root.Stat(file.Path); statErr == nil {
-		err = errors.Join(err, draft.Chmod(old.Mode().Perm()))
-	}
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = root.Rename(draftPath, file.Path)
-	}
-	if err != nil {
-		_ = root.Remove(draftPath) // the next write tries again
+	defer folder.Close()
+	if err := removeDrafts(folder); err != nil {
 		return err
 	}
-	return syncFolders(root, folder)
+	if err := renameio.WriteFile(path.Base(file.Path), file.Content, 0o666, renameio.WithRoot(folder)); err != nil {
+		return err
+	}
+	return syncFolders(root, dir)
+}
+
+// removeDrafts clears what a crash left, which would keep the checkout dirty.
+func removeDrafts(folder *os.Root) error {
+	opened, err := folder.Open(".")
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	names, err := opened.Readdirnames(-1)
+	for _, name := range names {
+		if draftName.MatchString(name) {
+			err = errors.Join(err, folder.Remove(name))
+		}
+	}
+	return err
 }
 
 // syncFolders makes the rename durable, and any folder that was made for it.

@@ -14,6 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
@@ -55,8 +57,8 @@ func (d Desk) Task() string {
 func (d Desk) remember(id string) {
 	if id == "" {
 		_ = os.Remove(d.memory())
-	} else if os.MkdirAll(filepath.Dir(d.memory()), 0o700) == nil {
-		_ = os.WriteFile(d.memory(), []byte(id+"\n"), 0o600)
+	} else if dir := filepath.Dir(d.memory()); os.MkdirAll(dir, 0o700) == nil {
+		_ = renameio.WriteFile(d.memory(), []byte(id+"\n"), 0o600, renameio.WithTempDir(dir))
 	}
 }
 
