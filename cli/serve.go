@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 
 	application "github.com/majordomus/majordomus/internal/app"
 	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/server"
 )
 
@@ -92,7 +94,8 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 
 	web := server.New(served, public)
 	failed := make(chan error, 1)
-	go func() { failed <- web.Serve(listener) }()
+	stallTimeout := cmp.Or(time.Duration(options.stallTimeout), server.DefaultStallTimeout)
+	go func() { failed <- web.Serve(listener, stallTimeout) }()
 	cockpit := address + "/cockpit/"
 	if public != nil {
 		cockpit = public.String() + "cockpit/"
@@ -103,22 +106,44 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 	logger.Info("serving", "checkout", site.Root, "data", site.Data, "auth", served.Keyring.Required(), "cockpit", cockpit)
 	a.out.Linef("%s", address)
 
+	// HTTP outlives the engine, so that watchers see their runs end.
+	defer web.Shutdown()
+	attached, drain := served.Store.Attached(), time.Duration(options.drain)
 	select {
 	case err = <-failed:
 	case <-signals:
-	}
-	logger.Info("stopping", "drain", time.Duration(options.drain))
-	draining, cutShort := context.WithTimeout(ctx, time.Duration(options.drain))
-	defer cutShort()
-	go func() {
-		select {
-		case <-signals:
-			cutShort()
-		case <-draining.Done():
+	case <-attached.Done():
+		// No run can be recorded any more. HTTP stays, to say why and to give a backup.
+		why := fault.From(context.Cause(attached))
+		logger.Error(why.Message, "data", site.Data, "url", address, "suggestion", why.Suggestion)
+		if signalled := stopEngine(ctx, served, drain, signals); !signalled {
+			select {
+			case err = <-failed:
+			case <-signals:
+			}
 		}
-	}()
-	// HTTP outlives the engine, so that watchers see their runs end.
-	served.Engine.Shutdown(draining)
-	web.Shutdown()
+		return err
+	}
+	logger.Info("stopping", "drain", drain)
+	stopEngine(ctx, served, drain, signals)
 	return err
+}
+
+// stopEngine gives what runs some time to finish, which a signal cuts short.
+func stopEngine(ctx context.Context, served *application.App, drain time.Duration, signals <-chan os.Signal) (signalled bool) {
+	draining, cutShort := context.WithTimeout(ctx, drain)
+	defer cutShort()
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		served.Engine.Shutdown(draining)
+	}()
+	select {
+	case <-stopped:
+		return false
+	case <-signals:
+		cutShort()
+		<-stopped
+		return true
+	}
 }

@@ -26,6 +26,7 @@ type serveOptions struct {
 	drain, sync, keepLogs span
 	temporal              dispatch.Settings
 	workerTimeout         span
+	stallTimeout          span
 	logOptions
 }
 
@@ -40,6 +41,7 @@ func (o *serveOptions) declare(cmd *cobra.Command) {
 	flags.Var(&o.sync, "sync", "sync the checkout with its upstream this often, such as 1m")
 	flags.Var(&o.keepLogs, "keep-logs", "drop logs older than this, such as 90d (default: keep them)")
 	flags.Var(&o.drain, "drain", "when stopping, give running commands this long to finish")
+	flags.Var(&o.stallTimeout, "stall-timeout", "drop a client whose upload or download stands still for this long (default: 2m)")
 	o.logOptions.declare(cmd)
 	temporalFlags(cmd, &o.temporal, "hand commands that have a queue to workers, through Temporal at `HOST:PORT`", "default")
 	flags.Var(&o.workerTimeout, "worker-timeout", "call a worker's run lost after this long without an answer (default: 30s)")

@@ -10,7 +10,7 @@ import (
 
 // @ID				backup
 // @Summary		Download a backup
-// @Description	Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it.
+// @Description	Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it. Backups take turns: one waits until the last has been downloaded.
 // @Tags			server
 // @Produce		application/vnd.sqlite3
 // @Success		200	{string}	string

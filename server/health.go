@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/gin-gonic/gin"
@@ -16,9 +17,27 @@ type Health struct {
 
 // @ID			health
 // @Summary	Check that the server is alive
+// @Description	It answers 503, and says why, once its database is no longer in its data folder.
 // @Tags		server
 // @Success	200	{object}	Health
 // @Router		/healthz [get]
-func health(c *gin.Context) error {
+func (s *Server) health(c *gin.Context) error {
+	if err := s.app.Store.Check(); err != nil {
+		return err
+	}
 	return reply(c, http.StatusOK, Health{Status: "ok", Version: version.String()})
+}
+
+// requireStore refuses a request once the store is detached, and ends one that is
+// under way: what the server has in memory is no longer the record either.
+func (s *Server) requireStore(c *gin.Context) error {
+	if err := s.app.Store.Check(); err != nil {
+		return err
+	}
+	ctx, end := context.WithCancel(c.Request.Context())
+	defer end()
+	defer context.AfterFunc(s.app.Store.Attached(), end)()
+	c.Request = c.Request.WithContext(ctx)
+	c.Next()
+	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -150,9 +149,7 @@ func (s *Server) importLedger(c *gin.Context) error {
 		return err
 	}
 	if err = s.replyWithResult(c, x.ID); err != nil {
-		// An import that was cancelled may still be blocked in a read of the body.
-		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(time.Second))
-		c.Header("Connection", "close")
+		cutBodyShort(c) // an import that was cancelled may still be blocked in a read
 	}
 	return err
 }

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -109,6 +108,9 @@ func (s *Server) fail(c *gin.Context, err error) {
 	if cause := context.Cause(c.Request.Context()); errors.Is(err, context.Canceled) && fault.Is(cause, fault.Unauthorized) {
 		err = cause
 	}
+	if errors.Is(err, context.Canceled) {
+		err = cmp.Or(context.Cause(s.app.Store.Attached()), err)
+	}
 	failure := fault.From(err)
 	if failure.Code == fault.Internal && c.Request.Context().Err() == nil {
 		s.app.Logger.Error("a request failed", "method", c.Request.Method, "path", c.Request.URL.Path, "error", err)
@@ -149,8 +151,6 @@ func hearOut(c *gin.Context) {
 	if c.Request.ContentLength == 0 || c.GetHeader("Expect") != "" {
 		return
 	}
-	c.Header("Connection", "close") // the deadline would outlive this request
-	if http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(time.Second)) == nil {
-		_, _ = io.Copy(io.Discard, c.Request.Body)
-	}
+	cutBodyShort(c)
+	_, _ = io.Copy(io.Discard, c.Request.Body)
 }

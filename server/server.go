@@ -63,7 +63,6 @@ func New(a *app.App, public *url.URL) *Server {
 	requests, s.endRequests = context.WithCancel(context.Background())
 	s.router = s.routes(requests)
 	s.http = &http.Server{
-		Handler:           s.underBasePath(s.router),
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
@@ -87,24 +86,25 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	router.GET("/cockpit", s.redirect("cockpit/"))
 	router.GET("/cockpit/*path", s.handle(newCockpit(s.basePath).serve))
 	router.GET("/swagger", s.redirect("swagger/"))
-	router.GET("/swagger/*path", s.handle(swaggerUI))
+	router.GET("/swagger/*path", s.handle(newSwaggerUI().serve))
 	router.GET("/openapi.json", openAPIJSON)
 	router.GET("/openapi.yaml", openAPIYAML)
-	router.GET("/healthz", s.handle(health))
-	router.HEAD("/healthz", s.handle(health))
+	router.GET("/healthz", s.handle(s.health))
+	router.HEAD("/healthz", s.handle(s.health))
 
 	router.POST("/session", s.handle(s.signIn))
 
 	// Every token may read. What needs more asks for it where it is done.
-	api := router.Group("", s.openInCockpit, s.handle(s.identify))
+	known := router.Group("", s.openInCockpit, s.handle(s.identify))
+	known.GET("/metrics", s.serveMetrics)
+	known.GET("/backup", s.require(auth.Admin), s.handle(s.backup)) // it can save a database that was deleted
+	api := router.Group("", s.openInCockpit, s.handle(s.requireStore), s.handle(s.identify))
 	api.GET("/session", s.handle(s.session))
 	api.DELETE("/session", s.handle(s.signOut))
-	api.GET("/metrics", s.serveMetrics)
 	admin := api.Group("", s.require(auth.Admin))
 	admin.GET("/tokens", s.handle(s.listTokens))
 	admin.POST("/tokens", s.handle(s.createToken))
 	admin.DELETE("/tokens/:name", s.handle(s.revokeToken))
-	admin.GET("/backup", s.handle(s.backup))
 	reports := api.Group("/reports", s.require(auth.Reporter))
 	reports.POST("", s.handle(s.openReport))
 	reports.POST("/:id/events", s.handle(s.addToReport))
@@ -180,9 +180,11 @@ func (s *Server) Routes() (routes []string) {
 	return routes
 }
 
-// Serve answers on the listener until Shutdown.
-func (s *Server) Serve(listener net.Listener) error {
-	if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+// Serve answers on the listener until Shutdown. It drops a client whose request
+// or answer stands still for stallTimeout.
+func (s *Server) Serve(listener net.Listener, stallTimeout time.Duration) error {
+	s.http.Handler = dropStalledBodies(s.underBasePath(s.router), stallTimeout)
+	if err := s.http.Serve(stallListener{listener, stallTimeout}); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil

@@ -13,8 +13,6 @@ const (
 	eventStream = "text/event-stream"
 	// heartbeat keeps a proxy from closing a quiet stream.
 	heartbeat = 15 * time.Second
-	// stalled is how long a watcher may read nothing before it is dropped. It can resume.
-	stalled = 2 * time.Minute
 )
 
 // stream writes server-sent events. After the first failure it writes nothing.
@@ -50,9 +48,6 @@ func (s *stream) send(id, name string, data any) {
 func (s *stream) beat() { s.write(":\n\n") }
 
 func (s *stream) write(text string) {
-	if s.err == nil {
-		s.err = s.control.SetWriteDeadline(time.Now().Add(stalled))
-	}
 	if s.err == nil {
 		_, s.err = io.WriteString(s.c.Writer, text)
 	}

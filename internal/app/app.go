@@ -114,6 +114,9 @@ func Open(ctx context.Context, options Options) (*App, error) {
 func (a *App) Close() error {
 	a.stopWatching()
 	a.watchers.Wait()
+	if a.Store.Check() != nil {
+		return a.Store.Close() // the scratch folder may be another server's by now
+	}
 	return errors.Join(a.stamper.Close(), a.Store.Close())
 }
 

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"os"
 	"runtime/debug"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 const pruneInterval = time.Hour
 
 func (a *App) startUpkeep(ctx context.Context, options Options) {
+	a.repeat(ctx, time.Second, a.stopUpkeepIfDetached)
 	a.repeat(ctx, time.Minute, a.shrinkIfIdle)
 	if options.hasWorkers() {
 		a.watchers.Go(func() { a.dispatcher.Run(ctx) })
@@ -41,11 +41,21 @@ func (a *App) repeat(ctx context.Context, rest time.Duration, work func(context.
 	})
 }
 
-// shrinkIfIdle gives back the memory that start-up or a burst of work took.
-func (a *App) shrinkIfIdle(context.Context) {
+// stopUpkeepIfDetached keeps a server that has lost its data folder from syncing or
+// dispatching for what may now be another server's checkout.
+func (a *App) stopUpkeepIfDetached(context.Context) {
+	if a.Store.Check() != nil {
+		a.stopWatching()
+	}
+}
+
+// shrinkIfIdle gives back the memory and the disk that start-up or a burst of work took.
+func (a *App) shrinkIfIdle(ctx context.Context) {
 	if a.Engine.Load() == (engine.Load{}) {
 		debug.FreeOSMemory()
-		unmapProgram()
+		if err := a.Store.TrimWAL(ctx); err != nil {
+			a.Logger.Warn("the write-ahead log cannot be trimmed", "error", err)
+		}
 	}
 }
 
@@ -62,7 +72,7 @@ func (a *App) pruneLogs(ctx context.Context, keep time.Duration) {
 }
 
 // Backup returns a copy of the database to the admin in ctx, who must close it.
-func (a *App) Backup(ctx context.Context) (*os.File, error) {
+func (a *App) Backup(ctx context.Context) (*store.Copy, error) {
 	if err := auth.CallerFrom(ctx).Require(auth.Admin, "a backup"); err != nil {
 		return nil, err
 	}

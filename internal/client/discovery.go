@@ -42,10 +42,12 @@ func Announce(commonDir, url string) (withdraw func(), err error) {
 		return nil, fmt.Errorf("publish the server's address: %w", err)
 	}
 	return func() {
-		if address.Close() == nil { // only the first call still has the claim
+		// If the folder was made anew, the address in it is another server's.
+		ours, _ := address.Stat() // after the first call there is none
+		if found, err := os.Stat(path); err == nil && os.SameFile(found, ours) {
 			_ = os.Remove(path)
-			_ = claim.Close()
 		}
+		_, _ = address.Close(), claim.Close()
 	}, nil
 }
 

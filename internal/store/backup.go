@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,24 +24,57 @@ const (
 	restoreDraft = "restore.tmp"
 )
 
+// Copy is a backup, in a file that has no name. Closing it frees its space.
+type Copy struct {
+	*os.File
+	endTurn func()
+}
+
+// Close may be called more than once.
+func (c *Copy) Close() error {
+	defer c.endTurn()
+	return c.File.Close()
+}
+
 // Backup returns a copy of the database that holds every write acknowledged
-// before the call. Writes go on meanwhile. Closing the file frees its space.
-func (s *Store) Backup(ctx context.Context) (*os.File, error) {
-	draft, err := os.CreateTemp(filepath.Dir(s.path), backupDrafts)
+// before the call. Writes go on meanwhile. It waits until the last copy is
+// closed, so that copies cannot fill the disk.
+func (s *Store) Backup(ctx context.Context) (*Copy, error) {
+	select {
+	case s.backupTurn <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	endTurn := sync.OnceFunc(func() { <-s.backupTurn })
+	file, err := s.copyDatabase(ctx)
 	if err != nil {
-		return nil, noRoomForBackup(err)
+		endTurn()
+		return nil, err
+	}
+	return &Copy{file, endTurn}, nil
+}
+
+func (s *Store) copyDatabase(ctx context.Context) (*os.File, error) {
+	source, dir := s.readers, filepath.Dir(s.path)
+	if s.Check() != nil {
+		// Only the writer is sure to have the old files open, and the folder may be gone.
+		source, dir = s.writer, os.TempDir()
+	}
+	draft, err := os.CreateTemp(dir, backupDrafts)
+	if err != nil {
+		return nil, noRoomForBackup(dir, err)
 	}
 	defer os.Remove(draft.Name())
-	if _, err := s.readers.ExecContext(ctx, `VACUUM INTO ?`, draft.Name()); err != nil {
+	if _, err := source.ExecContext(ctx, `VACUUM INTO ?`, draft.Name()); err != nil {
 		_ = draft.Close()
-		return nil, noRoomForBackup(err)
+		return nil, noRoomForBackup(dir, err)
 	}
 	return draft, nil
 }
 
-func noRoomForBackup(err error) error {
+func noRoomForBackup(dir string, err error) error {
 	return fault.New(fault.Unavailable, "the backup could not be made: %v", err).
-		Suggest("The data folder needs room for a second copy of the database.")
+		Suggest("%s needs room for a copy of the database.", dir)
 }
 
 // removeBackupDrafts clears what a crash during a backup left.

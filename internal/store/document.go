@@ -54,7 +54,7 @@ func (d *documents) forget() {
 func (s *Store) Document(ctx context.Context, id string) (json.RawMessage, error) {
 	document, era := s.documents.get(id)
 	if document != nil {
-		return document, nil
+		return document, context.Cause(s.attached)
 	}
 	var state execution.State
 	err := s.View(ctx).each(func(rows *sql.Rows) error {

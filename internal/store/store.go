@@ -36,7 +36,9 @@ const (
 	// A log is written twice, page by page, and each checkpoint costs two syncs:
 	// larger pages and fewer checkpoints (every 16 MiB) take a third off a loud run.
 	// Only a new file takes a page size, and only before it has a write-ahead log.
-	writerPragmas = `PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 2048`
+	logPragmas = `PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 2048;`
+	// On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore these.
+	syncPragmas = `PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;`
 )
 
 // Store is an open data folder.
@@ -53,6 +55,13 @@ type Store struct {
 	closing chan struct{}
 	stopped sync.WaitGroup
 
+	files    []heldFile
+	attached context.Context
+	detach   context.CancelCauseFunc
+
+	// backupTurn is full while a backup's copy exists.
+	backupTurn chan struct{}
+
 	documents documents
 }
 
@@ -60,12 +69,14 @@ type Store struct {
 // Store at a time can have it open.
 func Open(ctx context.Context, dir string) (*Store, error) {
 	s := &Store{
-		Logger:  slog.Default(),
-		path:    filepath.Join(dir, FileName),
-		lock:    flock.New(filepath.Join(dir, lockName)),
-		jobs:    make(chan *job),
-		closing: make(chan struct{}),
+		Logger:     slog.Default(),
+		path:       filepath.Join(dir, FileName),
+		lock:       flock.New(filepath.Join(dir, lockName)),
+		jobs:       make(chan *job),
+		closing:    make(chan struct{}),
+		backupTurn: make(chan struct{}, 1),
 	}
+	s.attached, s.detach = context.WithCancelCause(context.Background())
 	if err := s.acquire(dir); err != nil {
 		return nil, err
 	}
@@ -113,7 +124,10 @@ func (s *Store) connect(ctx context.Context) (err error) {
 		return err
 	}
 	s.writer.SetMaxOpenConns(1)
-	return s.migrate(ctx)
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	return s.rememberFiles()
 }
 
 func (s *Store) migrate(ctx context.Context) error {
@@ -133,7 +147,8 @@ func (s *Store) migrate(ctx context.Context) error {
 		return fault.New(fault.Refused, "%s was written by a newer Majordomus (format %d; this one knows %d)", s.path, found, known).
 			Suggest("Upgrade Majordomus. The database was left as it was.")
 	}
-	if _, err := s.writer.ExecContext(ctx, writerPragmas); err != nil {
+	sizePragma := fmt.Sprintf(`PRAGMA journal_size_limit = %d`, maxRestingWAL)
+	if _, err := s.writer.ExecContext(ctx, syncPragmas+logPragmas+sizePragma); err != nil {
 		return err
 	}
 	_, err = provider.Up(ctx)

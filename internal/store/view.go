@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -19,7 +20,7 @@ func (v View) Committed() bool { return v.committed }
 // View returns a view of what is committed.
 func (s *Store) View(ctx context.Context) View {
 	return View{committed: true, each: func(scan func(*sql.Rows) error, query string, args ...any) error {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), s.Check()); err != nil {
 			return err
 		}
 		// Queries are short, and the driver pays dearly on each row for a context that can end.

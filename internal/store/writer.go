@@ -45,7 +45,8 @@ type job struct {
 
 // Write makes a change, wholly or not at all, and returns once it is on disk.
 // Changes that arrive together share one sync. ctx ends only the wait for a
-// turn, so an error always means that nothing was written.
+// turn, so an error means that nothing was written, unless the store was
+// detached in the middle of the commit.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	j := &job{change: change, done: make(chan struct{})}
 	select {
@@ -60,11 +61,17 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 }
 
 func (s *Store) writeLoop() {
-	for {
+	for detached := s.attached.Done(); ; {
 		select {
 		case first := <-s.jobs:
 			s.commit(s.gather(first))
+		case <-detached:
+			detached = nil
+			s.settleDetached()
 		case <-s.closing:
+			if s.Check() != nil {
+				s.settleDetached()
+			}
 			return
 		}
 	}
@@ -101,6 +108,9 @@ func (s *Store) commit(group []*job) {
 // transact leaves each job's own error in the job, and returns the error that
 // they all share.
 func (s *Store) transact(group []*job) error {
+	if err := s.Check(); err != nil {
+		return err
+	}
 	tx, err := s.writer.BeginTx(context.Background(), nil)
 	if err != nil {
 		return err
@@ -122,7 +132,10 @@ func (s *Store) transact(group []*job) error {
 			return err
 		}
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	return s.Check() // the files may have gone meanwhile
 }
 
 func (s *Store) run(j *job) error {
