@@ -13,14 +13,15 @@ import (
 // Mask stands where a secret was.
 const Mask = "***"
 
-// Masker replaces a fixed set of values with Mask. It never changes, so it is
-// safe for concurrent use. A nil Masker masks nothing.
+// Masker replaces a fixed set of values with Mask, also where colours or other
+// hidden characters stand within one. It never changes, so it is safe for
+// concurrent use. A nil Masker masks nothing.
 type Masker struct {
 	values []string
 	// byFirst holds every form of every value by its first byte, longest first.
 	byFirst [256][][]byte
-	// pairs has a bit for each two bytes that a form starts with. It lets one
-	// pass skip nearly all text, however many secrets there are.
+	// pairs has a bit for each two bytes that a form may start with. It lets
+	// one pass skip nearly all text, however many secrets there are.
 	pairs [1 << 16 / 64]uint64
 }
 
@@ -58,13 +59,12 @@ func forms(value string) []string {
 
 func (m *Masker) add(form []byte) {
 	m.byFirst[form[0]] = append(m.byFirst[form[0]], form)
-	low, high := 0, 255
-	if len(form) > 1 {
-		low, high = int(form[1]), int(form[1])
-	}
-	for second := low; second <= high; second++ {
-		pair := int(form[0])<<8 | second
-		m.pairs[pair/64] |= 1 << (pair % 64)
+	for b := range 256 {
+		// An underscore starts an underlined character.
+		if second := byte(b); len(form) == 1 || second == form[1] || second == '_' || mayStartHidden(second) {
+			pair := int(form[0])<<8 | b
+			m.pairs[pair/64] |= 1 << (pair % 64)
+		}
 	}
 }
 
@@ -97,7 +97,7 @@ func (m *Masker) scan(out, text []byte, covered int, more bool) (masked, tail []
 	done := covered
 	i := m.candidate(text, 0)
 	for ; i < len(text); i = m.candidate(text, i+1) {
-		length, undecided := m.match(text[i:], more)
+		length, undecided := m.match(text, i, more)
 		if undecided {
 			break
 		}
@@ -107,7 +107,12 @@ func (m *Masker) scan(out, text []byte, covered int, more bool) (masked, tail []
 		if i >= done {
 			out = append(append(out, text[done:i]...), Mask...)
 		}
-		done = max(done, i+length)
+		if end := i + length; end > done {
+			out, done = m.appendStyles(out, text[max(i, done):end]), end
+		}
+	}
+	if more {
+		i = openSequence(text[:i]) // the next scan must see that it is in one
 	}
 	if done < i {
 		out = append(out, text[done:i]...)
@@ -127,15 +132,23 @@ func (m *Masker) candidate(text []byte, from int) int {
 	return from
 }
 
-// match returns the length of the longest secret that text starts with, or
+// match returns the length of the longest secret that starts at text[i], or
 // undecided if more text could complete a longer one.
-func (m *Masker) match(text []byte, more bool) (length int, undecided bool) {
-	for _, form := range m.byFirst[text[0]] {
-		if bytes.HasPrefix(text, form) {
+func (m *Masker) match(text []byte, i int, more bool) (length int, undecided bool) {
+	rest := text[i:]
+	for _, form := range m.byFirst[rest[0]] {
+		switch {
+		case plainlyDiffers(rest, form):
+			continue
+		case bytes.HasPrefix(rest, form):
 			return len(form), false
-		}
-		if more && bytes.HasPrefix(form, text) {
+		case more && bytes.HasPrefix(form, rest):
 			return 0, true
+		case endsSequence(text, i):
+			continue // no view shows the m of a colour, so only the exact bytes count
+		}
+		if length, undecided = shownAs(rest, form, more); length > 0 || undecided {
+			return length, undecided
 		}
 	}
 	return 0, false

@@ -3,7 +3,6 @@ package secret_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -129,18 +128,5 @@ func TestAnySplitIsMaskedLikeTheWhole(t *testing.T) {
 		if want := slowMask(text, secrets); m.String(text) != want || out.String() != want {
 			t.Fatalf("%q in %q: String gave %q and Writer %q, want %q", secrets, text, m.String(text), &out, want)
 		}
-	}
-}
-
-func BenchmarkWriterWithADozenSecrets(b *testing.B) {
-	var secrets []string
-	for i, prefix := range strings.Fields("ghp_ sk- xoxb- AKIA eyJ npm_ glpat- inter test 0123 pass ok") {
-		secrets = append(secrets, fmt.Sprintf("%s%032d", prefix, i))
-	}
-	chunk := bytes.Repeat([]byte("ok  \texample.com/shop/internal/cart\t0.412s\tcoverage: 81.0% of statements\n"), 900)
-	w := secret.NewMasker(secrets...).Writer(io.Discard)
-	b.SetBytes(int64(len(chunk)))
-	for b.Loop() {
-		_, _ = w.Write(chunk)
 	}
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/json"
+	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -28,19 +29,39 @@ var keyShapes = sync.OnceValue(func() *regexp.Regexp {
 
 // MaskKeys masks whatever in text has the shape of a key, though nobody declared it.
 func MaskKeys(text string) string {
+	if strings.IndexByte(text, escape) >= 0 {
+		// A colour within a key, or just before it, spoils its shape.
+		shown := string(visible([]byte(text)))
+		var keys []string
+		for start, end := range findKeys(shown) {
+			keys = append(keys, shown[start:end])
+		}
+		text = NewMasker(keys...).String(text)
+	}
 	var masked strings.Builder
 	done := 0
-	for _, match := range keyShapes().FindAllStringSubmatchIndex(text, -1) {
-		start, end := match[0], match[1]
-		for group := 2; group < len(match); group += 2 {
-			if match[group] >= 0 {
-				start, end = match[group], match[group+1]
-			}
-		}
+	for start, end := range findKeys(text) {
 		masked.WriteString(text[done:start] + Mask)
 		done = end
 	}
 	return masked.String() + text[done:]
+}
+
+// findKeys yields the start and the end of each key.
+func findKeys(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for _, match := range keyShapes().FindAllStringSubmatchIndex(text, -1) {
+			start, end := match[0], match[1]
+			for group := 2; group < len(match); group += 2 {
+				if match[group] >= 0 {
+					start, end = match[group], match[group+1]
+				}
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
 }
 
 // MaskKeysIn is MaskKeys for the strings of valid JSON.

@@ -4,7 +4,8 @@ import "io"
 
 // Writer returns a writer that masks what it passes on to w, even a secret
 // that is split over many writes. It holds back only a tail that could still
-// become a secret. Close writes that tail, and leaves w open.
+// become a secret, or is half an escape sequence. Close writes that tail, and
+// leaves w open.
 //
 // The writer is not safe for concurrent use.
 func (m *Masker) Writer(w io.Writer) io.WriteCloser { return &writer{masker: m, to: w} }
