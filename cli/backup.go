@@ -9,9 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	application "github.com/majordomus/majordomus/internal/app"
