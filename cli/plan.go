@@ -51,7 +51,11 @@ func waveText(wave *int) string {
 
 func (a *app) tellProblems(p plan.Problems) {
 	for _, problem := range p.Problems {
-		a.warn(problem.String(), strings.TrimSpace(problem.Suggestion+" Until then, the plan lacks this file."))
+		meanwhile := " Until then, its record is BLOCKED."
+		if problem.Code == "unreadable" {
+			meanwhile = " Until then, the plan lacks this file."
+		}
+		a.warn(problem.String(), strings.TrimSpace(problem.Suggestion+meanwhile))
 	}
 }
 

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -35,6 +34,7 @@ type Plan struct {
 	milestones, issues []*node
 	byID               map[Kind]map[string]*node
 	unreadable         []Finding
+	unclear            []Finding
 	cycles             []Finding
 	active, next       *node
 }
@@ -51,8 +51,10 @@ type node struct {
 	blockedBy []string
 	// members are a milestone's issues.
 	members []*node
-	// doubtful says that an unreadable file may be one of a milestone's issues.
-	doubtful bool
+	// unclear says why its status cannot be told, which makes it BLOCKED.
+	unclear *Finding
+	// incomplete says that a milestone may have an open issue that is not among its members.
+	incomplete bool
 }
 
 // noWave is that of a record in or behind a cycle. It sorts last.
@@ -63,6 +65,7 @@ func derive(files []*file) *Plan {
 	for _, f := range files {
 		p.add(f)
 	}
+	p.markUnclear()
 	p.link(p.milestones)
 	p.link(p.issues)
 	slices.SortFunc(p.issues, func(a, b *node) int {
@@ -91,19 +94,12 @@ func derive(files []*file) *Plan {
 	return p
 }
 
-// add expects the milestones before the issues.
 func (p *Plan) add(f *file) {
 	switch r := f.record; {
 	case f.project != nil:
 		p.project = f.project
 	case f.failure != nil:
 		p.unreadable = append(p.unreadable, *f.failure)
-		if path.Base(path.Dir(f.path)) != issuesDir {
-			return
-		}
-		if named := p.byID[Milestone][f.milestone]; named != nil {
-			named.doubtful = true
-		}
 	case r != nil && p.byID[r.Kind][r.ID] == nil:
 		n := &node{Record: r, file: f}
 		p.byID[r.Kind][r.ID] = n
@@ -174,6 +170,8 @@ func distinct(ids []string) []string {
 // ownStatus is an issue's status, its dependencies aside.
 func (n *node) ownStatus() Status {
 	switch {
+	case n.unclear != nil:
+		return Blocked
 	case n.isCancelled():
 		return Cancelled
 	case n.CompletedAt != "" && len(n.uncovered()) == 0:
@@ -206,13 +204,15 @@ func countStatuses(nodes []*node) map[Status]int {
 
 func (n *node) milestoneStatus() Status {
 	counts, covered := countStatuses(n.members), len(n.uncovered()) == 0
-	complete := !n.doubtful && counts[Done] > 0 && counts[Done]+counts[Cancelled] == len(n.members)
+	complete := !n.incomplete && counts[Done] > 0 && counts[Done]+counts[Cancelled] == len(n.members)
 	switch {
+	case n.unclear != nil:
+		return Blocked
 	case n.isCancelled():
 		return Cancelled
 	case n.SupersededBy != "":
 		return Superseded
-	case len(n.members) == 0 && !n.doubtful && len(n.EvidenceRequired) > 0 && covered:
+	case len(n.members) == 0 && !n.incomplete && len(n.EvidenceRequired) > 0 && covered:
 		return Done
 	case len(n.members) == 0:
 		return Planned
@@ -229,7 +229,7 @@ func (n *node) milestoneStatus() Status {
 	}
 }
 
-// gate blocks each milestone that has a dependency which is not DONE, and its unfinished issues.
+// gate blocks each milestone that is unclear or has a dependency which is not DONE, and its unfinished issues.
 func (p *Plan) gate() {
 	gated := map[*node]bool{}
 	var block func(*node)
@@ -243,7 +243,7 @@ func (p *Plan) gate() {
 		}
 	}
 	for _, milestone := range p.milestones {
-		if len(p.unfinishedDependencies(milestone)) > 0 {
+		if milestone.unclear != nil || len(p.unfinishedDependencies(milestone)) > 0 {
 			block(milestone)
 		}
 	}
@@ -252,6 +252,7 @@ func (p *Plan) gate() {
 		for _, issue := range milestone.members {
 			if !issue.status.finished() {
 				issue.status, issue.blockedBy = Blocked, append(issue.blockedBy, milestone.blockedBy...)
+				issue.unclear = cmp.Or(issue.unclear, milestone.unclear)
 			}
 		}
 	}

@@ -5,13 +5,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/plan/planfile"
-	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 // file is one file of the plan as it was read. It is shared, so it must not be changed.
@@ -24,13 +22,15 @@ type file struct {
 	intent  *Intent
 	// declared is the id that it gives itself.
 	declared string
-	// milestone is the one that an unreadable issue seems to belong to.
-	milestone string
+	// milestones are those that an unreadable issue seems to belong to.
+	milestones []string
 	// lines says where the keys are that findings may be about.
 	lines    struct{ id, milestone, dependsOn int }
 	findings []Finding
 	// failure says why it could not be read.
 	failure *Finding
+	// unclear says why its record, though read, may not be what its author meant.
+	unclear *Finding
 }
 
 // reading turns a file's fields into its record.
@@ -47,8 +47,6 @@ func (f *file) fail(err error) {
 	f.record, f.project, f.intent, f.findings = nil, nil, nil, []Finding{*f.failure}
 }
 
-var milestoneLine = regexp.MustCompile(`(?im)^\s*milestone\s*:\s*["']?([^\s"']+)`)
-
 // parse reads data with one of the readers below.
 func (f *file) parse(data []byte, read func(reading) error) {
 	fields, err := planfile.Parse(data)
@@ -60,10 +58,7 @@ func (f *file) parse(data []byte, read func(reading) error) {
 	}
 	if err != nil {
 		f.fail(err)
-		text, _ := decode.Text(data) // what is not text names no milestone
-		if match := milestoneLine.FindStringSubmatch(text); match != nil {
-			f.milestone = match[1]
-		}
+		f.milestones = milestonesIn(data)
 	}
 }
 
@@ -73,6 +68,23 @@ func (f *file) finding(severity Severity, code string, line int, suggestion, for
 
 func (r reading) note(severity Severity, code string, line int, suggestion, format string, args ...any) {
 	r.findings = append(r.findings, r.finding(severity, code, line, suggestion, format, args...))
+}
+
+// noteUnclear notes a failure that leaves the record's status unknown.
+func (r reading) noteUnclear(code string, line int, suggestion, format string, args ...any) {
+	finding := r.finding(Failure, code, line, suggestion, format, args...)
+	r.findings = append(r.findings, finding)
+	r.unclear = cmp.Or(r.unclear, &finding)
+}
+
+func (r reading) noteUnknownKey(field planfile.Field) {
+	var items planfile.Words
+	empty := field.Into(&items) == nil && len(items) == 0
+	if meant := holdingKeyLike(field.Key); meant != "" && r.record != nil && !empty {
+		r.noteUnclear("misspelt_key", field.Line, "Write `"+meant+":` at the start of the line, or remove the key.", "%.60q looks like %s, but is not read as that", field.Key, meant)
+		return
+	}
+	r.note(Warning, "unknown_key", field.Line, "Check its spelling: it is kept, but means nothing.", "unknown key %.60q", field.Key)
 }
 
 func (r reading) line(key string) int {
@@ -89,7 +101,7 @@ func (r reading) bind(fields []planfile.Field, keys []planfile.Key) error {
 		case field.Key == "status" && field.Line == r.line("status"):
 			r.note(Failure, "status_key", field.Line, "Remove the line.", "status is derived, and cannot be typed")
 		case i < 0:
-			r.note(Warning, "unknown_key", field.Line, "Check its spelling: it is kept, but means nothing.", "unknown key %.60q", field.Key)
+			r.noteUnknownKey(field)
 		case keys[i].Target != nil:
 			if err := field.Into(keys[i].Target); err != nil {
 				return err
@@ -102,7 +114,7 @@ func (r reading) bind(fields []planfile.Field, keys []planfile.Key) error {
 // identify makes the file's name the id, whatever the file says.
 func (r reading) identify(id *string) {
 	if r.declared, *id = *id, r.id; r.declared != r.id {
-		r.note(Failure, "id_mismatch", r.line("id"), "Rename the file, or change its id.", "the id is %.80q, but the file's name says %q", r.declared, r.id)
+		r.noteUnclear("id_mismatch", r.line("id"), "Rename the file, or change its id.", "the id is %.80q, but the file's name says %q", r.declared, r.id)
 	}
 }
 

@@ -124,6 +124,9 @@ func (f *Folder) unreadable(err error) error {
 func (s *shelf) refresh(root *os.Root, dir string) (changed bool, _ error) {
 	folder, err := root.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
 	if errors.Is(err, fs.ErrNotExist) {
+		if _, linkErr := root.Lstat(dir); linkErr == nil {
+			return false, err // a link that leads nowhere is not an empty folder
+		}
 		changed, s.files, s.seen = len(s.files) > 0, nil, sighting{}
 		return changed, nil
 	} else if err != nil {

@@ -33,6 +33,8 @@ func (n *node) refuse(move Move) *fault.Error {
 		return refusal.Suggest("Open a new issue for further work.")
 	case n.status == Cancelled:
 		return refusal.Suggest("To take it up again, remove `cancelled` from %s.", n.Path)
+	case n.unclear != nil:
+		return fault.New(fault.Unmet, "%s is %s: %s", n.ID, n.status, n.unclear).Suggest("%s", n.unclear.Suggestion)
 	case n.status == Blocked, move == Finish && len(n.blockedBy) > 0:
 		return fault.New(fault.Refused, "%s waits for what is not DONE: %s", n.ID, some(n.blockedBy)).Suggest("Finish that first. `majordomus plan ready` shows what can be started.")
 	case move == Start && n.status != Ready:

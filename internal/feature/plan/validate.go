@@ -85,18 +85,33 @@ func cycleFinding(cycle []*node) Finding {
 func (p *Plan) duplicates() (findings []Finding) {
 	owners := map[string]*file{}
 	for _, f := range p.files {
-		if f.record == nil {
+		if f.kind() == "" {
 			continue
 		}
 		// A file system that ignores letter case holds only one of them.
 		id := strings.ToLower(cmp.Or(f.declared, f.id))
 		if other := owners[id]; other != nil {
-			findings = append(findings, f.finding(Failure, "duplicate_id", f.lines.id, "Give one of them another id.", "%s has the id %.80q too", other.path, other.declared))
+			findings = append(findings, f.duplicateOf(other))
 		} else {
 			owners[id] = f
 		}
 	}
 	return findings
+}
+
+func (f *file) duplicateOf(other *file) Finding {
+	return f.finding(Failure, "duplicate_id", f.lines.id, "Give one of them another id.", "%s has the id %.80q too", other.path, cmp.Or(other.declared, other.id))
+}
+
+// lostMilestone says why an issue's milestone is not in the plan, or returns nil.
+func (p *Plan) lostMilestone(issue *node) *Finding {
+	switch f := issue.file; {
+	case issue.Milestone == "":
+		return new(f.finding(Failure, "no_milestone", f.lines.milestone, "Add `milestone: ID`.", "it names no milestone"))
+	case p.byID[Milestone][issue.Milestone] == nil:
+		return new(f.finding(Failure, "unknown_milestone", f.lines.milestone, "Correct the id, or mend that milestone's file.", "%.80q is no readable milestone", issue.Milestone))
+	}
+	return nil
 }
 
 func (p *Plan) checkLinks(n *node) (findings []Finding) {
@@ -115,14 +130,11 @@ func (p *Plan) checkLinks(n *node) (findings []Finding) {
 			note(Failure, "unknown_dependency", f.lines.dependsOn, "Correct the id, or mend that record's file.", "it depends on %.80q, which is no readable %s", id, n.Kind)
 		}
 	}
-	switch {
-	case n.Kind == Milestone && len(n.members) == 0 && !n.status.finished():
+	if n.Kind == Milestone && len(n.members) == 0 && !n.status.finished() {
 		note(Warning, "empty_milestone", 0, "Add one with `majordomus plan new`.", "the milestone has no issues")
-	case n.Kind == Milestone:
-	case n.Milestone == "":
-		note(Failure, "no_milestone", f.lines.milestone, "Add `milestone: ID`.", "it names no milestone")
-	case p.byID[Milestone][n.Milestone] == nil:
-		note(Failure, "unknown_milestone", f.lines.milestone, "Correct the id, or mend that milestone's file.", "%.80q is no readable milestone", n.Milestone)
+	}
+	if lost := p.lostMilestone(n); n.Kind == Issue && lost != nil {
+		findings = append(findings, *lost)
 	}
 	if begun := n.StartedAt+n.VerifiedAt+n.CompletedAt != "" && !n.isCancelled(); begun {
 		if waiting := p.unfinishedDependencies(n); len(waiting) > 0 {

@@ -49,13 +49,17 @@ func summaries(nodes []*node) []Summary {
 	return all
 }
 
-// Problems tells of the files that an answer lacks.
+// Problems tells of the files that an answer lacks, or cannot rely on.
 type Problems struct {
-	// The first files that could not be read. plan.validate lists all.
+	// The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
 	Problems []Finding `json:"problems"`
 }
 
-func (p *Plan) problems() Problems { return Problems{p.unreadable[:min(len(p.unreadable), 20)]} }
+func (p *Plan) problems() Problems {
+	const most = 20
+	first := append([]Finding{}, p.unreadable[:min(len(p.unreadable), most)]...)
+	return Problems{append(first, p.unclear[:min(len(p.unclear), most-len(first))]...)}
+}
 
 // Next is the output of plan.next.
 type Next struct {

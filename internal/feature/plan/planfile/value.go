@@ -85,7 +85,7 @@ var (
 	blockHeader = regexp.MustCompile(`^[|>][-+1-9]{0,2}([ \t]+#.*)?$`)
 	reference   = regexp.MustCompile(`^(&[\w-]+( |$)|!!\w+( |$)|\*[\w-]+$)`)
 	// A key that was indented by mistake would vanish into the text above it.
-	strayKey = regexp.MustCompile(`^[a-z_]+:( |$)`)
+	strayKey = regexp.MustCompile(`^([a-z_]+:( |$)|(?i:depends[-_]on|evidence[-_]required):)`)
 )
 
 func (v Value) scalar(word bool) (string, error) {
