@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,7 +85,7 @@ func TestNoViewShowsASecretHoweverItIsDecoratedAndSplit(t *testing.T) {
 		}
 		between, wellFormed := whole, seed%2 == 0
 		if !wellFormed {
-			between = append(broken, whole...)
+			between = slices.Concat(broken, whole)
 		}
 		var text string
 		for range 1 + random.IntN(3) {

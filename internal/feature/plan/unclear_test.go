@@ -71,7 +71,7 @@ func TestWhatCannotBeReadUnblocksAndCompletesNothing(t *testing.T) {
 		"dependencies in evidence":  {files{fileOfB: issue("B", evidence+"    depends_on: [C]")}, "B=BLOCKED", "misspelt_key"},
 		"dependencies in a text":    {files{fileOfB: issue("B", "why: so\n  Depends-on: [C]")}, "B= M=ACTIVE", "unreadable"},
 		"misspelt gate":             {files{fileOfN: "id: N\ndependsOn: [M]\n" + terms}, "C=BLOCKED N=BLOCKED", "misspelt_key"},
-		"misspelt tokens":           {files{fileOfB: strings.Replace(issue("B", ended), "required", "requried", 1)}, "B=BLOCKED C=BLOCKED M=ACTIVE", "misspelt_key"},
+		"misspelt tokens":           {files{fileOfB: strings.Replace(issue("B", ended), "evidence_", "evidnce_", 1)}, "B=BLOCKED C=BLOCKED M=ACTIVE", "misspelt_key"},
 		"some other key":            {files{fileOfB: issue("B", "dependents: [C]")}, "B=READY", ""},
 	} {
 		all := waitingPlan()
@@ -118,7 +118,7 @@ func TestNoSlipOfOneCharacterUnblocksOrCompletesAnything(t *testing.T) {
 				for _, rest := range []string{text[at:], text[at+1:]} {
 					slipped := text[:at] + slip + rest
 					// With its only item gone a list is empty, and a lost line end makes one text of two lines. Both can be read.
-					if strings.Contains("BMt\n", text[at:at+1]) && rest != text[at:] {
+					if strings.ContainsAny(text[at:at+1], "BMt\n") && rest != text[at:] {
 						continue
 					}
 					for id, status := range statusesWith(name, slipped) {
