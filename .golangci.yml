@@ -50,6 +50,7 @@ linters:
           deny:
             - { pkg: github.com/majordomus/majordomus, desc: the judge needs only rows and a policy }
           allow:
+            - github.com/majordomus/majordomus/internal/auth
             - github.com/majordomus/majordomus/internal/config
             - github.com/majordomus/majordomus/internal/store
             - github.com/majordomus/majordomus/internal/execution

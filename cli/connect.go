@@ -6,6 +6,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/local/report"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
@@ -35,7 +38,7 @@ func (a *app) connectFrom(ctx context.Context, dir string, options client.Option
 	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
 	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
 	here, err := git.Locate(ctx, dir)
-	options.Task = checkout.At(here).Task
+	options.Task, options.Secrets = checkout.At(here).Task, command.SecretsOfParent(os.Environ())
 	if err != nil && address != "" {
 		return client.New(address, options)
 	} else if err != nil {
@@ -43,6 +46,7 @@ func (a *app) connectFrom(ctx context.Context, dir string, options client.Option
 			Suggest("Start one with `majordomus serve` in your repository, or name one with --url or MAJORDOMUS_URL.")
 	}
 
+	options.Unheard = func() []string { return report.Unheard(report.FolderIn(here.DataDir())) }
 	var login client.Login
 	if address == "" || options.Token == "" {
 		if login, err = client.LoadLogin(here.CommonDir); err != nil {
@@ -72,9 +76,15 @@ func rootCommit(ctx context.Context, here git.Location) string {
 	return git.NewHistory(here).Identity(ctx)
 }
 
-// caller returns who this process acts as, as far as it can know without the server.
-func (a *app) caller(ctx context.Context, kind execution.ActorKind) auth.Caller {
-	agent := cmp.Or(os.Getenv("MAJORDOMUS_AGENT"), auth.CallerFrom(ctx).Actor.Agent)
-	here, _ := git.Locate(ctx, ".") // outside a checkout no task is remembered
-	return auth.Caller{TaskID: checkout.At(here).Task(), Actor: execution.Actor{Kind: kind, Name: auth.LocalUser(), Agent: agent}}
+// tokenIn returns the token that calls from dir would carry, whether or not a server is found.
+func tokenIn(ctx context.Context, dir string) string {
+	if token := os.Getenv("MAJORDOMUS_TOKEN"); token != "" {
+		return token
+	}
+	here, err := git.Locate(ctx, dir)
+	if err != nil {
+		return ""
+	}
+	login, _ := client.LoadLogin(here.CommonDir) // connecting tells of a damaged one
+	return login.Token
 }

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/local/checkout"
+
 	"github.com/spf13/cobra"
 
 	application "github.com/majordomus/majordomus/internal/app"
@@ -63,7 +65,7 @@ Its report waits on disk, and goes up with the next exec or with --flush.`,
 			if err != nil {
 				return err
 			}
-			job.Caller = a.caller(cmd.Context(), execution.ViaCLI)
+			job.Caller = checkout.Here(cmd.Context()).Caller(cmd.Context(), execution.ViaCLI)
 			return a.exec(cmd.Context(), reporter, job, opts.requireReport)
 		},
 	}
@@ -80,6 +82,7 @@ func (a *app) reporter(ctx context.Context, kind execution.ActorKind) (*report.R
 	site, err := application.FindSite(ctx, ".", "")
 	return &report.Reporter{
 		Root: site.Root, Folder: report.FolderIn(site.Data), Environ: os.Environ(),
+		Token:   func() string { return tokenIn(ctx, site.Root) },
 		Connect: func(ctx context.Context) (*client.Client, error) { return a.connectAs(ctx, client.Options{Kind: kind}) },
 	}, err
 }
@@ -175,7 +178,7 @@ func (a *app) runHere(ctx context.Context, reporter *report.Reporter, job report
 	}
 	delivery := run.Deliver(delivering, patience)
 	if delivery.Err == nil {
-		if flushed, _ := reporter.Flush(delivering); len(flushed.Sent)+len(flushed.Rejected)+flushed.Waiting > 0 {
+		if flushed, _ := reporter.Flush(delivering, 0); len(flushed.Sent)+len(flushed.Rejected)+flushed.Waiting > 0 {
 			a.tellFlushed(flushed)
 		}
 	}

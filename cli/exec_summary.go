@@ -19,7 +19,7 @@ func (a *app) concludeExec(ctx context.Context, x execution.Execution, delivery 
 	}
 	a.summarize(x, page)
 
-	why := x.WhyNotEvidence()
+	why := x.NotEvidence
 	if delivery.Err == nil {
 		why = delivery.Receipt.NotEvidence
 	} else {
@@ -53,11 +53,13 @@ func (a *app) concludeExec(ctx context.Context, x execution.Execution, delivery 
 		}
 	}
 	x.Evidence = x.Evidence && delivery.Err == nil
+	x.Counts = new(why == "" && delivery.Err == nil)
 	return a.printValue(x)
 }
 
 func (a *app) flush(ctx context.Context, reporter *report.Reporter) error {
-	flushed, err := reporter.Flush(ctx)
+	flushed, err := reporter.Flush(ctx, requiredPatience)
+	a.tellRejected(flushed.StillRejected)
 	a.tellFlushed(flushed)
 	if err == nil && a.json {
 		return a.printValue(flushed)
@@ -69,12 +71,16 @@ func (a *app) tellFlushed(flushed report.Flushed) {
 	for _, id := range flushed.Sent {
 		a.note(terminal.Plain.Of("Sent a report that waited: " + id))
 	}
-	for _, rejected := range flushed.Rejected {
-		a.warn("a report that waited cannot be used: "+rejected.Reason, "It is kept as "+rejected.Path+".")
-	}
+	a.tellRejected(flushed.Rejected)
 	if flushed.Waiting > 0 {
 		a.note(terminal.Yellow.Of(fmt.Sprintf("Reports that still wait: %d.", flushed.Waiting)))
 	} else if len(flushed.Sent) == 0 {
 		a.note(terminal.Plain.Of("No report waits."))
+	}
+}
+
+func (a *app) tellRejected(reports []report.Rejected) {
+	for _, rejected := range reports {
+		a.warn("a report that waited cannot be used: "+rejected.Reason, "It is kept as "+rejected.Path+", and offered again at each flush. Delete it to give it up.")
 	}
 }

@@ -104,12 +104,12 @@ func (a *app) judge(cmd *cobra.Command, id string, opts finishOptions) (err erro
 
 // runVerifyCommand returns the id of the run, whatever its result: that is for the contract to judge.
 func (c *taskCall) runVerifyCommand(ctx context.Context, opts finishOptions) (string, error) {
-	if c.desk == nil {
+	if !c.here.Exists() {
 		return "", fault.New(fault.InvalidInput, "--verify-command needs a checkout to run in").Suggest("Run finish in the task's checkout.")
 	}
 	// Nobody should wait for the tests to hear that the task is not theirs to finish.
-	found, err := c.desk.Find(ctx, c.server, opts.input.TaskID)
-	if err != nil || found == nil || !c.desk.Holds(found.Task) {
+	found, err := c.here.Find(ctx, c.server, opts.input.TaskID)
+	if err != nil || found == nil || !c.here.Holds(found.Task) {
 		return "", err
 	}
 	reporter, err := c.reporter(ctx, execution.ViaCLI)
@@ -122,7 +122,7 @@ func (c *taskCall) runVerifyCommand(ctx context.Context, opts finishOptions) (st
 			return "", err
 		}
 	}
-	job.Caller = c.caller(ctx, execution.ViaCLI)
+	job.Caller = c.here.Caller(ctx, execution.ViaCLI)
 	job.Caller.TaskID = found.ID
 	x, delivery, err := c.runHere(ctx, reporter, job, true)
 	if err != nil {

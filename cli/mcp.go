@@ -11,10 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	application "github.com/majordomus/majordomus/internal/app"
-	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/local/checkout"
 	"github.com/majordomus/majordomus/internal/mcp"
 )
@@ -53,14 +51,10 @@ func (a *app) serveMCP(ctx context.Context) error {
 	}
 	var backend mcp.Backend = remote
 	// A checkout that git refuses to read is still not the server's.
-	if here, err := git.Locate(ctx, "."); err == nil || git.InCheckout(".") {
-		checkout := (&mcp.Checkout{
-			Remote: remote, Reporter: reporter, Desk: checkout.At(here).With(reporter),
-			IsServed: func(served execution.RepositoryStatus) bool { return isServed(here, served) },
-			Caller:   func(ctx context.Context) auth.Caller { return a.caller(ctx, execution.ViaMCP) },
-		}).Open()
-		defer checkout.Close()
-		backend = checkout
+	if here := checkout.Here(ctx); here.Exists() {
+		local := (&mcp.Checkout{Remote: remote, Reporter: reporter, Here: here}).Open()
+		defer local.Close()
+		backend = local
 	}
 	if err := mcp.New(ctx, backend).ServeStdio(ctx, os.Stdin, os.Stdout, os.Stderr); !errors.Is(err, context.Canceled) {
 		return err

@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/majordomus/majordomus/internal/local/checkout"
+
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
@@ -12,7 +14,6 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/plan"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/local/report"
 )
 
@@ -34,13 +35,12 @@ func writePlan[Output any](ctx context.Context, a *app, path string, input any, 
 
 // standsInServed reports whether the caller is known to stand in the served checkout.
 func (a *app) standsInServed(ctx context.Context) bool {
-	here, locateErr := git.Locate(ctx, ".")
 	server, err := a.connect(ctx)
-	if locateErr != nil || err != nil {
+	if err != nil {
 		return false
 	}
-	served, err := client.Call[execution.RepositoryStatus](ctx, server, client.Request{Path: "/repository"})
-	return err == nil && isServed(here, served.Value)
+	served, _ := checkout.Here(ctx).IsServedBy(ctx, server) // what is unknown is worth the note
+	return served
 }
 
 func newPlanMoveCommand(a *app, move plan.Move, short string) *cobra.Command {
@@ -140,7 +140,7 @@ func (a *app) prove(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	x, delivery, err := a.runHere(ctx, reporter, report.Job{Prove: &served.Value, Caller: a.caller(ctx, execution.ViaCLI)}, true)
+	x, delivery, err := a.runHere(ctx, reporter, report.Job{Prove: &served.Value, Caller: checkout.Here(ctx).Caller(ctx, execution.ViaCLI)}, true)
 	if err != nil {
 		return err
 	}

@@ -5,15 +5,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
+
+	"github.com/majordomus/majordomus/internal/local/checkout"
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/git"
 )
 
 // queueGrace is how long a start may take before it is called a wait. Every
@@ -88,7 +88,7 @@ func (r *run) announce(ctx context.Context, verb string, x execution.Execution, 
 		terminal.Dim.Of(fmt.Sprintf(" on %s in %s at %s", r.server.URL(), place, revision(served.Repository))))
 	switch {
 	case x.Revision != nil && cmp.Or(x.Revision.Ref, "HEAD") == "HEAD" && served.Content != "":
-		if content := contentOf(ctx, git.Location{Root: "."}); content != "" && content != served.Content {
+		if content := contentOf(ctx, checkout.Here(ctx)); content != "" && content != served.Content {
 			r.warn("it runs on the served HEAD as committed, whose content differs from yours", "Give ref=BRANCH, or use `majordomus exec`.")
 		}
 	case x.Revision == nil && r.capability.Kind == capability.Process:
@@ -98,29 +98,21 @@ func (r *run) announce(ctx context.Context, verb string, x execution.Execution, 
 
 // warnOfOtherContent keeps a caller in another checkout from taking the result for their own work's.
 func (r *run) warnOfOtherContent(ctx context.Context, served execution.RepositoryStatus) {
-	here, err := git.Locate(ctx, ".")
-	if err != nil || isServed(here, served) {
+	here := checkout.Here(ctx)
+	if here.Root() == "" || here.Is(served) {
 		return
 	}
 	const remedy = "The result will speak for the server's checkout. `majordomus exec` runs a command in yours."
 	switch content := contentOf(ctx, here); {
 	case content == "" || served.Content == "":
-		r.warn("you are in another checkout, "+here.Root+", whose content may differ from the server's", remedy)
+		r.warn("you are in another checkout, "+here.Root()+", whose content may differ from the server's", remedy)
 	case content != served.Content:
-		r.warn("you are in another checkout, "+here.Root+", whose content differs from the server's", remedy)
+		r.warn("you are in another checkout, "+here.Root()+", whose content differs from the server's", remedy)
 	}
 }
 
-func isServed(here git.Location, served execution.RepositoryStatus) bool {
-	host, _ := os.Hostname()
-	ours, ourErr := os.Stat(here.Root)
-	theirs, theirErr := os.Stat(served.Checkout)
-	_, announced := client.Discover(here.CommonDir) // two containers can agree in name and path
-	return announced && host == served.Host && ourErr == nil && theirErr == nil && os.SameFile(ours, theirs)
-}
-
 // contentOf returns the id of a checkout's content, or "" if it is unknown.
-func contentOf(ctx context.Context, here git.Location) string {
-	content, _ := git.ContentOf(ctx, here.Root, "")
+func contentOf(ctx context.Context, here checkout.Checkout) string {
+	_, content, _ := here.Resolve(ctx, "")
 	return content
 }

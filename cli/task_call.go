@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"os"
 	"strings"
@@ -11,10 +12,7 @@ import (
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/feature/task"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/local/checkout"
 	"github.com/majordomus/majordomus/internal/text/glob"
 	"github.com/majordomus/majordomus/internal/text/plainjson"
@@ -24,63 +22,31 @@ import (
 type taskCall struct {
 	*app
 	server *client.Client
-	// desk is nil outside a checkout, where the server's own is meant.
-	desk *checkout.Desk
+	here   checkout.Checkout
 }
 
 func (a *app) beginTaskCall(ctx context.Context) (*taskCall, error) {
 	server, err := a.connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	call := &taskCall{app: a, server: server}
-	if here, err := git.Locate(ctx, "."); err == nil {
-		reporter, err := a.reporter(ctx, execution.ViaCLI)
-		if err != nil {
-			return nil, err
-		}
-		call.desk = new(checkout.At(here).With(reporter))
-	} else if git.InCheckout(".") {
-		return nil, fault.New(fault.Unavailable, "this checkout cannot be read: %v", err).Suggest("Run `git status` here, and mend what it reports.")
-	}
-	return call, nil
-}
-
-// complete returns the kind of a capability, and its input with this checkout's facts.
-func (c *taskCall) complete(ctx context.Context, id string, input any) (capability.Kind, json.RawMessage, error) {
-	described, err := c.server.Capability(ctx, id)
-	if err != nil {
-		return "", nil, err
-	}
-	encoded, err := plainjson.Marshal(input)
-	if err == nil && c.desk != nil {
-		encoded, err = c.desk.Complete(ctx, c.server, described.Value, encoded)
-	}
-	return described.Value.Kind, encoded, err
+	return &taskCall{app: a, server: server, here: checkout.Here(ctx)}, err
 }
 
 // do makes the call. It returns the output, which a refusal may have too, and the API's whole answer.
 func (c *taskCall) do(ctx context.Context, id string, input any) (output, answer json.RawMessage, _ error) {
-	kind, completed, err := c.complete(ctx, id, input)
+	described, err := c.server.Capability(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
-	if kind == capability.Direct {
-		output, err := c.server.Invoke(ctx, id, completed)
-		if err == nil && id == task.ResolveID && c.desk != nil {
-			output, err = c.desk.Measure(ctx, output)
-		}
+	encoded, err := plainjson.Marshal(input)
+	if err != nil {
+		return nil, nil, err
+	}
+	if described.Value.Kind == capability.Direct {
+		output, err := c.here.Invoke(ctx, c.server, described.Value, encoded)
 		return output, output, err
 	}
-	reply, err := c.server.Start(ctx, execution.Request{Capability: id, Input: completed})
-	if err == nil {
-		reply, err = c.server.Wait(ctx, reply.Value.ID)
-	}
+	reply, err := c.here.Run(ctx, c.server, described.Value, encoded, rand.Text())
 	if err != nil {
 		return nil, nil, err
-	}
-	if c.desk != nil {
-		c.desk.Learn(reply.Value)
 	}
 	for _, diagnostic := range reply.Value.Diagnostics {
 		c.printDiagnostic(diagnostic)

@@ -77,10 +77,10 @@ func taskEnding(t task.Task) string { return cmp.Or(string(t.Outcome), string(t.
 func (a *app) showTask(ctx context.Context, id string) error {
 	if id == "" {
 		call, err := a.beginTaskCall(ctx)
-		if err != nil || call.desk == nil {
+		if err != nil || !call.here.Exists() {
 			return cmp.Or[error](err, checkout.ErrNoTask)
 		}
-		found, err := call.desk.Find(ctx, call.server, "")
+		found, err := call.here.Find(ctx, call.server, "")
 		if err != nil || found == nil {
 			return cmp.Or[error](err, checkout.ErrNoTask)
 		}

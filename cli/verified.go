@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
+
+	"github.com/majordomus/majordomus/internal/feature/verified"
+	"github.com/majordomus/majordomus/internal/local/checkout"
 
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/evidence"
-	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
 func newVerifiedCommand(a *app) *cobra.Command {
@@ -41,7 +39,16 @@ The exit code is 0 for yes, and 10 for no or unknown.`,
 }
 
 func (a *app) verified(ctx context.Context, names []string, rev string) error {
-	reply, err := a.askVerified(ctx, names, rev)
+	here := checkout.Here(ctx)
+	commit, content, err := here.Resolve(ctx, rev)
+	if err != nil {
+		return err
+	}
+	server, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	reply, err := here.VerifiedAt(ctx, server, commit, verified.Input{Content: content, Command: names})
 	if err != nil {
 		return err
 	}
@@ -50,35 +57,18 @@ func (a *app) verified(ctx context.Context, names []string, rev string) error {
 	} else {
 		a.printVerified(reply.Value, cmp.Or(rev, "this work tree"))
 	}
+	for _, diagnostic := range reply.Value.Diagnostics {
+		a.printDiagnostic(diagnostic)
+	}
 	if err != nil || reply.Value.Verified {
 		return err
 	}
 	if rev == "" {
-		if head, err := a.askVerified(ctx, names, "HEAD"); err == nil && head.Value.Verified {
+		if head, err := here.Verified(ctx, server, verified.Input{Rev: "HEAD", Command: names}); err == nil && head.Value.Verified {
 			a.note(terminal.Plain.Of("HEAD is verified (`--rev HEAD`). `git status` shows how this work tree differs: have git ignore what a run leaves behind."))
 		}
 	}
 	return exitUnmet
-}
-
-func (a *app) askVerified(ctx context.Context, names []string, rev string) (reply client.Reply[evidence.Answer], _ error) {
-	content, err := git.ContentOf(ctx, ".", rev)
-	if err != nil {
-		return reply, err
-	}
-	reporter, err := a.reporter(ctx, execution.ViaCLI)
-	if err != nil {
-		return reply, err
-	}
-	server, err := reporter.Connect(ctx)
-	if err != nil {
-		return reply, err
-	}
-	reply, err = client.Call[evidence.Answer](ctx, server, client.Request{Path: "/verified", Query: url.Values{"content": {content}, "command": names}})
-	if err == nil && reporter.Doubt(&reply.Value) {
-		reply.JSON, err = plainjson.Marshal(reply.Value)
-	}
-	return reply, err
 }
 
 func (a *app) printVerified(answer evidence.Answer, subject string) {

@@ -44,7 +44,7 @@ func (s *Server) direct(c *gin.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	if capability.Module(id) == "plan" { // hand edits send no notice, so the Cockpit polls
+	if target.Polled {
 		return replyIfChanged(c, output)
 	}
 	return reply(c, http.StatusOK, output)

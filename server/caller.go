@@ -45,6 +45,10 @@ func (s *Server) identify(c *gin.Context) error {
 	caller.Actor.Kind = kind
 	caller.Actor.Agent = cmp.Or(agent, caller.Actor.Agent)
 	caller.TaskID = cmp.Or(task, caller.TaskID)
+	caller.Unheard, caller.Secrets = listHeader(c, "Majordomus-Unheard"), listHeader(c, "Majordomus-Secrets")
+	if caller.Unheard != nil {
+		c.Header("Majordomus-Unheard", "weighed")
+	}
 
 	ctx, end := context.WithCancelCause(auth.WithCaller(c.Request.Context(), caller))
 	defer end(nil)
@@ -111,4 +115,14 @@ func decodedHeader(c *gin.Context, header string) string {
 		return decoded
 	}
 	return text
+}
+
+// listHeader reads a header that holds percent-encoded items between commas.
+func listHeader(c *gin.Context, header string) (items []string) {
+	for item := range strings.SplitSeq(strings.Join(c.Request.Header.Values(header), ","), ",") {
+		if decoded, err := url.PathUnescape(strings.TrimSpace(item)); err == nil && decoded != "" {
+			items = append(items, decoded)
+		}
+	}
+	return items
 }

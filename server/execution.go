@@ -4,7 +4,6 @@ import (
 	"math"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 
 	"github.com/gin-gonic/gin"
@@ -69,9 +68,9 @@ func (s *Server) getExecution(c *gin.Context) error {
 		return s.direct(c, "executions.get")
 	}
 	// The call that programs poll is answered with the stored JSON.
-	document, err := s.app.Store.Document(c.Request.Context(), c.Param("id"))
+	document, err := s.app.Executions.Document(c.Request.Context(), c.Param("id"))
 	if err == nil {
-		sendJSON(c, http.StatusOK, append(slices.Clip(document), '\n'))
+		sendJSON(c, http.StatusOK, append(document, '\n'))
 	}
 	return err
 }

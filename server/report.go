@@ -3,7 +3,9 @@ package server
 import (
 	"github.com/gin-gonic/gin"
 
-	"github.com/majordomus/majordomus/internal/evidence"
+	_ "github.com/majordomus/majordomus/internal/evidence" // for swag
+	"github.com/majordomus/majordomus/internal/feature/verified"
+
 	"github.com/majordomus/majordomus/internal/execution"
 )
 
@@ -65,4 +67,4 @@ func (s *Server) finishReport(c *gin.Context) error {
 // @Tags		executions
 // @Success	200	{object}	evidence.Answer
 // @Router		/verified [get]
-func (s *Server) verified(c *gin.Context) error { return s.direct(c, evidence.ID) }
+func (s *Server) verified(c *gin.Context) error { return s.direct(c, verified.ID) }

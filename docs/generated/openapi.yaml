@@ -249,6 +249,16 @@ components:
       - change
       - path
       type: object
+    CheckState:
+      enum:
+      - passed
+      - failed
+      - unproven
+      type: string
+      x-enum-varnames:
+      - Passed
+      - Failed
+      - Unproven
     Confidence:
       enum:
       - low
@@ -468,6 +478,10 @@ components:
       - RepositoryMutation
     Error:
       properties:
+        cause:
+          allOf:
+          - $ref: "#/components/schemas/ErrorCause"
+          description: Tells one kind of error from others of its code.
         code:
           $ref: "#/components/schemas/ErrorCode"
         execution_id:
@@ -482,6 +496,14 @@ components:
       - code
       - message
       type: object
+    ErrorCause:
+      enum:
+      - nothing_to_check
+      - no_judge
+      type: string
+      x-enum-varnames:
+      - NothingToCheck
+      - NoJudge
     ErrorCode:
       enum:
       - invalid_input
@@ -558,8 +580,17 @@ components:
           allOf:
           - $ref: "#/components/schemas/Error"
           description: failed
+        evidence:
+          description: It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too.
+          type: boolean
         host:
           description: "started: where, and under which worker's token, if that was not known before."
+          type: string
+        leaned_on:
+          description: A run of other content that it started, and whose result it may have taken for its own.
+          type: string
+        not_evidence:
+          description: Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
           type: string
         output:
           description: completed, failed, cancelled
@@ -635,6 +666,9 @@ components:
           type: string
         ci:
           $ref: "#/components/schemas/CI"
+        counts:
+          description: Whether `verified` counts its result under the policy as it is now. Only an ended run of a check has it.
+          type: boolean
         created_at:
           format: date-time
           type: string
@@ -653,11 +687,14 @@ components:
         error:
           $ref: "#/components/schemas/Error"
         evidence:
-          description: It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result.
+          description: It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too.
           type: boolean
         finished_at:
           format: date-time
           type: string
+        forwarded:
+          description: Its report waited on disk, and was sent by another token than the one that it ran under.
+          type: boolean
         host:
           description: The machine that it ran on.
           type: string
@@ -666,12 +703,18 @@ components:
           type: string
         input:
           description: The input as it was given, with secrets masked.
+        leaned_on:
+          description: A run of other content that it started, and whose result it may have taken for its own.
+          type: string
         log_bytes:
           description: The size of the log so far.
           type: integer
         log_pruned:
           description: The log was dropped by --keep-logs.
           type: boolean
+        not_counted:
+          description: Why it does not count, as a clause that follows "it".
+          type: string
         not_evidence:
           description: Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
           type: string
@@ -876,7 +919,7 @@ components:
           description: Absent on the last page.
           type: string
         problems:
-          description: The first files that could not be read. plan.validate lists all.
+          description: The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
           items:
             $ref: "#/components/schemas/PlanFinding"
           type: array
@@ -1292,7 +1335,7 @@ components:
           description: A Mermaid flowchart. An arrow leads from an issue to one that waits for it.
           type: string
         problems:
-          description: The first files that could not be read. plan.validate lists all.
+          description: The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
           items:
             $ref: "#/components/schemas/PlanFinding"
           type: array
@@ -1318,7 +1361,7 @@ components:
           description: Absent on the last page.
           type: string
         problems:
-          description: The first files that could not be read. plan.validate lists all.
+          description: The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
           items:
             $ref: "#/components/schemas/PlanFinding"
           type: array
@@ -1360,7 +1403,7 @@ components:
           - $ref: "#/components/schemas/PlanSummary"
           description: Absent if no issue is READY.
         problems:
-          description: The first files that could not be read. plan.validate lists all.
+          description: The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
           items:
             $ref: "#/components/schemas/PlanFinding"
           type: array
@@ -1400,7 +1443,7 @@ components:
           - $ref: "#/components/schemas/PlanSummary"
           description: Absent if no issue is READY.
         problems:
-          description: The first files that could not be read. plan.validate lists all.
+          description: The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
           items:
             $ref: "#/components/schemas/PlanFinding"
           type: array
@@ -1560,7 +1603,7 @@ components:
     PlanWaves:
       properties:
         problems:
-          description: The first files that could not be read. plan.validate lists all.
+          description: The first files that could not be read, then those that leave a status unknown. plan.validate lists all.
           items:
             $ref: "#/components/schemas/PlanFinding"
           type: array
@@ -1844,6 +1887,9 @@ components:
           allOf:
           - $ref: "#/components/schemas/Effect"
           description: The default is read for a command. exec is always repository_mutation.
+        forwarded:
+          description: The report waited on disk, and this token is not the one that it ran under. It gains no trust from this one.
+          type: boolean
         holder:
           type: string
         host:
@@ -1904,13 +1950,16 @@ components:
           - $ref: "#/components/schemas/Repository"
           description: The end stamp, of which undisturbed, end_commit, end_tree and changed_count are read. Absent if nobody saw the end.
         sent_at:
-          description: The reporter's clock as it sends this, by which the server orders evidence whatever that clock shows.
+          description: The reporter's clock as it sends this.
           format: date-time
           type: string
         state:
           allOf:
           - $ref: "#/components/schemas/State"
           description: succeeded, failed or cancelled.
+        waited_ms:
+          description: How long ago the run ended, by a clock that cannot be set. Without it, a report that is late cannot outweigh a failure.
+          type: integer
       required:
       - state
       type: object
@@ -2555,14 +2604,23 @@ components:
           items:
             $ref: "#/components/schemas/VerifiedCommand"
           type: array
+        commit:
+          description: The commit that the rev named.
+          type: string
         content:
           type: string
+        diagnostics:
+          description: What may have put the answer out of date, such as a sync that is stuck.
+          items:
+            $ref: "#/components/schemas/Diagnostic"
+          type: array
         verified:
           description: Every command is verified.
           type: boolean
       required:
       - commands
       - content
+      - diagnostics
       - verified
       type: object
     VerifiedCommand:
@@ -2579,6 +2637,8 @@ components:
         reason:
           description: Why it is not verified.
           type: string
+        state:
+          $ref: "#/components/schemas/CheckState"
         suggestion:
           description: What to run.
           type: string
@@ -2592,6 +2652,7 @@ components:
       required:
       - flaky
       - name
+      - state
       - variants
       - verified
       type: object
@@ -2748,7 +2809,7 @@ paths:
       - advisors
   /backup:
     get:
-      description: Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it.
+      description: "Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it. Backups take turns: one waits until the last has been downloaded."
       operationId: backup
       responses:
         "200":
@@ -3330,6 +3391,7 @@ paths:
       - tasks
   /healthz:
     get:
+      description: It answers 503, and says why, once its database is no longer in its data folder.
       operationId: health
       responses:
         "200":
@@ -5716,6 +5778,11 @@ paths:
           items:
             type: string
           type: array
+      - description: Answer no with an error (422 over HTTP), as curl -f needs.
+        in: query
+        name: require
+        schema:
+          type: boolean
       responses:
         "200":
           content:

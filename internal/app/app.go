@@ -15,6 +15,7 @@ import (
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/dispatch"
+	"github.com/majordomus/majordomus/internal/feature/executions"
 	"github.com/majordomus/majordomus/internal/feature/ledger"
 	"github.com/majordomus/majordomus/internal/feature/repository"
 	"github.com/majordomus/majordomus/internal/feature/tokens"
@@ -49,15 +50,16 @@ func (o Options) hasWorkers() bool { return o.Temporal.Address != "" }
 
 // App is everything behind the surfaces.
 type App struct {
-	Site     Site
-	Registry *capability.Registry
-	Engine   *engine.Engine
-	Store    *store.Store
-	Config   *config.Watcher
-	Ledger   *ledger.Ledger
-	Feed     *notice.Feed
-	Keyring  *tokens.Keyring
-	Logger   *slog.Logger
+	Site       Site
+	Registry   *capability.Registry
+	Engine     *engine.Engine
+	Store      *store.Store
+	Config     *config.Watcher
+	Executions executions.Module
+	Ledger     *ledger.Ledger
+	Feed       *notice.Feed
+	Keyring    *tokens.Keyring
+	Logger     *slog.Logger
 
 	workspaces *git.Workspaces
 	stamper    *git.Stamper

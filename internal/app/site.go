@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/majordomus/majordomus/internal/local/report"
+
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
 )
@@ -38,11 +40,19 @@ func FindSite(ctx context.Context, dir, data string) (Site, error) {
 	case data != "":
 		site.Data, err = filepath.Abs(data)
 	case site.Git != nil:
-		site.Data = filepath.Join(site.Git.CommonDir, "majordomus")
+		site.Data = site.Git.DataDir()
 	default:
 		site.Data, err = dataWithoutGit(root)
 	}
 	return site, err
+}
+
+// unheard returns the marks of the failures whose reports wait in the served checkout itself.
+func (s Site) unheard() []string {
+	if s.Git == nil {
+		return nil
+	}
+	return report.Unheard(report.FolderIn(s.Git.DataDir()))
 }
 
 func existingFolder(dir string) (string, error) {

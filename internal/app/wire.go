@@ -1,14 +1,16 @@
 package app
 
 import (
+	"context"
 	"os"
 	"time"
+
+	"github.com/majordomus/majordomus/internal/feature/verified"
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/evidence"
-	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/feature/advisor"
 	"github.com/majordomus/majordomus/internal/feature/command"
 	"github.com/majordomus/majordomus/internal/feature/dispatch"
@@ -32,13 +34,15 @@ func (a *App) wire(options Options) {
 	a.workspaces = git.NewWorkspaces(root, a.Site.Data)
 	commands.Workspaces = a.workspaces
 	host, _ := os.Hostname() // absent where it is unknown
+	branch := git.NewBranch(root)
+	judges := &evidence.Judges{
+		Policy:            a.Config.Current,
+		PolicyIsCommitted: func(ctx context.Context) bool { return branch.HasText(ctx, config.FileName) },
+		Unheard:           a.Site.unheard,
+	}
 	a.Engine = engine.New(engine.Options{
 		Registry: a.Registry, Store: a.Store, Stamper: a.stamper, Workspaces: a.workspaces, Feed: a.Feed, Logger: a.Logger,
-		Now: time.Now, Secrets: commands.Secrets,
-		Trusts: func(source execution.Source, actor string) bool {
-			file, err := a.Config.Current()
-			return err != nil || file.Trusts(source, actor) // `verified` tells of a broken file
-		},
+		Now: time.Now, Secrets: commands.Secrets, Judge: judges,
 		Host: host, Checkout: root, URL: options.URL,
 		Concurrency: options.Concurrency, Patience: engine.DefaultPatience, Silence: options.Silence, HasWorkers: options.hasWorkers(),
 	})
@@ -51,16 +55,17 @@ func (a *App) wire(options Options) {
 	a.dispatcher = &dispatch.Dispatcher{
 		Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience, Host: host, Logger: a.Logger,
 	}
-	verifier := &evidence.Verifier{Store: a.Store, Config: a.Config, Stamper: a.stamper}
+	verifier := &verified.Module{Store: a.Store, Judges: judges, Stamper: a.stamper, Branch: branch, SyncProblem: a.repository.SyncProblem}
+	a.Executions = executions.Module{Engine: a.Engine, Store: a.Store, Registry: a.Registry, Judges: judges, Now: time.Now}
 
-	a.Registry.Register(executions.Module{Engine: a.Engine, Store: a.Store, Registry: a.Registry, Now: time.Now}.Capabilities()...)
+	a.Registry.Register(a.Executions.Capabilities()...)
 	a.Registry.Register(a.repository.Capabilities()...)
 	a.Registry.Register(executions.Exec(), verifier.Capability(), a.dispatcher.Capability())
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.Store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Store: a.Store, Writer: records}).Capabilities()...)
-	a.Registry.Register((&task.Tasks{Store: a.Store, Now: time.Now, Stamper: a.stamper, Host: host, Checkout: root, Verifier: verifier}).Capabilities()...)
-	a.Registry.Register((&plan.Service{Engine: a.Engine, Store: a.Store, Now: time.Now, Host: host, Writer: records, Folder: plan.NewFolder(root, plan.Dir)}).Capabilities()...)
+	a.Registry.Register((&task.Tasks{Store: a.Store, Now: time.Now, Stamper: a.stamper, Host: host, Checkout: root, Judges: judges}).Capabilities()...)
+	a.Registry.Register((&plan.Service{Judges: judges, Store: a.Store, Now: time.Now, Host: host, Writer: records, Folder: plan.NewFolder(root, plan.Dir)}).Capabilities()...)
 	a.Registry.RegisterSource(command.Module, commands.Capabilities)
 	a.Registry.RegisterSource(skill.Module, skill.New(root, a.Config, environ).Capabilities)
 	a.Registry.Hint(skill.Module, skill.HowToAdd)

@@ -15,6 +15,10 @@ type Caller struct {
 	TaskID string
 	// ParentID is the execution whose process is calling.
 	ParentID string
+	// Unheard marks the failures that wait on the caller's disk.
+	Unheard []string
+	// Secrets are those of the caller's own that the request holds.
+	Secrets []string
 	// Grant ends, with the reason as its cause, when the caller's token does. It may be nil.
 	Grant context.Context
 }

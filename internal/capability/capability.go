@@ -64,6 +64,10 @@ type Capability struct {
 	Timeout time.Duration
 	// MaskKeys has what looks like a key masked in the stored input, for free text that people paste.
 	MaskKeys bool
+	// LeavesNoLine keeps its executions out of the ledger.
+	LeavesNoLine bool
+	// Polled says that its answer can change with no notice, so that callers ask again and again.
+	Polled bool
 	// IsCustom reports whether an admitted input leaves some parameter's default. It may be nil.
 	IsCustom func(json.RawMessage) bool
 	// Place says what an admitted input is about, or refuses it. It may be nil.
@@ -160,12 +164,6 @@ func (c *Capability) Invoke(ctx context.Context, input json.RawMessage) (any, er
 		return nil, err
 	}
 	return c.Run(ctx, nil, input)
-}
-
-// TimedOut is the failure of a run that passed its timeout.
-func TimedOut(id string, timeout time.Duration) error {
-	return fault.New(fault.Timeout, "%s ran longer than its timeout of %s", id, timeout).
-		Suggest("Find what holds it up in the log, or raise its `timeout` in majordomus.yaml.")
 }
 
 // Fingerprint changes when the terms on which a call was admitted change: the

@@ -69,6 +69,9 @@ func Module(id string) string {
 	return module
 }
 
+// Fixed returns the capability with the id if it is one that never changes, and else nil.
+func (r *Registry) Fixed(id string) *Capability { return r.fixed[id] }
+
 // Get returns the capability with the id.
 func (r *Registry) Get(id string) (*Capability, error) {
 	if c := r.fixed[id]; c != nil {

@@ -38,6 +38,10 @@ type Options struct {
 	Agent string
 	// Task returns the id of the task that calls are made for now.
 	Task func() string
+	// Unheard returns the marks of the failures that wait on this machine's disk. The judge lets those stand.
+	Unheard func() []string
+	// Secrets are those of the run that the caller belongs to. The server is told to hide each that a request holds.
+	Secrets []string
 	// Repository is the caller's root commit. A server of another repository refuses the call.
 	Repository string
 
@@ -105,6 +109,8 @@ type Request struct {
 	// Stream is sent as it is read, in place of Body. StreamSize is 0 if it is unknown.
 	Stream     io.Reader
 	StreamSize int64
+	// AsksNothing says that no judge answers it, so the disk need not be searched for failures.
+	AsksNothing bool
 }
 
 // Reply is an answer, both decoded and as the server wrote it.
@@ -190,6 +196,7 @@ func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, e
 	if c.options.Task != nil {
 		outgoing.Header.Set("Majordomus-Task", url.PathEscape(c.options.Task()))
 	}
+	c.addOwnKnowledge(outgoing.Header, request, body)
 	if c.options.Token != "" {
 		outgoing.Header.Set("Authorization", "Bearer "+c.options.Token)
 	}

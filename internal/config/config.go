@@ -31,6 +31,9 @@ type Config struct {
 	Plan    Plan
 }
 
+// IsBlank reports whether the file is missing or empty.
+func (c *Config) IsBlank() bool { return strings.TrimSpace(c.Text) == "" }
+
 // Command returns the command with the name, or nil.
 func (c *Config) Command(name string) *Command {
 	if i := slices.IndexFunc(c.Commands, func(command Command) bool { return command.Name == name }); i >= 0 {

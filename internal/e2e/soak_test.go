@@ -20,7 +20,6 @@ import (
 	"github.com/majordomus/majordomus/internal/e2e/harness"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/feature/plan"
-	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 // sized picks the size of a test: short in CI, and full under `make soak`.
@@ -145,7 +144,7 @@ func (w *witness) check(t *testing.T, p *project) {
 		for i, e := range all {
 			equal(t, "the place of an event of "+id, []any{e.Sequence, e.Type.Final()}, []any{int64(i + 1), i == len(all)-1})
 		}
-		if x.Capability != ledgerline.ImportCapability {
+		if x.Capability != "ledger.import" {
 			equal(t, "ledger lines of "+id, strings.Count(ledger, id), 1)
 		}
 		if x.Source == execution.SourceReported {

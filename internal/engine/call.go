@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/majordomus/majordomus/internal/envelope"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/journal"
 	"github.com/majordomus/majordomus/internal/ledgerline"
@@ -11,9 +12,8 @@ import (
 // call implements capability.Call.
 type call struct {
 	*journal.Journal
-	run    *run
-	token  string
-	masker *secret.Masker
+	run      *run
+	envelope *envelope.Envelope
 
 	change func(*store.Tx) error
 	entry  *ledgerline.Entry
@@ -22,16 +22,12 @@ type call struct {
 func (c *call) Execution() execution.Execution { return c.run.current.Load().Execution }
 
 func (c *call) ChildEnv() []string {
-	return []string{
-		"MAJORDOMUS_URL=" + c.run.engine.URL,
-		"MAJORDOMUS_TOKEN=" + c.token,
-		"MAJORDOMUS_EXECUTION=" + c.run.id,
-	}
+	return c.envelope.ChildEnv(c.run.engine.url, c.run.id, c.run.depth)
 }
 
 func (c *call) Attachment() any { return c.run.attachment }
 
-func (c *call) Masker() *secret.Masker { return c.masker }
+func (c *call) Masker() *secret.Masker { return c.envelope.Masker() }
 
 func (c *call) Record(entry ledgerline.Entry) { c.entry = &entry }
 

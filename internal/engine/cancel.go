@@ -2,16 +2,15 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 )
-
-var errCancelled = errors.New("cancelled")
 
 // queuedCancelWait is how long Cancel waits for a run with no process to end.
 const queuedCancelWait = 2 * time.Second
@@ -53,7 +52,7 @@ func (r *run) cancel(by *execution.Actor) error {
 		return nil
 	}
 	// Stop first: a disk that refuses the event must not keep the process alive.
-	r.stop(errCancelled)
+	r.stop(envelope.ErrCancelled)
 	return r.commit(r.engine.event(execution.EventCancelling, execution.EventData{Actor: by}))
 }
 

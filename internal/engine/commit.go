@@ -25,12 +25,12 @@ type snapshot struct {
 }
 
 func (e *Engine) event(kind execution.EventType, data execution.EventData) execution.Event {
-	return execution.Event{Timestamp: execution.At(e.Now()), Type: kind, Data: data}
+	return execution.Event{Timestamp: execution.At(e.now()), Type: kind, Data: data}
 }
 
 // commit makes events durable, and only then visible. The caller holds r.committing.
 func (r *run) commit(events ...execution.Event) error {
-	return r.commitChange(changesRecord(events), func(tx *store.Tx, row store.Row) (store.Row, error) { return advance(tx, row, events...) })
+	return r.commitChange(changesRecord(events), func(tx *store.Tx, row store.Row) (store.Row, error) { return r.engine.advance(tx, row, events...) })
 }
 
 func changesRecord(events []execution.Event) bool {
@@ -40,7 +40,7 @@ func changesRecord(events []execution.Event) bool {
 func (r *run) commitChange(recordChanges bool, change func(*store.Tx, store.Row) (store.Row, error)) error {
 	before := r.current.Load()
 	var row store.Row
-	err := r.engine.Store.Write(context.Background(), func(tx *store.Tx) (err error) {
+	err := r.engine.store.Write(context.Background(), func(tx *store.Tx) (err error) {
 		row, err = change(tx, before.Row)
 		return err
 	})
@@ -62,12 +62,12 @@ func (e *Engine) announce(row store.Row, recordChanged bool) {
 	if recordChanged {
 		n.Topic = notice.Execution
 	}
-	e.Feed.Publish(n)
+	e.feed.Publish(n)
 	e.signalWork(x)
 	if !x.State.Final() {
 		return
 	}
-	e.Logger.Info("execution finished", "id", x.ID, "capability", x.Capability, "state", x.State, "source", x.Source, "actor", x.Actor.Name)
+	e.logger.Info("execution finished", "id", x.ID, "capability", x.Capability, "state", x.State, "source", x.Source, "actor", x.Actor.Name)
 	e.mu.Lock()
 	listeners := e.onEnd
 	e.mu.Unlock()
@@ -117,7 +117,7 @@ func (r *run) insist(attempt func() error) error {
 			return err
 		}
 		if delay == firstRetry {
-			r.engine.Logger.Error("an execution cannot be recorded; trying until it can", "id", r.id, "error", err)
+			r.engine.logger.Error("an execution cannot be recorded; trying until it can", "id", r.id, "error", err)
 		}
 		select {
 		case <-time.After(delay):

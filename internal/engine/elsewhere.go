@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/envelope"
+
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/journal"
@@ -13,18 +15,31 @@ import (
 )
 
 // expect keeps track of an unfinished run elsewhere, and counts its silence unless Temporal does.
-func (e *Engine) expect(row store.Row, admission store.Admission) {
+func (e *Engine) expect(row store.Row, admission store.Admission, inherited ancestry) {
 	x := row.Execution
 	caller := callerOf(store.Unfinished{Row: row, Admission: admission})
-	open := &report{child: caller.AsChildOf(x.ID), childHash: admission.ChildHash, parent: x.ParentID, awaiting: x.StartedAt == nil}
+	open := &report{
+		ancestry: inherited, child: caller.AsChildOf(x.ID), childHash: admission.ChildHash, parentID: x.ParentID,
+		awaiting: x.StartedAt == nil, inServedCheckout: x.Host == e.host && x.Checkout == e.checkout,
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.forget(x.ID)
 	if e.reports[x.ID] = open; open.awaiting {
 		e.awaiting++
-	} else if !isDispatched(x) || !e.HasWorkers {
-		open.silence = time.AfterFunc(e.Silence, func() { e.lose(x.ID) })
+	} else if !isDispatched(x) || !e.hasWorkers {
+		open.silence = time.AfterFunc(e.silence, func() { e.lose(x.ID) })
 	}
+}
+
+// ancestryOfReport returns that of an unfinished run elsewhere.
+func (e *Engine) ancestryOfReport(id string) ancestry {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if open := e.reports[id]; open != nil {
+		return open.ancestry
+	}
+	return ancestry{}
 }
 
 // forget stops keeping track of one. The caller holds e.mu.
@@ -42,7 +57,7 @@ func (e *Engine) hear(id string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if open := e.reports[id]; open != nil && open.silence != nil {
-		open.silence.Reset(e.Silence)
+		open.silence.Reset(e.silence)
 	}
 }
 
@@ -50,16 +65,16 @@ func (e *Engine) lose(id string) {
 	if isClosed(e.draining) {
 		return // the next server counts afresh
 	}
-	silent := fault.New(fault.Lost, "nothing was heard of this run for %s, so its result and its changes are unknown", e.Silence).
+	silent := fault.New(fault.Lost, "nothing was heard of this run for %s, so its result and its changes are unknown", e.silence).
 		Suggest("If its report waits on that machine, `majordomus exec --flush` there sends it as a new execution.")
 	if err := e.giveUp(context.Background(), id, silent); err != nil {
-		e.Logger.Error("a lost report cannot be recorded; trying again later", "id", id, "error", err)
+		e.logger.Error("a lost report cannot be recorded; trying again later", "id", id, "error", err)
 		e.hear(id)
 	}
 }
 
 func (e *Engine) giveUp(ctx context.Context, id string, cause error) error {
-	return e.Store.Write(ctx, func(tx *store.Tx) error {
+	return e.store.Write(ctx, func(tx *store.Tx) error {
 		row, err := tx.Execution(id)
 		if err != nil || row.Execution.State.Final() {
 			return err
@@ -70,20 +85,20 @@ func (e *Engine) giveUp(ctx context.Context, id string, cause error) error {
 		if err := cmp.Or(err, pathsErr, tx.SetAdmission(row, admission)); err != nil {
 			return err
 		}
-		_, err = e.endReport(tx, row, e.ending(cause, execution.EventData{}))
+		_, err = e.endReport(tx, row, e.lastEvent(cause, execution.EventData{}), nil)
 		return err
 	})
 }
 
-// endReport stores the end of the log, and the last event.
-func (e *Engine) endReport(tx *store.Tx, row store.Row, last execution.Event) (execution.Receipt, error) {
+// endReport stores the end of the log, and the last event. told is nil where the server ends the report itself.
+func (e *Engine) endReport(tx *store.Tx, row store.Row, last execution.Event, told *execution.ReportEnd) (store.Row, error) {
 	delivery, err := tx.Delivery(row)
 	if err != nil {
-		return execution.Receipt{}, err
+		return row, err
 	}
 	events := journal.Ending(delivery.Dropped, delivery.Tail, last.Timestamp)
-	if row, err = advance(tx, row, append(events, last)...); err != nil {
-		return execution.Receipt{}, err
+	if row, err = e.end(tx, row, ending{events: events, last: last, told: told}); err != nil {
+		return row, err
 	}
 	tx.AfterCommit(func() {
 		e.mu.Lock()
@@ -92,12 +107,12 @@ func (e *Engine) endReport(tx *store.Tx, row store.Row, last execution.Event) (e
 		e.announce(row, true)
 	})
 	delivery.Tail = nil
-	return e.receiptOf(row, delivery), tx.SetDelivery(row, delivery)
+	return row, tx.SetDelivery(row, delivery)
 }
 
 // CancelElsewhere asks a run elsewhere, and all that it started, to stop. It hears of that with its next receipt.
 func (e *Engine) CancelElsewhere(ctx context.Context, id string, by *execution.Actor) error {
-	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+	err := e.store.Write(ctx, func(tx *store.Tx) error {
 		row, err := tx.Execution(id)
 		state := row.Execution.State
 		if err != nil || state != execution.Running && state != execution.Queued {
@@ -105,7 +120,7 @@ func (e *Engine) CancelElsewhere(ctx context.Context, id string, by *execution.A
 		}
 		row, err = tx.Advance(row, e.event(execution.EventCancelling, execution.EventData{Actor: by}))
 		if err == nil && state == execution.Queued { // no worker will be let start it
-			_, err = e.endReport(tx, row, e.ending(errCancelled, execution.EventData{}))
+			_, err = e.endReport(tx, row, e.lastEvent(envelope.ErrCancelled, execution.EventData{}), nil)
 			return err
 		}
 		tx.AfterCommit(func() { e.announce(row, true) })
@@ -117,7 +132,7 @@ func (e *Engine) CancelElsewhere(ctx context.Context, id string, by *execution.A
 // cancelChildren cancels what an execution started, here or elsewhere.
 func (e *Engine) cancelChildren(ctx context.Context, parent string) (err error) {
 	for _, state := range []execution.State{execution.Queued, execution.Running} {
-		children, listErr := e.Store.Executions(ctx, store.Filter{ParentID: parent, State: string(state), Limit: MaxQueued})
+		children, listErr := e.store.Executions(ctx, store.Filter{ParentID: parent, State: string(state), Limit: MaxQueued})
 		err = errors.Join(err, listErr)
 		for _, child := range children.Items {
 			if child.Source != execution.SourceServer {
@@ -136,7 +151,7 @@ func (e *Engine) startedElsewhereBy(parent string) (ids []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for id, open := range e.reports {
-		if open.parent == parent {
+		if open.parentID == parent {
 			ids = append(ids, id)
 		}
 	}

@@ -20,11 +20,19 @@ import (
 const (
 	// MaxQueued is how many executions may wait at once.
 	MaxQueued = 1000
-	// MaxDepth is how deeply executions may start one another.
-	MaxDepth = 4
 	// DefaultPatience is how long a built-in writer waits for the turn.
 	DefaultPatience = 10 * time.Second
 )
+
+// Judge is what the engine asks of the package evidence, which lies above it.
+type Judge interface {
+	// Examine returns what is to be recorded of a run as it ends.
+	Examine(store.View, execution.Execution) (execution.Finding, error)
+	// File stores the verdict of a run that has ended. end is nil unless a reporter told of that.
+	File(tx *store.Tx, row store.Row, end *execution.ReportEnd, now time.Time) error
+	// Weigh sets whether each run counts now.
+	Weigh(context.Context, ...*execution.Execution)
+}
 
 // Options is what an engine works with.
 type Options struct {
@@ -38,9 +46,8 @@ type Options struct {
 	Now        func() time.Time
 	// Secrets returns the values to mask in every execution.
 	Secrets func() []string
+	Judge   Judge
 
-	// Trusts reports whether verify_trust lets a run count. Only receipts need it.
-	Trusts func(source execution.Source, actor string) bool
 	// Host and Checkout say where executions run.
 	Host, Checkout string
 	// URL is where a child process reaches the server.
@@ -57,7 +64,20 @@ type Options struct {
 
 // Engine runs executions.
 type Engine struct {
-	Options
+	registry   *capability.Registry
+	store      *store.Store
+	stamper    *git.Stamper
+	workspaces *git.Workspaces
+	feed       *notice.Feed
+	logger     *slog.Logger
+	now        func() time.Time
+	secrets    func() []string
+	judge      Judge
+
+	host, checkout, url string
+	patience, silence   time.Duration
+	hasWorkers          bool
+
 	// slots admits readers. turn admits one writer of the checkout.
 	slots, turn *gate
 
@@ -66,7 +86,7 @@ type Engine struct {
 	draining, stopping chan struct{}
 	goroutines         sync.WaitGroup
 	workChanged        chan struct{}
-	// pace is full while a watcher uses up its share of sharedRate.
+	// pace lets watchers of running executions read one at a time, each followed by a pause that keeps them all within sharedRate.
 	pace chan struct{}
 
 	mu      sync.Mutex
@@ -79,11 +99,12 @@ type Engine struct {
 }
 
 // New returns an engine. Fill its registry, then call Recover.
-func New(options Options) *Engine {
-	options.Silence = cmp.Or(options.Silence, DefaultSilence)
+func New(o Options) *Engine {
 	return &Engine{
-		Options: options,
-		slots:   newGate(options.Concurrency), turn: newGate(1),
+		registry: o.Registry, store: o.Store, stamper: o.Stamper, workspaces: o.Workspaces, feed: o.Feed, logger: o.Logger,
+		now: o.Now, secrets: o.Secrets, judge: o.Judge, host: o.Host, checkout: o.Checkout, url: o.URL,
+		patience: o.Patience, silence: cmp.Or(o.Silence, DefaultSilence), hasWorkers: o.HasWorkers,
+		slots: newGate(o.Concurrency), turn: newGate(1),
 		draining: make(chan struct{}), stopping: make(chan struct{}), workChanged: make(chan struct{}, 1), pace: make(chan struct{}, 1),
 		live: map[string]*run{}, byToken: map[tokenHash]*run{}, reports: map[string]*report{},
 	}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
@@ -51,6 +53,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, started: make(chan started, 16), Engine: New(Options{
 		Registry: capability.NewRegistry(), Store: db, Stamper: git.NewStamper(repo.Dir, t.TempDir()), Feed: notice.NewFeed(),
 		Logger: slog.New(slog.DiscardHandler), Now: time.Now, Secrets: func() []string { return []string{"hunter2"} },
+		Judge:       &evidence.Judges{Policy: func() (*config.Config, error) { return config.Parse([]byte("commands: {test: {run: x}}")) }},
 		Concurrency: 2, Patience: time.Hour,
 	})}
 	for _, d := range []capability.Descriptor{
@@ -59,11 +62,11 @@ func newRig(t *testing.T) *rig {
 		{ID: "record", Kind: capability.Builtin, Effect: execution.RepositoryMutation},
 		{ID: "note", Kind: capability.Builtin, Effect: execution.StateMutation},
 	} {
-		r.Registry.Register(capability.New(d, r.handler))
+		r.registry.Register(capability.New(d, r.handler))
 	}
 	t.Cleanup(func() {
 		r.Shutdown(t.Context()) // that context has ended, so there is no drain
-		_, _ = r.Stamper.Close(), db.Close()
+		_, _ = r.stamper.Close(), db.Close()
 	})
 	return r
 }
@@ -143,7 +146,7 @@ func TestWritersGoInOrderAndRecordsGoNext(t *testing.T) {
 
 func TestARecordThatWaitsTooLongNamesTheHolder(t *testing.T) {
 	r := newRig(t)
-	r.Patience = time.Millisecond
+	r.patience = time.Millisecond
 	holder := r.next(r.start("writer", ""))
 	if x := r.wait(r.start("record", "")); !fault.Is(x.Error, fault.Busy) || !strings.Contains(x.Error.Message, holder.id) {
 		t.Fatalf("got %+v", x.Error)

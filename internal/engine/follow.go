@@ -44,7 +44,7 @@ func (e *Engine) Follow(ctx context.Context, id string, after int64, deliver fun
 				return ctx.Err()
 			}
 		}
-		events, err := e.Store.Events(ctx, row, after, followEvents, followBytes)
+		events, err := e.store.Events(ctx, row, after, followEvents, followBytes)
 		if err != nil || len(events) == 0 {
 			return err
 		}

@@ -1,10 +1,12 @@
 package engine
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
@@ -13,7 +15,7 @@ import (
 
 type tokenHash [sha256.Size]byte
 
-var errParentEnded = fault.New(fault.Unauthorized, "this MAJORDOMUS_TOKEN belonged to an execution that has ended").
+var errParentEnded = fault.New(fault.Unauthorized, "this MAJORDOMUS_TOKEN belongs to an execution that has ended, or that has not reached this server").
 	Suggest("Unset MAJORDOMUS_TOKEN, or make the call while that command is still running.")
 
 // IsChildToken reports whether a token has the form that a child process gets.
@@ -36,40 +38,52 @@ func (e *Engine) ChildCaller(token string) (auth.Caller, error) {
 	return auth.Caller{}, errParentEnded
 }
 
-// issueToken returns a token that acts as r until it is revoked.
-func (e *Engine) issueToken(r *run) (token string, revoke func()) {
-	token = auth.ChildTokenPrefix + rand.Text()
+// acceptToken lets a token act as r until it is revoked.
+func (e *Engine) acceptToken(r *run, token string) (revoke func()) {
 	hash := tokenHash(sha256.Sum256([]byte(token)))
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.byToken[hash] = r
-	return token, func() {
+	return func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		delete(e.byToken, hash)
 	}
 }
 
-// adopt links r to the execution whose process started it, if there is one.
-func (e *Engine) adopt(r *run) error {
-	if r.caller.ParentID == "" {
-		return nil
+// ancestry is what an execution has from those that started it, wherever they run.
+type ancestry struct {
+	// parent is the nearest of them that runs on this server.
+	parent *run
+	depth  int
+	// secrets came from their inputs, and from its own.
+	secrets []string
+}
+
+// ancestryUnder returns that of an execution which another one starts. The id is empty where none does.
+func (e *Engine) ancestryUnder(parentID string) (ancestry, error) {
+	if parentID == "" {
+		return ancestry{}, nil
 	}
 	e.mu.Lock()
-	parent, elsewhere := e.live[r.caller.ParentID], e.reports[r.caller.ParentID] != nil
-	e.mu.Unlock()
-	if elsewhere {
-		return nil // it holds no slot or turn here
+	defer e.mu.Unlock()
+	var inherited ancestry
+	if here := e.live[parentID]; here != nil {
+		inherited = here.ancestry
+		inherited.parent = here
+	} else if elsewhere := e.reports[parentID]; elsewhere != nil {
+		inherited = elsewhere.ancestry
+	} else {
+		return inherited, errParentEnded
 	}
-	if r.parent = parent; parent == nil {
-		return errParentEnded
-	}
-	if r.depth = r.parent.depth + 1; r.depth > MaxDepth {
-		return fault.New(fault.Refused, "executions may start one another to a depth of %d, and this would be one more", MaxDepth).
-			Suggest("Look for a command that runs itself.")
-	}
-	r.secrets = r.parent.secrets
-	return nil
+	inherited.depth++
+	return inherited, envelope.CheckDepth(inherited.depth)
+}
+
+// with returns the same ancestry with more secrets.
+func (a ancestry) with(secrets ...string) ancestry {
+	a.secrets = slices.Concat(a.secrets, secrets)
+	return a
 }
 
 // gateOf returns the gate at which r waits, or nil. A nested run never waits

@@ -16,7 +16,7 @@ func TestAPanicInACommitCallbackFailsItsRunOnce(t *testing.T) {
 	r := newRig(t)
 	var attempts atomic.Int32
 	buggy := capability.Descriptor{ID: "buggy", Kind: capability.Builtin, Effect: execution.StateMutation}
-	r.Registry.Register(capability.New(buggy, func(_ context.Context, call capability.Call, _ struct{}) (*struct{}, error) {
+	r.registry.Register(capability.New(buggy, func(_ context.Context, call capability.Call, _ struct{}) (*struct{}, error) {
 		call.Commit(func(*store.Tx) error {
 			attempts.Add(1)
 			panic("a bug near hunter2")

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/majordomus/majordomus/internal/envelope"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
@@ -23,11 +25,12 @@ var (
 // Recover ends what was running when the last server stopped, and queues again
 // what was queued. Runs elsewhere go on.
 func (e *Engine) Recover(ctx context.Context) error {
-	unfinished, err := e.Store.UnfinishedExecutions(ctx)
+	unfinished, err := e.store.UnfinishedExecutions(ctx)
 	unfinished = slices.DeleteFunc(unfinished, func(u store.Unfinished) bool {
 		elsewhere := u.Execution.Source != execution.SourceServer && (u.Execution.StartedAt != nil || whyNotResumed(u) == nil)
 		if elsewhere {
-			e.expect(u.Row, u.Admission)
+			inherited, _ := e.ancestryUnder(u.Execution.ParentID) // a parent on this server has died with it
+			e.expect(u.Row, u.Admission, inherited)
 		}
 		return elsewhere
 	})
@@ -35,12 +38,12 @@ func (e *Engine) Recover(ctx context.Context) error {
 		return err
 	}
 	var queued []store.Unfinished
-	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+	err = e.store.Write(ctx, func(tx *store.Tx) error {
 		for _, u := range unfinished {
 			cause := whyNotResumed(u)
 			if cause == nil {
 				queued = append(queued, u)
-			} else if _, err := advance(tx, u.Row, e.ending(cause, execution.EventData{})); err != nil {
+			} else if _, err := e.advance(tx, u.Row, e.lastEvent(cause, execution.EventData{})); err != nil {
 				return err
 			}
 		}
@@ -49,7 +52,7 @@ func (e *Engine) Recover(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	e.Logger.Info("recovered unfinished executions", "ended", len(unfinished)-len(queued), "queued", len(queued))
+	e.logger.Info("recovered unfinished executions", "ended", len(unfinished)-len(queued), "queued", len(queued))
 	for _, u := range queued {
 		if err := e.resume(u); err != nil {
 			return err
@@ -63,7 +66,7 @@ func whyNotResumed(u store.Unfinished) error {
 	case x.StartedAt != nil:
 		return errCrashed
 	case x.State == execution.Cancelling, x.ParentID != "": // a child is cancelled with its parent
-		return errCancelled
+		return envelope.ErrCancelled
 	case u.Admission.Restored:
 		return errRestored
 	case u.Admission.Partial:
@@ -74,14 +77,14 @@ func whyNotResumed(u store.Unfinished) error {
 }
 
 func callerOf(u store.Unfinished) auth.Caller {
-	return auth.Caller{Actor: u.Execution.Actor, Role: auth.Role(u.Admission.Role), TaskID: u.Execution.TaskID}
+	return auth.Caller{Actor: u.Execution.Actor, Role: auth.Role(u.Admission.Role), TaskID: u.Execution.TaskID, Unheard: u.Admission.Unheard}
 }
 
 func (e *Engine) resume(u store.Unfinished) error {
 	x := u.Execution
 	// If the capability is gone, the run is refused when its turn comes.
 	descriptor := capability.Descriptor{Effect: x.Effect, Kind: capability.Process, Isolated: x.Revision != nil}
-	if c, err := e.Registry.Get(x.Capability); err == nil {
+	if c, err := e.registry.Get(x.Capability); err == nil {
 		descriptor.Kind = c.Kind
 	}
 	r := e.newRun(callerOf(u), descriptor)

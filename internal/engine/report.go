@@ -3,12 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -21,15 +21,17 @@ const (
 
 // report is an unfinished run elsewhere. All else about it is in the store.
 type report struct {
+	ancestry
 	// child is who the run's own token acts as.
 	child     auth.Caller
 	childHash string
-	// parent is the execution that started it.
-	parent string
+	// parentID is the execution that started it.
+	parentID string
 	// silence is nil where Temporal watches the run.
 	silence *time.Timer
 	// awaiting says that no worker has started it yet.
-	awaiting bool
+	awaiting         bool
+	inServedCheckout bool
 }
 
 // OpenReport records the start of a run elsewhere, for the caller in ctx. A
@@ -42,26 +44,32 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 	if opening.Assignment != "" && opening.Replaces == "" {
 		return e.startForWorker(ctx, opening)
 	}
+	inherited, err := e.ancestryUnder(caller.ParentID)
+	if err != nil {
+		return execution.Receipt{}, err
+	}
+	masker := secret.NewMasker(inherited.secrets...)
 	x := opening.Execution()
+	x.Title, x.Input = masker.String(x.Title), masker.JSON(x.Input)
 	x.Actor, x.TaskID, x.ParentID = caller.Actor, caller.TaskID, caller.ParentID
 	admission := store.Admission{Role: string(caller.Role), ChildHash: opening.ChildTokenHash, IdempotencyKey: idempotencyKey}
 
 	var receipt execution.Receipt
-	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+	err = e.store.Write(ctx, func(tx *store.Tx) error {
 		cancelled, err := inheritFromReplaced(tx, caller, admission, &x)
 		if err != nil {
 			return err
 		}
 		if earlier, err := tx.ExecutionByKey(x.Actor.Name, idempotencyKey); err != nil || earlier != "" {
 			if err == nil {
-				receipt, err = e.reopen(tx, earlier, x, admission)
+				receipt, err = e.reopen(ctx, tx, earlier, x, opening)
 			}
 			return err
 		}
 		if err := e.roomForReport(); err != nil {
 			return err
 		}
-		x.CreatedAt = execution.At(e.Now())
+		x.CreatedAt = execution.At(e.now())
 		x.ID = execution.NewID(x.CreatedAt.Time)
 		row, err := tx.InsertExecution(x, admission)
 		if err != nil {
@@ -75,28 +83,42 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 			return err
 		}
 		tx.AfterCommit(func() {
-			e.expect(row, admission)
+			e.expect(row, admission, inherited)
 			e.announce(row, true)
 		})
-		receipt = e.receiptOf(row, store.Delivery{})
+		receipt = e.receiptOf(ctx, row, store.Delivery{})
 		return tx.SetDelivery(row, store.Delivery{})
 	})
 	return receipt, err
 }
 
-func (e *Engine) reopen(tx *store.Tx, id string, asked execution.Execution, admission store.Admission) (execution.Receipt, error) {
+// reopen answers an opening whose idempotency key is already taken.
+func (e *Engine) reopen(ctx context.Context, tx *store.Tx, id string, asked execution.Execution, opening execution.Report) (execution.Receipt, error) {
 	row, err := tx.Execution(id)
 	if err != nil {
 		return execution.Receipt{}, err
 	}
-	if !sameRequest(row.Execution, asked) {
+	first, err := tx.Admission(row)
+	if err != nil {
+		return execution.Receipt{}, err
+	}
+	duplicate := first.ChildHash != opening.ChildTokenHash
+	// Two runs that each have a token of their own are a call and its repeat, which learns that it is one and does not run.
+	repeatedCall := duplicate && first.ChildHash != "" && opening.ChildTokenHash != ""
+	if !sameRequest(row.Execution, asked) || (!repeatedCall && !sameSubject(row.Execution, asked, opening.Repository)) {
 		return execution.Receipt{}, keyTaken(id)
 	}
-	first, admissionErr := tx.Admission(row)
-	delivery, deliveryErr := tx.Delivery(row)
-	receipt := e.receiptOf(row, delivery)
-	receipt.Duplicate = first.ChildHash != admission.ChildHash
-	return receipt, errors.Join(admissionErr, deliveryErr)
+	delivery, err := tx.Delivery(row)
+	receipt := e.receiptOf(ctx, row, delivery)
+	receipt.Duplicate = duplicate
+	return receipt, err
+}
+
+// sameSubject keeps the result of one run from being filed under what another ran on.
+func sameSubject(x, asked execution.Execution, stamp execution.Repository) bool {
+	first := x.Repository
+	sameFiles := first.Commit == stamp.Commit && first.Content == stamp.Content && first.Partial == stamp.Partial && first.Redefined == stamp.Redefined
+	return sameFiles && x.Variant == asked.Variant && x.CustomInput == asked.CustomInput
 }
 
 func (e *Engine) roomForReport() error {
@@ -132,16 +154,13 @@ func inheritFromReplaced(tx *store.Tx, caller auth.Caller, admission store.Admis
 	return first.Cancelled, nil
 }
 
-func (e *Engine) receiptOf(row store.Row, delivery store.Delivery) execution.Receipt {
+func (e *Engine) receiptOf(ctx context.Context, row store.Row, delivery store.Delivery) execution.Receipt {
 	x := row.Execution
-	receipt := execution.Receipt{
+	e.judge.Weigh(ctx, &x)
+	return execution.Receipt{
 		ID: x.ID, State: x.State, Cancelled: x.State == execution.Cancelling || x.State == execution.Cancelled,
-		Lost: x.Lost(), Events: delivery.Events, Paths: delivery.Paths,
+		Lost: x.Lost(), NotEvidence: x.NotCounted, Events: delivery.Events, Paths: delivery.Paths,
 	}
-	if receipt.NotEvidence = x.NotEvidence; x.Evidence && !e.Trusts(x.Source, x.Actor.Name) {
-		receipt.NotEvidence = "is by " + x.Actor.Name + ", whom the server's verify_trust does not list"
-	}
-	return receipt
 }
 
 func (e *Engine) eventAt(at *execution.Time, kind execution.EventType, data execution.EventData) execution.Event {

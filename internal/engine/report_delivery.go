@@ -9,14 +9,8 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/journal"
+	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
-)
-
-// These bound an execution's record, which is rewritten with every batch.
-const (
-	maxReportedSteps       = 1000
-	maxReportedDiagnostics = 100
-	maxReportedPaths       = 1_000_000
 )
 
 // ownReport returns a report of the caller in ctx, and how much of it has arrived.
@@ -59,11 +53,11 @@ func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.Rep
 	if err := batch.Check(); err != nil {
 		return execution.Receipt{}, err
 	}
-	row, delivery, err := e.ownReport(ctx, e.Store.View(ctx), id)
+	row, delivery, err := e.ownReport(ctx, e.store.View(ctx), id)
 	if err != nil || len(batch.Events)+len(batch.ChangedPaths) == 0 {
-		return e.receiptOf(row, delivery), err
+		return e.receiptOf(ctx, row, delivery), err
 	}
-	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	err = e.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if row, delivery, err = e.ownReport(ctx, tx.View, id); err != nil {
 			return err
 		}
@@ -76,7 +70,7 @@ func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.Rep
 			return fault.New(fault.Refused, "%s has ended", id).Suggest("Send every batch before the finish.")
 		}
 		delivery.Events, delivery.Paths = delivery.Events+int64(len(reported)), delivery.Paths+int64(len(paths))
-		events := e.eventsOf(reported, row.Execution.LogBytes, &delivery)
+		events := e.eventsOf(reported, row.Execution, &delivery)
 		if err := checkGrowth(row.Execution, events, delivery); err != nil {
 			return err
 		}
@@ -86,7 +80,7 @@ func (e *Engine) AddToReport(ctx context.Context, id string, batch execution.Rep
 		tx.AfterCommit(func() { e.announce(row, changesRecord(events)) })
 		return errors.Join(tx.HoldPaths(row, paths), tx.SetDelivery(row, delivery))
 	})
-	return e.receiptOf(row, delivery), err
+	return e.receiptOf(ctx, row, delivery), err
 }
 
 // unseen returns the items after those that the server has.
@@ -99,9 +93,10 @@ func unseen[T any](what string, items []T, from, have int64) ([]T, error) {
 }
 
 // eventsOf turns reported events into stored ones. Log past the limit goes to the delivery's tail.
-func (e *Engine) eventsOf(reported []execution.ReportedEvent, logBytes int64, delivery *store.Delivery) (events []execution.Event) {
+func (e *Engine) eventsOf(reported []execution.ReportedEvent, x execution.Execution, delivery *store.Delivery) (events []execution.Event) {
+	logBytes, masker := x.LogBytes, e.maskerOfReport(x.ID)
 	for _, one := range reported {
-		event := one.Event(execution.At(e.Now()))
+		event := journal.Masked(one.Event(execution.At(e.now())), masker)
 		if event.Type != execution.EventLog {
 			events = append(events, event)
 			continue
@@ -119,49 +114,69 @@ func (e *Engine) eventsOf(reported []execution.ReportedEvent, logBytes int64, de
 	return events
 }
 
+// maskerOfReport knows the secrets of the executions that started a run elsewhere, which its reporter may not.
+func (e *Engine) maskerOfReport(id string) *secret.Masker {
+	if secrets := e.ancestryOfReport(id).secrets; len(secrets) > 0 {
+		return secret.NewMasker(secrets...)
+	}
+	return nil
+}
+
 func checkGrowth(x execution.Execution, events []execution.Event, delivery store.Delivery) error {
 	added := map[execution.EventType]int{}
 	for _, event := range events {
 		added[event.Type]++
 	}
-	if len(x.Steps)+added[execution.EventStepStarted] > maxReportedSteps || delivery.Paths > maxReportedPaths ||
-		len(x.Diagnostics)+added[execution.EventDiagnostic] > maxReportedDiagnostics {
+	if len(x.Steps)+added[execution.EventStepStarted] > execution.MaxReportedSteps || delivery.Paths > execution.MaxReportedPaths ||
+		len(x.Diagnostics)+added[execution.EventDiagnostic] > execution.MaxReportedDiagnostics {
 		return fault.New(fault.TooLarge, "a report has at most %d steps, %d diagnostics and %d changed paths",
-			maxReportedSteps, maxReportedDiagnostics, maxReportedPaths).Suggest("Put the rest in its log.")
+			execution.MaxReportedSteps, execution.MaxReportedDiagnostics, execution.MaxReportedPaths).Suggest("Put the rest in its log.")
 	}
 	return nil
 }
 
-// FinishReport ends a report of which everything has arrived. One that has ended is left as it is.
-func (e *Engine) FinishReport(ctx context.Context, id string, end execution.ReportEnd) (receipt execution.Receipt, _ error) {
+// FinishReport ends a report of which everything has arrived. One that has ended the same way is left as it is.
+func (e *Engine) FinishReport(ctx context.Context, id string, end execution.ReportEnd) (execution.Receipt, error) {
 	if err := end.Check(); err != nil {
-		return receipt, err
+		return execution.Receipt{}, err
 	}
-	now := e.Now()
-	err := e.Store.Write(ctx, func(tx *store.Tx) error {
-		row, delivery, err := e.ownReport(ctx, tx.View, id)
-		if receipt = e.receiptOf(row, delivery); err != nil || row.Execution.State.Final() {
+	if end.Error != nil {
+		end.Error = e.maskerOfReport(id).Error(end.Error)
+	}
+	var row store.Row
+	var delivery store.Delivery
+	err := e.store.Write(ctx, func(tx *store.Tx) (err error) {
+		if row, delivery, err = e.ownReport(ctx, tx.View, id); err != nil {
 			return err
 		}
-		paths, err := tx.TakePaths(row)
-		if err != nil {
-			return err
+		if row.Execution.State.Final() {
+			return checkRepeatedEnd(row.Execution, end)
 		}
 		if delivery.Events < end.Events {
 			return fault.New(fault.Refused, "the server has %d of the report's %d events", delivery.Events, end.Events).
 				Suggest("Send the rest from events_from %d, and finish again.", delivery.Events)
 		}
-		last, err := end.Event(row.Execution, paths, execution.At(now))
+		paths, err := tx.TakePaths(row)
 		if err != nil {
 			return err
 		}
-		// A clock that runs ahead must not keep a pass on top of later failures.
-		row.ClockOffset = min(0, now.Sub(last.Timestamp.Time))
-		if end.SentAt != nil && end.FinishedAt != nil && !end.SentAt.Before(end.FinishedAt.Time) {
-			row.ClockOffset = now.Sub(end.SentAt.Time)
+		last, err := end.Event(row.Execution, paths, execution.At(e.now()))
+		if err != nil {
+			return err
 		}
-		receipt, err = e.endReport(tx, row, last)
+		row, err = e.endReport(tx, row, last, &end)
 		return err
 	})
-	return receipt, err
+	return e.receiptOf(ctx, row, delivery), err
+}
+
+// checkRepeatedEnd refuses a second attempt's result, which would otherwise be acknowledged and dropped.
+func checkRepeatedEnd(x execution.Execution, end execution.ReportEnd) error {
+	if x.State == end.State {
+		return nil
+	}
+	conflict := fault.New(fault.Refused, "%s has %s already, and this says that it %s", x.ID, x.State, end.State).
+		Suggest("Report each attempt as a run of its own, under a new idempotency key.")
+	conflict.ExecutionID = x.ID
+	return conflict
 }

@@ -4,18 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/journal"
-	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -30,11 +30,8 @@ type run struct {
 	input json.RawMessage
 	// attachment came from the capability's own route.
 	attachment any
-	// secrets came from its input and its ancestors' inputs.
-	secrets []string
 
-	parent *run
-	depth  int
+	ancestry
 	ticket *ticket
 	// inner is the turn among the writers that a writer starts.
 	inner  *gate
@@ -70,7 +67,7 @@ func (r *run) conduct() {
 	}
 	// A run that the server's stop kept from starting stays queued.
 	if err != nil && !errors.Is(err, errStopping) && !errors.Is(err, errShutdown) {
-		r.persist(r.engine.ending(err, execution.EventData{}))
+		r.persist(r.engine.lastEvent(err, execution.EventData{}))
 	}
 }
 
@@ -83,14 +80,14 @@ func (r *run) awaitAdmission() error {
 	if r.ticket != nil {
 		var impatient <-chan time.Time
 		if r.ticket.urgent {
-			impatient = time.After(r.engine.Patience)
+			impatient = time.After(r.engine.patience)
 		}
 		select {
 		case <-r.ticket.admitted:
 		case <-r.ctx.Done():
 		case <-draining:
 		case <-impatient:
-			return fault.New(fault.Busy, "%s has held the checkout for more than %s", r.ticket.gate.holder(), r.engine.Patience).
+			return fault.New(fault.Busy, "%s has held the checkout for more than %s", r.ticket.gate.holder(), r.engine.patience).
 				Suggest("Try again when it has finished, or cancel it.")
 		}
 	}
@@ -103,49 +100,57 @@ func (r *run) awaitAdmission() error {
 // execute stamps the run, calls its handler and records its end. It returns an
 // error only if the run never started.
 func (r *run) execute() error {
-	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
-	site, err := r.enter()
+	wrap, err := r.enter()
 	if err != nil {
 		return err
 	}
-	defer site.leave()
+	defer wrap.Close()
 	c, err := r.engine.definition(r.current.Load().Execution.Capability, r.admission)
 	if err != nil {
 		return err
 	}
-
-	token, revoke := r.engine.issueToken(r)
-	masker := secret.NewMasker(r.engine.Secrets()...).With(r.secrets...).With(token)
-	diary := journal.New(func(events []execution.Event) { r.persist(events...) }, masker, r.engine.Now)
+	wrap.Hide(slices.Concat(r.engine.secrets(), r.secrets)...)
+	wrap.Redefined = c.Isolated && !c.DefinedAt(wrap.Workspace())
 
 	// The start is durable before anything runs, so a crash can never run it twice.
-	start := &site.start.Repository
-	start.Subject, start.Redefined = masker.String(start.Subject), c.Isolated && !c.DefinedAt(site.root)
-	if err := r.begin(site.start, site.root); err != nil {
-		revoke()
-		diary.Close()
+	if err := r.begin(wrap.Start(), wrap.Workspace()); err != nil {
 		return err
 	}
-	call := &call{Journal: diary, run: r, token: token, masker: masker}
-	output, err := r.handle(c, call)
-	revoke()
-	if cause := context.Cause(r.ctx); err != nil && cause != nil {
-		err = cause
-		r.stopDescendants()
-	}
-
-	end := site.end(context.WithoutCancel(r.ctx), c.Effect)
-	for _, diagnostic := range end.Diagnostics {
-		diary.Diagnose(diagnostic)
-	}
-	call.finish(outcome{output, err, &end.Repository})
+	call := &call{run: r, envelope: wrap}
+	call.finish(wrap.Run(r.ctx, envelope.Job{
+		ID: c.ID, Effect: c.Effect, Timeout: c.Timeout, Now: r.engine.now,
+		Stop: func(cause error) {
+			r.stop(cause)
+			r.stopDescendants()
+		},
+		Sink: func(events []execution.Event) { r.persist(events...) },
+		Work: func(ctx context.Context, diary *journal.Journal) (any, error) {
+			call.Journal = diary
+			return r.handle(ctx, c, call)
+		},
+	}))
 	return nil
+}
+
+// enter stamps the run's checkout, having made it if the run is isolated.
+func (r *run) enter() (*envelope.Envelope, error) {
+	if revision := r.current.Load().Execution.Revision; revision != nil {
+		workspace, err := r.engine.workspaces.Open(r.ctx, revision.Commit)
+		if err != nil {
+			return nil, err
+		}
+		return envelope.InWorkspace(r.ctx, workspace, revision.Branch), nil
+	}
+	if stamp := r.admission.Stamp; stamp != nil {
+		return envelope.Given(*stamp), nil
+	}
+	return envelope.In(r.ctx, r.engine.stamper), nil
 }
 
 // definition returns the capability as it is now, if the terms on which the
 // run was queued still hold.
 func (e *Engine) definition(id string, admission store.Admission) (*capability.Capability, error) {
-	c, err := e.Registry.Get(id)
+	c, err := e.registry.Get(id)
 	if err != nil {
 		cause := fault.From(err)
 		return nil, fault.New(fault.Refused, "%s could not be read when its turn came: %s", id, cause.Message).Suggest("%s", cause.Suggestion)
@@ -157,22 +162,16 @@ func (e *Engine) definition(id string, admission store.Admission) (*capability.C
 	return c, nil
 }
 
-// handle calls the handler, within its timeout.
-func (r *run) handle(c *capability.Capability, call capability.Call) (output any, err error) {
-	if c.Timeout > 0 {
-		timer := time.AfterFunc(c.Timeout, func() {
-			r.stop(capability.TimedOut(c.ID, c.Timeout))
-			r.stopDescendants()
-		})
-		defer timer.Stop()
+// handle calls the handler. Its token holds for that long.
+func (r *run) handle(ctx context.Context, c *capability.Capability, call *call) (any, error) {
+	revoke := r.engine.acceptToken(r, call.envelope.Token)
+	defer revoke()
+	output, err := c.Run(ctx, call, r.input)
+	if err != nil && r.wasStopped() {
+		revoke()
+		r.stopDescendants()
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.engine.Logger.Error("a capability panicked", "execution", r.id, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("%s panicked: %v", c.ID, cause)
-		}
-	}()
-	return c.Run(r.ctx, call, r.input)
+	return output, err
 }
 
 // retire forgets the run and gives up its place.

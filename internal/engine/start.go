@@ -6,7 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
-	"slices"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
@@ -43,7 +44,7 @@ func (e *Engine) start(ctx context.Context, request execution.Request, idempoten
 
 	var earlier string
 	reserved := false
-	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	err = e.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if idempotencyKey != "" {
 			if earlier, err = tx.ExecutionByKey(x.Actor.Name, idempotencyKey); err != nil || earlier != "" {
 				return err
@@ -53,7 +54,7 @@ func (e *Engine) start(ctx context.Context, request execution.Request, idempoten
 			return err
 		}
 		reserved = true
-		x.CreatedAt = execution.At(e.Now())
+		x.CreatedAt = execution.At(e.now())
 		x.ID = execution.NewID(x.CreatedAt.Time)
 		row, err := tx.InsertExecution(x, r.admission)
 		// Queueing in the order of the commits makes the order of arrival one order.
@@ -81,7 +82,7 @@ func (e *Engine) admit(ctx context.Context, request execution.Request, attachmen
 		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "the request names no capability").
 			Suggest(`Send {"capability": "command.NAME", "input": {}}.`)
 	}
-	c, err := e.Registry.Get(request.Capability)
+	c, err := e.registry.Get(request.Capability)
 	if err != nil {
 		return nil, execution.Execution{}, err
 	}
@@ -90,10 +91,11 @@ func (e *Engine) admit(ctx context.Context, request execution.Request, attachmen
 	}
 	r := e.newRun(caller, c.Descriptor)
 	r.attachment = attachment
-	if err := e.adopt(r); err != nil {
+	if r.ancestry, err = e.ancestryUnder(caller.ParentID); err != nil {
 		return nil, execution.Execution{}, err
 	}
-	masker := secret.NewMasker(e.Secrets()...).With(r.secrets...)
+	r.ancestry = r.with(caller.Secrets...)
+	masker := secret.NewMasker(e.secrets()...).With(r.secrets...)
 	if r.input, err = c.Admit(caller, request.Input); err != nil {
 		return nil, execution.Execution{}, masker.Error(err)
 	}
@@ -101,7 +103,7 @@ func (e *Engine) admit(ctx context.Context, request execution.Request, attachmen
 	if err != nil {
 		return nil, execution.Execution{}, err
 	}
-	r.secrets = append(slices.Clip(r.secrets), hidden...)
+	r.ancestry = r.with(hidden...)
 	stored = masker.With(hidden...).JSON(stored)
 	if c.MaskKeys {
 		stored = secret.MaskKeysIn(stored)
@@ -113,12 +115,15 @@ func (e *Engine) admit(ctx context.Context, request execution.Request, attachmen
 	if place.TaskID != "" || place.NoTask {
 		r.caller.TaskID = place.TaskID
 	}
-	r.admission = store.Admission{Stamp: place.Stamp, Role: string(caller.Role), Fingerprint: c.Fingerprint(), Partial: attachment != nil || !bytes.Equal(stored, r.input)}
+	r.admission = store.Admission{
+		Stamp: place.Stamp, Role: string(caller.Role), Fingerprint: c.Fingerprint(), Unheard: caller.Unheard,
+		Partial: attachment != nil || !bytes.Equal(stored, r.input),
+	}
 
 	x := execution.Execution{
 		Capability: c.ID, Title: c.Title, Effect: c.Effect,
 		State: execution.Queued, Source: execution.SourceServer, Actor: caller.Actor,
-		Host: cmp.Or(place.Host, e.Host), Checkout: cmp.Or(place.Checkout, e.Checkout), Input: stored, CustomInput: c.IsCustom != nil && c.IsCustom(r.input),
+		Host: cmp.Or(place.Host, e.host), Checkout: cmp.Or(place.Checkout, e.checkout), Input: stored, CustomInput: c.IsCustom != nil && c.IsCustom(r.input),
 		Steps: []execution.Step{}, Diagnostics: append([]execution.Diagnostic{}, place.Diagnostics...),
 		TaskID: r.caller.TaskID, ParentID: caller.ParentID, Revision: place.Revision, Queue: c.Queue,
 	}
@@ -162,7 +167,7 @@ func (e *Engine) dequeue(r *run) {
 // launch puts a reserved and durable run in line, and starts its goroutine.
 func (e *Engine) launch(r *run, row store.Row) {
 	if row.Execution.Source == execution.SourceWorker {
-		e.expect(row, r.admission)
+		e.expect(row, r.admission, r.ancestry)
 		e.dequeue(r)
 		e.goroutines.Done()
 		e.announce(row, true)
@@ -182,7 +187,7 @@ func (e *Engine) launch(r *run, row store.Row) {
 	if isClosed(e.stopping) {
 		r.stop(errShutdown)
 	} else if r.parent != nil && r.parent.wasStopped() {
-		r.stop(errCancelled)
+		r.stop(envelope.ErrCancelled)
 	}
 	e.announce(row, true)
 	go func() {
@@ -208,7 +213,7 @@ func checkKey(idempotencyKey string) error {
 }
 
 func keyTaken(id string) error {
-	conflict := fault.New(fault.Refused, "that idempotency key already started %s, with another capability, input or checkout", id).
+	conflict := fault.New(fault.Refused, "that idempotency key already started %s, with another capability, input or checkout, or on another commit", id).
 		Suggest("Use a new key for each new request.")
 	conflict.ExecutionID = id
 	return conflict

@@ -18,18 +18,19 @@ const copyBytes = 512 << 10
 // watch returns an execution's durable record, and a channel that closes when
 // that may have changed.
 func (e *Engine) watch(ctx context.Context, id string) (store.Row, <-chan struct{}, error) {
-	anything := e.Feed.Changed()
+	anything := e.feed.Changed()
 	if r := e.find(id); r != nil {
 		current := r.current.Load()
 		return current.Row, current.superseded, nil
 	}
-	row, err := e.Store.Execution(ctx, id)
+	row, err := e.store.Execution(ctx, id)
 	return row, anything, err
 }
 
 // Get returns an execution as it stands.
 func (e *Engine) Get(ctx context.Context, id string) (execution.Execution, error) {
 	row, _, err := e.watch(ctx, id)
+	e.judge.Weigh(ctx, &row.Execution)
 	return row.Execution, err
 }
 
@@ -44,6 +45,7 @@ func (e *Engine) Wait(ctx context.Context, id string, limit time.Duration) (exec
 	for {
 		row, changed, err := e.watch(context.WithoutCancel(ctx), id)
 		if err != nil || row.Execution.State.Final() || waiting.Err() != nil {
+			e.judge.Weigh(ctx, &row.Execution)
 			return row.Execution, err
 		}
 		select {
@@ -68,7 +70,7 @@ func (e *Engine) Events(ctx context.Context, id string, after int64, limit int) 
 	if err != nil {
 		return execution.EventList{}, err
 	}
-	events, err := e.Store.Events(ctx, row, after, limit, math.MaxInt)
+	events, err := e.store.Events(ctx, row, after, limit, math.MaxInt)
 	list := execution.EventList{Items: events}
 	if last := len(events) - 1; last >= 0 && events[last].Sequence < row.Sequence {
 		list.NextCursor = strconv.FormatInt(events[last].Sequence, 10)
@@ -95,7 +97,7 @@ func (e *Engine) OpenLog(ctx context.Context, id string) (Log, error) {
 		return Log{}, fault.New(fault.NotFound, "the log of %s was dropped, as it is older than the server's --keep-logs", id).
 			Suggest("The execution's record is kept. An older backup may have the log.")
 	}
-	return Log{e.Store, row}, err
+	return Log{e.store, row}, err
 }
 
 // Execution returns the record that the log belongs to.

@@ -25,7 +25,7 @@ var (
 func (e *Engine) admitForWorker(ctx context.Context, x *execution.Execution, admission store.Admission) error {
 	x.Source, x.Host = execution.SourceWorker, ""
 	switch {
-	case !e.HasWorkers:
+	case !e.hasWorkers:
 		return errNoWorkers
 	case admission.Partial:
 		return errSecretInput
@@ -51,7 +51,7 @@ type Dispatched struct {
 
 // Dispatched returns them in order of arrival.
 func (e *Engine) Dispatched(ctx context.Context) (all []Dispatched, _ error) {
-	unfinished, err := e.Store.UnfinishedExecutions(ctx)
+	unfinished, err := e.store.UnfinishedExecutions(ctx)
 	for _, u := range unfinished {
 		if isDispatched(u.Execution) {
 			all = append(all, Dispatched{u.Execution, u.Admission.Holder})
@@ -67,7 +67,7 @@ func isDispatched(x execution.Execution) bool {
 
 // Standing returns one of them, finished or not.
 func (e *Engine) Standing(ctx context.Context, id string) (Dispatched, error) {
-	view := e.Store.View(ctx)
+	view := e.store.View(ctx)
 	row, err := view.Execution(id)
 	if err != nil {
 		return Dispatched{}, err
@@ -78,7 +78,7 @@ func (e *Engine) Standing(ctx context.Context, id string) (Dispatched, error) {
 
 // Assignment tells the worker in ctx how to run an execution that has not started.
 func (e *Engine) Assignment(ctx context.Context, id string) (execution.Assignment, error) {
-	view := e.Store.View(ctx)
+	view := e.store.View(ctx)
 	row, admission, err := forWorker(ctx, view, id)
 	x := row.Execution
 	if err != nil {
@@ -109,26 +109,26 @@ func forWorker(ctx context.Context, view store.View, id string) (row store.Row, 
 
 // Decline fails an execution that the worker in ctx cannot start. One that has started is left as it is.
 func (e *Engine) Decline(ctx context.Context, id string, why fault.Error) (execution.Receipt, error) {
-	_, _, err := forWorker(ctx, e.Store.View(ctx), id)
+	_, _, err := forWorker(ctx, e.store.View(ctx), id)
 	if err = cmp.Or(err, execution.ReportEnd{State: execution.Failed, Error: &why}.Check()); err != nil {
 		return execution.Receipt{}, err
 	}
 	if err := e.endUnstarted(ctx, id, &why); err != nil {
 		return execution.Receipt{}, err
 	}
-	row, err := e.Store.Execution(ctx, id)
-	return e.receiptOf(row, store.Delivery{}), err
+	row, err := e.store.Execution(ctx, id)
+	return e.receiptOf(ctx, row, store.Delivery{}), err
 }
 
 func (e *Engine) endUnstarted(ctx context.Context, id string, cause error) error {
 	return e.whileQueued(ctx, id, func(tx *store.Tx, row store.Row) error {
-		_, err := e.endReport(tx, row, e.ending(cause, execution.EventData{}))
+		_, err := e.endReport(tx, row, e.lastEvent(cause, execution.EventData{}), nil)
 		return err
 	})
 }
 
 func (e *Engine) whileQueued(ctx context.Context, id string, change func(*store.Tx, store.Row) error) error {
-	return e.Store.Write(ctx, func(tx *store.Tx) error {
+	return e.store.Write(ctx, func(tx *store.Tx) error {
 		row, err := tx.Execution(id)
 		if err != nil || row.Execution.State != execution.Queued {
 			return err
@@ -153,14 +153,14 @@ func (e *Engine) LoseWorker(ctx context.Context, id string) error {
 
 // startForWorker gives an execution to the first worker that opens its report.
 func (e *Engine) startForWorker(ctx context.Context, opening execution.Report) (receipt execution.Receipt, _ error) {
-	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+	err := e.store.Write(ctx, func(tx *store.Tx) error {
 		row, admission, err := forWorker(ctx, tx.View, opening.Assignment)
 		if err != nil {
 			return err
 		}
 		if x := row.Execution; x.State != execution.Queued {
 			delivery, err := tx.Delivery(row)
-			receipt = e.receiptOf(row, delivery)
+			receipt = e.receiptOf(ctx, row, delivery)
 			receipt.Duplicate = admission.ChildHash != opening.ChildTokenHash || x.StartedAt == nil
 			return err
 		} else if opening.Repository.Commit != x.Revision.Commit && opening.Repository.Commit != "" {
@@ -171,10 +171,10 @@ func (e *Engine) startForWorker(ctx context.Context, opening execution.Report) (
 			Repository: opening.Repository.AtStart(), Host: opening.Host, Checkout: opening.Checkout, Worker: auth.CallerFrom(ctx).Actor.Name,
 		}))
 		tx.AfterCommit(func() {
-			e.expect(row, admission)
+			e.expect(row, admission, e.ancestryOfReport(row.Execution.ID))
 			e.announce(row, true)
 		})
-		receipt = e.receiptOf(row, store.Delivery{})
+		receipt = e.receiptOf(ctx, row, store.Delivery{})
 		return cmp.Or(err, tx.SetAdmission(row, admission), tx.SetDelivery(row, store.Delivery{}))
 	})
 	return receipt, err

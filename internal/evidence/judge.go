@@ -1,98 +1,114 @@
+// Package evidence is the one judge. It says whether a run counts, how a check
+// stands on a content, and whether a run may be cited. In doubt it says no, and why.
 package evidence
 
 import (
+	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
+	"sync/atomic"
 
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/store"
-	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
-func judge(view store.View, file *config.Config, content, check string) (Command, error) {
-	name, asked, hasVariant := strings.Cut(check, "@")
-	if !config.IsName(name) || (hasVariant && !execution.IsVariant(asked)) {
-		return Command{}, fault.New(fault.InvalidInput, "%.80q does not name a command", check).Suggest("Write it like test or test@linux.")
-	}
-	runs, err := view.Verdicts(content, name)
+// Judges makes the judge of each question, from the policy as it is then.
+type Judges struct {
+	// Policy returns the served majordomus.yaml.
+	Policy func() (*config.Config, error)
+	// PolicyIsCommitted reports whether the served HEAD has that file. It may be nil.
+	PolicyIsCommitted func(context.Context) bool
+	// Unheard returns the marks of the failures that wait on the server's own disk. It may be nil.
+	Unheard func() []string
+
+	hadPolicy atomic.Bool
+}
+
+// Judge answers from one view of the record, under one policy.
+type Judge struct {
+	view    store.View
+	policy  *config.Config
+	unheard unheard
+}
+
+// For returns the judge of a question by the caller in ctx. With no readable policy there is none.
+func (js *Judges) For(ctx context.Context, view store.View) (Judge, error) {
+	policy, err := js.policy(ctx)
 	if err != nil {
-		return Command{}, err
+		return Judge{}, err
 	}
-	judged := Command{Name: check, Variants: latestByVariant(runs, file)}
-	judged.Flaky = slices.ContainsFunc(judged.Variants, func(seen Variant) bool { return seen.Flaky })
-	failing := slices.IndexFunc(judged.Variants, func(seen Variant) bool { return !seen.Passed })
-	wanted := slices.IndexFunc(judged.Variants, func(seen Variant) bool { return !hasVariant || seen.Variant == asked })
+	marks := auth.CallerFrom(ctx).Unheard
+	if js.Unheard != nil {
+		marks = slices.Concat(marks, js.Unheard())
+	}
+	return Judge{view: view, policy: policy, unheard: marks}, nil
+}
+
+var errNoPolicy = fault.New(fault.InvalidInput, "the served checkout's %s is missing or empty, so it is unknown whose runs count", config.FileName).
+	Suggest("Restore it from git, or write one with `majordomus init`.").Because(fault.NoJudge)
+
+// policy tells a file that was lost from one that never was. Only the second leaves the defaults in force.
+func (js *Judges) policy(ctx context.Context) (*config.Config, error) {
+	policy, err := js.Policy()
 	switch {
-	case failing >= 0:
-		failed := judged.Variants[failing]
-		judged.ExecutionID = failed.ExecutionID
-		judged.Reason = fmt.Sprintf("the latest run of %s on this content failed", label(name, failed.Variant))
-		judged.Suggestion = fmt.Sprintf("Read `majordomus executions log %s`. Then %s", failed.ExecutionID, howToRun(file, name, failed.Variant))
-	case wanted >= 0:
-		judged.Verified, judged.ExecutionID = true, judged.Variants[wanted].ExecutionID
+	case err != nil:
+		js.hadPolicy.Store(true)
+		return nil, fault.From(err).Because(fault.NoJudge)
+	case !policy.IsBlank():
+		js.hadPolicy.Store(true)
+	case js.hadPolicy.Load(), js.PolicyIsCommitted != nil && js.PolicyIsCommitted(ctx):
+		return nil, errNoPolicy
+	}
+	return policy, nil
+}
+
+// Policy returns the file that the judge goes by.
+func (j Judge) Policy() *config.Config { return j.policy }
+
+// Weigh sets whether each run counts under the policy as it is now.
+func (js *Judges) Weigh(ctx context.Context, runs ...*execution.Execution) {
+	policy := sync.OnceValues(func() (*config.Config, error) { return js.policy(ctx) })
+	for _, x := range runs {
+		if !x.Evidence && x.NotEvidence == "" {
+			continue // it has not ended, or is no check
+		}
+		x.NotCounted = x.NotEvidence
+		if x.Evidence {
+			if file, err := policy(); err != nil {
+				x.NotCounted = cannotBeJudged(err)
+			} else {
+				x.NotCounted = whyNotTrusted(file, *x)
+			}
+		}
+		x.Counts = new(x.NotCounted == "")
+	}
+}
+
+func cannotBeJudged(cause error) string { return "cannot be judged: " + cause.Error() }
+
+// whyNotTrusted is a clause that follows "it", or "" if the policy lets the run count.
+func whyNotTrusted(policy *config.Config, x execution.Execution) string {
+	if _, declared := x.CommandName(); declared && policy.IsBlank() {
+		return cannotBeJudged(errNoPolicy)
+	}
+	run := store.Verdict{Source: x.Source, Actor: x.Actor.Name, Forwarded: x.Forwarded, Passed: new(x.State == execution.Succeeded)}
+	return distrust(policy, run)
+}
+
+// distrust says why the policy does not let a run count, or returns "".
+func distrust(policy *config.Config, run store.Verdict) string {
+	switch {
+	case run.Forwarded && run.Failed():
+		return "" // its author is unknown, and may be trusted
+	case run.Forwarded && !policy.Trusts(run.Source, ""):
+		return "waited on disk and was sent by " + run.Actor + ", whose token did not run it, so verify_trust cannot vouch for it"
+	case !policy.Trusts(run.Source, run.Actor):
+		return fmt.Sprintf("is by %s (%s), whom verify_trust does not list", run.Actor, run.Source)
 	default:
-		runs = slices.DeleteFunc(runs, func(run store.Verdict) bool { return hasVariant && run.Variant != asked })
-		judged.Reason, err = whyNothingCounts(view, check, runs)
-		judged.Suggestion = "To get evidence, " + howToRun(file, name, asked)
-		if file.Command(name) == nil && len(runs) == 0 {
-			judged.Suggestion = "Check the name: the server's " + config.FileName + " does not declare it. " + judged.Suggestion
-		}
+		return ""
 	}
-	return judged, err
-}
-
-// latestByVariant takes runs newest first, and keeps that order.
-func latestByVariant(runs []store.Verdict, file *config.Config) []Variant {
-	variants := []Variant{}
-	place := map[string]int{}
-	for _, run := range runs {
-		if run.Passed == nil || !file.Trusts(run.Source, run.Actor) {
-			continue
-		}
-		if i, seen := place[run.Variant]; seen {
-			variants[i].Flaky = variants[i].Flaky || variants[i].Passed != *run.Passed
-			continue
-		}
-		place[run.Variant] = len(variants)
-		variants = append(variants, Variant{Variant: run.Variant, Passed: *run.Passed, ExecutionID: run.ExecutionID})
-	}
-	return variants
-}
-
-func whyNothingCounts(view store.View, check string, runs []store.Verdict) (string, error) {
-	if len(runs) == 0 {
-		return fmt.Sprintf("no run of %s has ended on this content", check), nil
-	}
-	// Evidence that only lacks trust is the nearest miss.
-	latest := runs[max(0, slices.IndexFunc(runs, func(run store.Verdict) bool { return run.Passed != nil }))]
-	why := fmt.Sprintf("is by %s (%s), whom verify_trust does not list", latest.Actor, latest.Source)
-	if latest.Passed == nil {
-		row, err := view.Execution(latest.ExecutionID)
-		if err != nil {
-			return "", err
-		}
-		why = row.Execution.WhyNotEvidence()
-	}
-	return fmt.Sprintf("no run of %s on this content counts: %s %s", check, latest.ExecutionID, why), nil
-}
-
-func howToRun(file *config.Config, name, variant string) string {
-	line := "majordomus exec " + name
-	if variant != "" {
-		line = fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), name)
-	}
-	if len(file.VerifyTrust) > 0 && !slices.Contains(file.VerifyTrust, string(execution.SourceReported)) {
-		return fmt.Sprintf("have it run by one whom verify_trust lists (%s), as with `%s`.", strings.Join(file.VerifyTrust, ", "), line)
-	}
-	return fmt.Sprintf("run `%s` in a checkout with this content.", line)
-}
-
-func label(name, variant string) string {
-	if variant == "" {
-		return name
-	}
-	return name + "@" + variant
 }

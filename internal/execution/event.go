@@ -47,6 +47,7 @@ type EventData struct {
 	Output json.RawMessage `json:"output,omitempty"`
 	// failed
 	Error *fault.Error `json:"error,omitempty"`
+	Finding
 	// cancelling: who asked.
 	Actor *Actor `json:"actor,omitempty"`
 } // @name EventData
@@ -148,9 +149,23 @@ func (x Execution) end(state State, e Event) Execution {
 	if x.StartedAt != nil && e.Data.Repository != nil {
 		x.DurationMS = new(max(0, e.Timestamp.Sub(x.StartedAt.Time).Milliseconds()))
 	}
-	if _, declared := x.CommandName(); declared || x.Capability == ExecCapability || x.Capability == ProveCapability {
-		x.NotEvidence = x.WhyNotEvidence()
-		x.Evidence = x.NotEvidence == ""
-	}
+	x.Finding = e.Data.Finding
 	return x
+}
+
+// MapTexts returns the data with the texts of its step, progress or diagnostic passed through change.
+func (d EventData) MapTexts(change func(string) string) EventData {
+	if d.Step != nil {
+		d.Step = new(*d.Step)
+		d.Step.Name = change(d.Step.Name)
+	}
+	if d.Progress != nil {
+		d.Progress = new(*d.Progress)
+		d.Progress.Message = change(d.Progress.Message)
+	}
+	if d.Diagnostic != nil {
+		d.Diagnostic = new(*d.Diagnostic)
+		d.Diagnostic.Summary, d.Diagnostic.Suggestion = change(d.Diagnostic.Summary), change(d.Diagnostic.Suggestion)
+	}
+	return d
 }

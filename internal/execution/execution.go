@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/fault"
@@ -53,16 +54,29 @@ type Execution struct {
 	// The lost execution that this one was reported again for.
 	Replaces string `json:"replaces,omitempty"`
 	CI       *CI    `json:"ci,omitempty"`
-	// It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result.
-	Evidence bool `json:"evidence,omitempty"`
-	// Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
-	NotEvidence string `json:"not_evidence,omitempty"`
-	CreatedAt   Time   `json:"created_at" format:"date-time"`
-	StartedAt   *Time  `json:"started_at,omitempty" format:"date-time"`
-	FinishedAt  *Time  `json:"finished_at,omitempty" format:"date-time"`
+	// Its report waited on disk, and was sent by another token than the one that it ran under.
+	Forwarded bool `json:"forwarded,omitempty"`
+	Finding
+	// Whether `verified` counts its result under the policy as it is now. Only an ended run of a check has it.
+	Counts *bool `json:"counts,omitempty"`
+	// Why it does not count, as a clause that follows "it".
+	NotCounted string `json:"not_counted,omitempty"`
+	CreatedAt  Time   `json:"created_at" format:"date-time"`
+	StartedAt  *Time  `json:"started_at,omitempty" format:"date-time"`
+	FinishedAt *Time  `json:"finished_at,omitempty" format:"date-time"`
 	// From start to finish. Absent when either is unknown.
 	DurationMS *int64 `json:"duration_ms,omitempty"`
 } // @name Execution
+
+// Finding is what the judge found of a run as it ended. It holds under any policy.
+type Finding struct {
+	// It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too.
+	Evidence bool `json:"evidence,omitempty"`
+	// Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
+	NotEvidence string `json:"not_evidence,omitempty"`
+	// A run of other content that it started, and whose result it may have taken for its own.
+	LeanedOn string `json:"leaned_on,omitempty"`
+}
 
 // List is a page of executions, newest first, without their changed paths.
 type List struct {
@@ -84,6 +98,9 @@ func NewID(now time.Time) string {
 	_, _ = rand.Read(random[:]) // never fails
 	return "x-" + now.UTC().Format("20060102T150405Z") + "-" + hex.EncodeToString(random[:])
 }
+
+// CommandName returns the declared command that x ran, if it ran one.
+func (x Execution) CommandName() (string, bool) { return strings.CutPrefix(x.Capability, "command.") }
 
 // ExitCode returns the exit code in a command's output.
 func (x Execution) ExitCode() (code int, ok bool) {

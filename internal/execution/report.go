@@ -40,6 +40,8 @@ type Report struct {
 	CI         *CI        `json:"ci,omitempty"`
 	// The lost execution that this report is sent again for.
 	Replaces string `json:"replaces,omitempty"`
+	// The report waited on disk, and this token is not the one that it ran under. It gains no trust from this one.
+	Forwarded bool `json:"forwarded,omitempty"`
 	// For a worker: the queued execution that it starts, and its own id. Only the first to open it may run it.
 	Assignment string `json:"assignment,omitempty"`
 	Holder     string `json:"holder,omitempty"`
@@ -82,8 +84,10 @@ type ReportEnd struct {
 	Events int64 `json:"events,omitempty"`
 	// The default is now.
 	FinishedAt *Time `json:"finished_at,omitempty" format:"date-time"`
-	// The reporter's clock as it sends this, by which the server orders evidence whatever that clock shows.
+	// The reporter's clock as it sends this.
 	SentAt *Time `json:"sent_at,omitempty" format:"date-time"`
+	// How long ago the run ended, by a clock that cannot be set. Without it, a report that is late cannot outweigh a failure.
+	WaitedMS *int64 `json:"waited_ms,omitempty"`
 } // @name ReportEnd
 
 // Receipt says how a report stands.

@@ -14,8 +14,15 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// maxReportedText bounds each text of a report that stays in the execution's record.
-const maxReportedText = 8 << 10
+// The limits of a report. They bound an execution's record, which is rewritten with every batch.
+const (
+	MaxReportedText        = 8 << 10
+	MaxReportedSteps       = 1000
+	MaxReportedDiagnostics = 100
+	MaxReportedPaths       = 1_000_000
+
+	maxWaitedMS = 10 * 366 * 24 * 3600 * 1000
+)
 
 var (
 	commandID      = regexp.MustCompile(`^command\.[a-z][a-z0-9-]{0,39}$`)
@@ -79,7 +86,7 @@ func (b ReportBatch) Check() error {
 		if p.Change != Added && p.Change != Modified && p.Change != Deleted {
 			return badReport("the change %.80q is none of added, modified and deleted", p.Change)
 		}
-		if p.Path == "." || !fs.ValidPath(p.Path) || len(p.Path) > maxReportedText {
+		if p.Path == "." || !fs.ValidPath(p.Path) || len(p.Path) > MaxReportedText {
 			return badReport("%.200q is not a path from the repository's root", p.Path)
 		}
 	}
@@ -116,6 +123,8 @@ func (r ReportEnd) Check() error {
 		return badReport("only a run that failed has an error")
 	case !slices.Contains(fault.Codes, failure.Code) || failure.Code == fault.Lost:
 		return badReport("%.80q is not a code that a reported run can fail with", failure.Code)
+	case r.WaitedMS != nil && (*r.WaitedMS < 0 || *r.WaitedMS > maxWaitedMS):
+		return badReport("waited_ms is not a span from 0 to ten years")
 	case len(stamp.ChangedPaths) > 0:
 		return badReport("changed paths are sent in batches, before the finish")
 	}
@@ -138,8 +147,8 @@ func checkIDs(ids ...string) error {
 
 func checkTexts(texts ...string) error {
 	for _, text := range texts {
-		if len(text) > maxReportedText {
-			return fault.New(fault.TooLarge, "the report's text %.40q… is longer than %d bytes", text, maxReportedText).Suggest("Put long text in the log.")
+		if len(text) > MaxReportedText {
+			return fault.New(fault.TooLarge, "the report's text %.40q… is longer than %d bytes", text, MaxReportedText).Suggest("Put long text in the log.")
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ func (r Report) Execution() Execution {
 	x := Execution{
 		Capability: r.Capability, Title: cmp.Or(r.Title, strings.TrimPrefix(r.Capability, "command.")), Effect: cmp.Or(r.Effect, Read),
 		State: Queued, Source: SourceReported, Host: r.Host, Checkout: r.Checkout, Input: json.RawMessage("{}"),
-		Steps: []Step{}, Diagnostics: []Diagnostic{}, Variant: r.Variant, Replaces: r.Replaces, CI: r.CI,
+		Steps: []Step{}, Diagnostics: []Diagnostic{}, Variant: r.Variant, Replaces: r.Replaces, CI: r.CI, Forwarded: r.Forwarded,
 	}
 	if r.Capability == ExecCapability {
 		x.Effect = RepositoryMutation

@@ -38,9 +38,22 @@ var Codes = []Code{
 	CommandFailed, Timeout, Interrupted, Lost,
 }
 
+// Cause narrows a Code, for a program that treats one error apart.
+type Cause string // @name ErrorCause
+
+// The causes.
+const (
+	// NothingToCheck is a question about `verified` that names no command, where there is no verify list.
+	NothingToCheck Cause = "nothing_to_check"
+	// NoJudge is a question about evidence while the served majordomus.yaml cannot be read.
+	NoJudge Cause = "no_judge"
+)
+
 // Error names a cause and, where there is one, a remedy.
 type Error struct {
-	Code    Code   `json:"code"`
+	Code Code `json:"code"`
+	// Tells one kind of error from others of its code.
+	Cause   Cause  `json:"cause,omitempty"`
 	Message string `json:"message"`
 	// What to do about it.
 	Suggestion string `json:"suggestion,omitempty"`
@@ -63,6 +76,13 @@ func (e *Error) Suggest(format string, args ...any) *Error {
 	suggested := *e
 	suggested.Suggestion = fmt.Sprintf(format, args...)
 	return &suggested
+}
+
+// Because returns a copy of e with a cause.
+func (e *Error) Because(cause Cause) *Error {
+	narrowed := *e
+	narrowed.Cause = cause
+	return &narrowed
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -57,6 +57,9 @@ func locate(ctx context.Context, dir string) (Location, error) {
 	return Location{Root: paths[0], GitDir: paths[1], CommonDir: paths[2]}, nil
 }
 
+// DataDir is where Majordomus keeps what belongs to the repository. There it never dirties a tree.
+func (l Location) DataDir() string { return filepath.Join(l.CommonDir, "majordomus") }
+
 // Name is the name of the main checkout's folder, from any of its worktrees.
 func (l Location) Name() string {
 	switch {

@@ -57,7 +57,7 @@ func (j *Journal) Log(stream execution.Stream) io.Writer { return j.streams[stre
 
 // Step opens a step, and returns the function that ends it.
 func (j *Journal) Step(name string) func(execution.State) {
-	started := execution.Step{Name: j.masker.String(name), State: execution.Running, StartedAt: execution.At(j.now())}
+	started := execution.Step{Name: name, State: execution.Running, StartedAt: execution.At(j.now())}
 	j.add(execution.EventStepStarted, execution.EventData{Step: &started})
 	return func(state execution.State) {
 		ended := started
@@ -68,13 +68,11 @@ func (j *Journal) Step(name string) func(execution.State) {
 
 // Progress says how far the run has come.
 func (j *Journal) Progress(progress execution.Progress) {
-	progress.Message = j.masker.String(progress.Message)
 	j.add(execution.EventProgress, execution.EventData{Progress: &progress})
 }
 
 // Diagnose adds a diagnostic.
 func (j *Journal) Diagnose(diagnostic execution.Diagnostic) {
-	diagnostic.Summary, diagnostic.Suggestion = j.masker.String(diagnostic.Summary), j.masker.String(diagnostic.Suggestion)
 	j.add(execution.EventDiagnostic, execution.EventData{Diagnostic: &diagnostic})
 }
 
@@ -97,7 +95,7 @@ func (j *Journal) add(kind execution.EventType, data execution.EventData) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if !j.closed {
-		j.pending.add(execution.Event{Timestamp: execution.At(j.now()), Type: kind, Data: data})
+		j.pending.add(Masked(execution.Event{Timestamp: execution.At(j.now()), Type: kind, Data: data}, j.masker))
 		signal(j.some)
 	}
 }

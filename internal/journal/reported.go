@@ -1,6 +1,9 @@
 package journal
 
-import "github.com/majordomus/majordomus/internal/execution"
+import (
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/secret"
+)
 
 // MaxReportedBytes is how much of a reported log is stored as it comes. It has
 // room for all that a journal passes on, with the mark of its cut.
@@ -27,4 +30,11 @@ func Ending(dropped int64, tail []byte, at execution.Time) []execution.Event {
 	var b batch
 	(&overflow{dropped: dropped, tail: []piece{{execution.Stdout, tail}}}).drain(&b, at)
 	return b.take()
+}
+
+// Masked returns an event with the secrets masked in its text.
+func Masked(event execution.Event, masker *secret.Masker) execution.Event {
+	event.Data = event.Data.MapTexts(masker.String)
+	event.Data.Text = masker.String(event.Data.Text)
+	return event
 }

@@ -11,20 +11,28 @@ const (
 // Finished returns the entry that sums up an execution.
 func Finished(x execution.Execution) Entry {
 	payload := struct {
-		Capability string          `json:"capability"`
-		State      execution.State `json:"state"`
-		Exit       *int            `json:"exit,omitempty"`
-		Clean      *bool           `json:"clean,omitempty"`
-		EndHead    string          `json:"end_head,omitempty"`
-		Changed    *int            `json:"changed,omitempty"`
-		Paths      []string        `json:"paths,omitempty"`
-	}{Capability: x.Capability, State: x.State}
+		Capability string           `json:"capability"`
+		State      execution.State  `json:"state"`
+		Exit       *int             `json:"exit,omitempty"`
+		Clean      *bool            `json:"clean,omitempty"`
+		EndHead    string           `json:"end_head,omitempty"`
+		Changed    *int             `json:"changed,omitempty"`
+		Paths      []string         `json:"paths,omitempty"`
+		Content    string           `json:"content,omitempty"`
+		Variant    string           `json:"variant,omitempty"`
+		Source     execution.Source `json:"source"`
+		CIURL      string           `json:"ci_url,omitempty"`
+	}{Capability: x.Capability, State: x.State, Variant: x.Variant, Source: x.Source}
 
+	if x.CI != nil {
+		payload.CIURL = x.CI.URL
+	}
 	if code, ok := x.ExitCode(); ok {
 		payload.Exit = &code
 	}
 	if stamp := x.Repository; stamp != nil {
 		payload.Clean, payload.EndHead, payload.Changed = stamp.Clean, stamp.EndCommit, stamp.ChangedCount
+		payload.Content = stamp.Content
 		size := 0
 		for _, changed := range stamp.ChangedPaths {
 			if size += len(changed.Path); size > maxPathBytes || len(payload.Paths) == maxPaths {

@@ -25,9 +25,3 @@ const (
 	// ExecutionFinished is the event of an execution that has none of its own.
 	ExecutionFinished = "execution.finished"
 )
-
-// The executions of imports leave no line, so that an export holds exactly what was imported.
-const (
-	ImportCapability      = "ledger.import"
-	ImportNotesCapability = "ledger.import_notes"
-)

@@ -84,10 +84,14 @@ func (r *Remote) Capabilities(ctx context.Context) ([]capability.Descriptor, err
 	if err == nil {
 		err = r.known.Refresh(ctx, server, "/capabilities")
 	}
+	return r.lastKnown(), err
+}
+
+func (r *Remote) lastKnown() []capability.Descriptor {
 	if list, ok := r.known.Value(); ok {
-		return list.Items, err
+		return list.Items
 	}
-	return r.Offline, err
+	return r.Offline
 }
 
 // Invoke implements Backend.

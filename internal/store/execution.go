@@ -20,9 +20,10 @@ type Row struct {
 	Position int64
 	// Sequence is that of its newest event.
 	Sequence int64
-	// ClockOffset turns the time of its last event into the server's. It is not stored.
-	ClockOffset time.Duration
 }
+
+// ArrivedAt returns when the server first heard of the execution.
+func (r Row) ArrivedAt() time.Time { return time.UnixMicro(r.Position) }
 
 // Admission is the terms on which an execution was accepted.
 type Admission struct {
@@ -40,6 +41,8 @@ type Admission struct {
 	ChildHash string `json:"child_hash,omitempty"`
 	// Cancelled says that it was lost while it was being cancelled.
 	Cancelled bool `json:"cancelled,omitempty"`
+	// Unheard is the caller's, so that a restart does not forget it.
+	Unheard []string `json:"unheard,omitempty"`
 	// Holder is the worker process that has started it.
 	Holder         string `json:"holder,omitempty"`
 	IdempotencyKey string `json:"-"`
@@ -88,9 +91,6 @@ func (t *Tx) Advance(row Row, events ...execution.Event) (Row, error) {
 		if err := t.indexStamp(row.Position, stamp); err != nil {
 			return Row{}, err
 		}
-	}
-	if row.Execution.State.Final() {
-		return row, t.indexVerdict(row)
 	}
 	return row, nil
 }
@@ -186,6 +186,19 @@ func (v View) Execution(id string) (Row, error) {
 		err = errNoExecution(id)
 	}
 	return row, err
+}
+
+// Children returns the executions that one started, without their changed paths.
+func (v View) Children(id string) (children []execution.Execution, err error) {
+	err = v.each(func(rows *sql.Rows) error {
+		var record sql.RawBytes
+		if err := rows.Scan(&record); err != nil {
+			return err
+		}
+		children = append(children, execution.Execution{})
+		return json.Unmarshal(record, &children[len(children)-1])
+	}, `SELECT record FROM executions WHERE parent_id = ? ORDER BY position`, id)
+	return children, err
 }
 
 func errNoExecution(id string) error {

@@ -10,10 +10,24 @@ import (
 	"github.com/majordomus/majordomus/internal/secret"
 )
 
+// SecretsVariable names, for a run's processes, the variables that hold its secrets.
+// A majordomus that they call then hides those too.
+const SecretsVariable = "MAJORDOMUS_SECRETS"
+
+// SecretsOfParent returns the secrets of the run that a process with environ belongs to.
+func SecretsOfParent(environ []string) (values []string) {
+	for name := range strings.FieldsSeq(Lookup(environ, SecretsVariable)) {
+		if value := Lookup(environ, name); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 // Secrets returns the values to mask when file's commands run with environ:
 // the declared secrets, and whatever is named like one, there or under `env`.
 func Secrets(file *config.Config, environ []string) []string {
-	values := secret.FromEnv(environ)
+	values := append(secret.FromEnv(environ), SecretsOfParent(environ)...)
 	for name := range secretNames(file) {
 		if value := Lookup(environ, name); value != "" {
 			values = append(values, value)
@@ -57,12 +71,20 @@ func (r Runner) environment(command *config.Command, dir string, input Input) ([
 		}
 		env = append(env, name+"="+value)
 	}
+	// Those of the parent's secrets that are still there stay secret.
+	secrets := slices.Concat(command.Secrets, strings.Fields(Lookup(r.Environ, SecretsVariable)))
 	for _, p := range command.Params {
 		variable, err := paramVariable(p, input)
 		if err != nil {
 			return nil, err
 		}
 		env = append(env, variable)
+		if p.Secret {
+			secrets = append(secrets, p.Variable())
+		}
+	}
+	if len(secrets) > 0 {
+		env = append(env, SecretsVariable+"="+strings.Join(secrets, " "))
 	}
 	return append(env, r.CallbackEnv...), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/store"
@@ -25,6 +26,7 @@ type Module struct {
 	Engine   *engine.Engine
 	Store    *store.Store
 	Registry *capability.Registry
+	Judges   *evidence.Judges
 	Now      func() time.Time
 }
 
@@ -123,10 +125,16 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 	if _, err := m.Registry.Get(in.Capability); err != nil && in.Capability != "" && !strings.Contains(in.Capability, ".") {
 		in.Capability = "command." + in.Capability
 	}
-	return found(m.Store.Executions(ctx, store.Filter{
+	list, err := m.Store.Executions(ctx, store.Filter{
 		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent,
 		Commit: commit, Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
-	}))
+	})
+	runs := make([]*execution.Execution, len(list.Items))
+	for i := range list.Items {
+		runs[i] = &list.Items[i]
+	}
+	m.Judges.Weigh(ctx, runs...)
+	return found(list, err)
 }
 
 // found gives a look-up's result no output beside an error.

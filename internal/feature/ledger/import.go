@@ -50,7 +50,7 @@ func (l *Ledger) Import(ctx context.Context, upload Upload) (execution.Execution
 	if err != nil {
 		return execution.Execution{}, err
 	}
-	return l.engine.StartWith(ctx, execution.Request{Capability: ledgerline.ImportCapability, Input: input}, upload)
+	return l.engine.StartWith(ctx, execution.Request{Capability: importID, Input: input}, upload)
 }
 
 func (l *Ledger) runImport(ctx context.Context, call capability.Call, _ ImportInput) (*ImportOutput, error) {

@@ -17,6 +17,11 @@ import (
 	"github.com/majordomus/majordomus/internal/store"
 )
 
+const (
+	importID      = "ledger.import"
+	importNotesID = "ledger.import_notes"
+)
+
 // Ledger is the stored ledger.
 type Ledger struct {
 	engine *engine.Engine
@@ -44,17 +49,23 @@ func (l *Ledger) Capabilities() []*capability.Capability {
 			ID: "ledger.acknowledge", Title: "Acknowledge damaged lines", Effect: execution.StateMutation, Role: auth.Operator, Kind: capability.Builtin,
 			Description: "Stops the warning about the damaged lines that are known now, once a person has looked at them. Their bytes are kept.",
 		}, acknowledge),
-		capability.New(capability.Descriptor{
-			ID: ledgerline.ImportCapability, Title: "Import a ledger", Effect: execution.StateMutation, Role: auth.Admin, Kind: capability.Builtin,
+		withoutLine(capability.New(capability.Descriptor{
+			ID: importID, Title: "Import a ledger", Effect: execution.StateMutation, Role: auth.Admin, Kind: capability.Builtin,
 			Route:       "POST /ledger",
 			Description: "Adds the lines of a ledger file that are not in the ledger yet, and keeps its damaged lines aside.",
-		}, l.runImport),
-		capability.New(capability.Descriptor{
-			ID: ledgerline.ImportNotesCapability, Title: "Import notes", Effect: execution.StateMutation, Role: auth.Admin, Kind: capability.Builtin,
+		}, l.runImport)),
+		withoutLine(capability.New(capability.Descriptor{
+			ID: importNotesID, Title: "Import notes", Effect: execution.StateMutation, Role: auth.Admin, Kind: capability.Builtin,
 			Route:       "POST /ledger/notes",
 			Description: "Keeps the checkpoints and handovers that lie beside a ledger file, under their names.",
-		}, importNotes),
+		}, importNotes)),
 	}
+}
+
+// withoutLine keeps an import out of the ledger, so that an export holds exactly what was imported.
+func withoutLine(c *capability.Capability) *capability.Capability {
+	c.LeavesNoLine = true
+	return c
 }
 
 // HistoryInput is the input of ledger.history.

@@ -13,7 +13,6 @@ import (
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
-	"github.com/majordomus/majordomus/internal/ledgerline"
 	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 	"github.com/majordomus/majordomus/internal/text/plainjson"
@@ -99,7 +98,7 @@ func (l *Ledger) ImportNotes(ctx context.Context, notes Notes) (execution.Execut
 			return execution.Execution{}, fault.New(fault.InvalidInput, "%.80q is not the name of a note's file", note.Name).Suggest("Give it without its folder.")
 		}
 	}
-	return l.engine.StartWith(ctx, execution.Request{Capability: ledgerline.ImportNotesCapability}, notes)
+	return l.engine.StartWith(ctx, execution.Request{Capability: importNotesID}, notes)
 }
 
 func importNotes(_ context.Context, call capability.Call, _ struct{}) (*NotesOutput, error) {

@@ -3,8 +3,6 @@ package plan
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
-	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/plan/planfile"
 	"github.com/majordomus/majordomus/internal/ledgerline"
@@ -81,19 +78,19 @@ func (s *Service) addEvidence(ctx context.Context, call capability.Call, p *Plan
 				Suggest("Its evidence_required has: %s.", cmp.Or(some(n.EvidenceRequired), "nothing"))
 		}
 	}
-	evidence, err := s.evidenceOf(ctx, n.Record, in)
+	added, err := s.evidenceOf(ctx, n.Record, in)
 	if err != nil {
 		return nil, err
 	}
 	covers := strings.Join(tokens, ",")
 	written, err := s.edit(ctx, call, n, "Record evidence of "+covers+" for "+n.ID, func(file *planfile.Editor) {
-		file.Set("updated_at", evidence.RecordedAt, evidenceKey)
-		for _, evidence.Covers = range tokens {
-			file.Append(evidenceKey, evidence.keys()...)
+		file.Set("updated_at", added.RecordedAt, evidenceKey)
+		for _, added.Covers = range tokens {
+			file.Append(evidenceKey, added.keys()...)
 		}
 	})
 	if err == nil {
-		call.Record(entry(call, ledgerline.PlanEvidence, map[string]string{"issue": n.ID, "covers": covers, "type": evidence.Type, "standing": string(evidence.Standing)}))
+		call.Record(entry(call, ledgerline.PlanEvidence, map[string]string{"issue": n.ID, "covers": covers, "type": added.Type, "standing": string(added.Standing)}))
 	}
 	return written, err
 }
@@ -111,12 +108,16 @@ func (s *Service) evidenceOf(ctx context.Context, r *Record, in EvidenceInput) (
 			e.Type = cmp.Or(e.Type, "artifact")
 		}
 		e.Type = cmp.Or(e.Type, "test")
-		return e, s.checkClaim(r, e)
+		return e, s.checkClaim(ctx, r, e)
 	}
 	if e.Command+e.Artifact+e.Commit != "" {
 		return nil, fault.New(fault.InvalidInput, "an execution has its own command, artifact and commit").Suggest("Leave those out.")
 	}
-	proof, err := s.proofOf(ctx, r, in.Execution)
+	judge, err := s.Judges.For(ctx, s.Store.View(ctx))
+	if err != nil {
+		return nil, err
+	}
+	proof, err := s.proofOf(ctx, judge, r, in.Execution)
 	if err != nil {
 		return nil, err
 	}
@@ -125,67 +126,14 @@ func (s *Service) evidenceOf(ctx context.Context, r *Record, in EvidenceInput) (
 	return e, nil
 }
 
-func (s *Service) checkClaim(r *Record, e *Evidence) error {
+func (s *Service) checkClaim(ctx context.Context, r *Record, e *Evidence) error {
 	prove := "Run `majordomus plan prove " + shell.Quote(r.ID) + "`, or name a passing execution"
 	if e.Command == "" && e.Artifact == "" {
 		return fault.New(fault.Unmet, "a narrative alone is no evidence").Suggest("%s, a command or an artifact.", prove)
 	}
-	file, err := s.Writer.Config.Current()
-	if err == nil && file.Plan.Evidence == config.ProvenEvidence {
+	judge, err := s.Judges.For(ctx, s.Store.View(ctx))
+	if err == nil && judge.Policy().Plan.Evidence == config.ProvenEvidence {
 		return fault.New(fault.Unmet, "%s asks for proven evidence, and this is a claim", config.FileName).Suggest("%s.", prove)
-	}
-	return err
-}
-
-// proofOf returns what an execution proves of a record, or as NotFound or Unmet why it proves nothing.
-func (s *Service) proofOf(ctx context.Context, r *Record, id string) (*Proof, error) {
-	x, err := s.Engine.Get(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	command, _ := x.CommandName()
-	var proved ProveInput
-	isProve := x.Capability == execution.ProveCapability && json.Unmarshal(x.Input, &proved) == nil
-	if isProve {
-		command = strings.Join(proved.Validation, " && ")
-	}
-	why := x.WhyNotEvidence()
-	switch {
-	case x.State == execution.Failed:
-		why = "failed"
-	case why != "":
-	case !isProve && x.Capability == execution.ProveCapability, isProve && proved.ID != r.ID:
-		why = fmt.Sprintf("ran the validation of %.80q", proved.ID)
-	case isProve && (len(r.Validation) == 0 || !slices.Equal(proved.Validation, r.Validation)):
-		why = "ran other commands than its validation now lists"
-	case !s.Engine.Trusts(x.Source, x.Actor.Name):
-		why = "is by " + x.Actor.Name + ", whom verify_trust does not list"
-	default:
-		later, err := s.Store.View(ctx).FailedSince(x, s.Engine.Trusts)
-		if err != nil {
-			return nil, err
-		} else if why = "has since failed on the same content, in " + later; later != "" {
-			break
-		}
-		stamp := x.Repository
-		return &Proof{ExecutionID: x.ID, Command: command, Commit: stamp.Commit, Clean: stamp.Clean != nil && *stamp.Clean, Content: stamp.Content}, nil
-	}
-	return nil, fault.New(fault.Unmet, "%s is no evidence for %s: it %s", x.ID, r.ID, why).
-		Suggest("Name a passing run of a declared command, or run `majordomus plan prove %s`.", shell.Quote(r.ID))
-}
-
-// weigh asks the record of runs, and not the file, whether an entry is proven.
-func (s *Service) weigh(ctx context.Context, r *Record, e *Evidence) (err error) {
-	e.Standing = Claimed
-	id, named := strings.CutPrefix(e.Artifact, executionPrefix)
-	if !named {
-		return nil
-	}
-	switch e.Proof, err = s.proofOf(ctx, r, id); {
-	case err == nil:
-		e.Standing = Proven
-	case fault.Is(err, fault.NotFound), fault.Is(err, fault.Unmet):
-		e.NotProven, err = err.Error(), nil
 	}
 	return err
 }

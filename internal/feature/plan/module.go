@@ -7,9 +7,10 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/evidence"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
-	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/command"
@@ -19,7 +20,7 @@ import (
 
 // Service is the plan of the served checkout.
 type Service struct {
-	Engine *engine.Engine
+	Judges *evidence.Judges
 	Store  *store.Store
 	Now    func() time.Time
 	Host   string
@@ -41,10 +42,10 @@ func (s *Service) Capabilities() []*capability.Capability {
 		view(s, "plan.validate", "Validate the plan", "Checks every file of the plan, and how they fit together. Look at `valid`.",
 			func(p *Plan, _ struct{}) (*Validation, error) { return p.Validate(), nil }),
 		view(s, "intent.list", "List intents", "Lists the plan's intents.", (*Plan).intents),
-		capability.NewDirect(capability.Descriptor{
+		polled(capability.NewDirect(capability.Descriptor{
 			ID: "plan.show", Title: "Show an issue", Effect: execution.Read, Role: auth.Viewer,
 			Description: "Returns an issue or a milestone with its status, its evidence, and the moves that are allowed.",
-		}, s.show),
+		}, s.show)),
 		change(s, "plan.create", "Create an issue or a milestone", "Adds an issue or a milestone.", s.create),
 		change(s, "plan.transition", "Move an issue", "Stamps an issue as started, verified or completed, if its status allows that.", s.transition),
 		change(s, "plan.claim", "Start the next issue", "Starts the issue that plan.next names, in one step, so that no two callers get the same one.", s.claim),
@@ -61,13 +62,19 @@ func (s *Service) Capabilities() []*capability.Capability {
 
 func view[In, Out any](s *Service, id, title, description string, answer func(*Plan, In) (*Out, error)) *capability.Capability {
 	descriptor := capability.Descriptor{ID: id, Title: title, Description: description, Effect: execution.Read, Role: auth.Viewer}
-	return capability.NewDirect(descriptor, func(_ context.Context, in In) (*Out, error) {
+	return polled(capability.NewDirect(descriptor, func(_ context.Context, in In) (*Out, error) {
 		p, err := s.Folder.Plan()
 		if err != nil {
 			return nil, err
 		}
 		return answer(p, in)
-	})
+	}))
+}
+
+// polled marks a look at the plan's files, which send no notice when they are edited by hand.
+func polled(c *capability.Capability) *capability.Capability {
+	c.Polled = true
+	return c
 }
 
 // change makes a capability that holds the checkout's turn, so the plan that it gets stays true while it works.

@@ -57,7 +57,7 @@ func (s *Service) transition(ctx context.Context, call capability.Call, p *Plan,
 		return nil, refusal
 	}
 	if in.Move == Finish {
-		if err := s.doubt(ctx, call, n.Record); err != nil {
+		if err := s.checkDone(ctx, call, n.Record); err != nil {
 			return nil, err
 		}
 	}

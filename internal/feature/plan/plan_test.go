@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	terms    = "title: T\npriority: p1\nacceptance_criteria: [a]\nvalidation: [v]\nevidence_required: [t]\n"
-	begun    = "started_at: 2026-09-01T00:00:00Z\n"
-	ended    = "completed_at: 2026-09-02T00:00:00Z\n"
-	evidence = "evidence:\n  - covers: t\n    command: make\n"
+	terms   = "title: T\npriority: p1\nacceptance_criteria: [a]\nvalidation: [v]\nevidence_required: [t]\n"
+	begun   = "started_at: 2026-09-01T00:00:00Z\n"
+	ended   = "completed_at: 2026-09-02T00:00:00Z\n"
+	covered = "evidence:\n  - covers: t\n    command: make\n"
 )
 
 func issue(id, more string) string { return "id: " + id + "\nmilestone: M\n" + terms + more }
@@ -107,7 +107,7 @@ func TestEachFinding(t *testing.T) {
 }
 
 func TestEditsAreSeenAtOnce(t *testing.T) {
-	folder := folderOf(t, map[string]string{"milestones/M.yaml": "id: M\n" + terms + evidence, "issues/A.yaml": issue("A", ended+evidence)})
+	folder := folderOf(t, map[string]string{"milestones/M.yaml": "id: M\n" + terms + covered, "issues/A.yaml": issue("A", ended+covered)})
 	for _, step := range []struct{ text, want string }{
 		{issue("B", "depends_on: [A]"), "ACTIVE B"},
 		{issue("B", "depends_on: [Z]"), "ACTIVE "}, // of the same size

@@ -81,7 +81,7 @@ func (n *naive) file() *file {
 	for _, need := range n.needs {
 		text += "  - " + need.id + "\n"
 	}
-	for line, holds := range map[string]bool{"cancelled: true\n": n.cancelled, begun: n.started, "verified_at: 2026-09-02\n": n.verified, ended: n.completed, evidence: n.covered} {
+	for line, holds := range map[string]bool{"cancelled: true\n": n.cancelled, begun: n.started, "verified_at: 2026-09-02\n": n.verified, ended: n.completed, covered: n.covered} {
 		if holds {
 			text += line
 		}

@@ -73,11 +73,8 @@ func (s *Service) show(ctx context.Context, in ShowInput) (*Detail, error) {
 			d.Moves = append(d.Moves, Option{Move: move, Allowed: refusal == nil, Refusal: refusal})
 		}
 	}
-	d.Evidence = append([]Evidence{}, n.Evidence...)
-	for i := range d.Evidence {
-		if err := s.weigh(ctx, n.Record, &d.Evidence[i]); err != nil {
-			return nil, err
-		}
+	if d.Evidence, err = s.weighed(ctx, n.Record); err != nil {
+		return nil, err
 	}
 	return d, nil
 }

@@ -18,10 +18,10 @@ const (
 // Z is a finished milestone beside them.
 func waitingPlan() map[string]string {
 	return map[string]string{
-		fileOfM:             "id: M\n" + terms + evidence,
-		fileOfN:             "id: N\ndepends_on: [M]\n" + terms + evidence,
-		"milestones/Z.yaml": "id: Z\n" + terms + evidence,
-		fileOfA:             issue("A", ended+evidence),
+		fileOfM:             "id: M\n" + terms + covered,
+		fileOfN:             "id: N\ndepends_on: [M]\n" + terms + covered,
+		"milestones/Z.yaml": "id: Z\n" + terms + covered,
+		fileOfA:             issue("A", ended+covered),
 		fileOfB:             issue("B", ""),
 		fileOfC:             "id: C\nmilestone: N\n" + terms,
 		"issues/D.yaml":     issue("D", "depends_on: [B]\ncancelled: true\n"),
@@ -39,7 +39,7 @@ func statusesOf(p *Plan) map[string]Status {
 func TestWhatCannotBeReadUnblocksAndCompletesNothing(t *testing.T) {
 	const conflict = "<<<<<<< HEAD\n"
 	bIn := func(line string) string { return "id: B\n" + line + "\n" + terms }
-	doneB := issue("B", ended+evidence)
+	doneB := issue("B", ended+covered)
 	type files = map[string]string
 	for name, test := range map[string]struct {
 		changed    files
@@ -57,18 +57,18 @@ func TestWhatCannotBeReadUnblocksAndCompletesNothing(t *testing.T) {
 		"no milestone line":         {files{fileOfB: bIn("")}, "B=BLOCKED C=BLOCKED M=ACTIVE Z=PLANNED", "no_milestone"},
 		"misspelt milestone key":    {files{fileOfB: bIn("milestnoe: M")}, "B=BLOCKED C=BLOCKED M=ACTIVE", "no_milestone"},
 		"unknown milestone":         {files{fileOfB: bIn("milestone: m")}, "B=BLOCKED C=BLOCKED M=ACTIVE", "unknown_milestone"},
-		"done, with no milestone":   {files{fileOfB: bIn("") + ended + evidence}, "B=DONE C=READY M=DONE", ""},
+		"done, with no milestone":   {files{fileOfB: bIn("") + ended + covered}, "B=DONE C=READY M=DONE", ""},
 		"open twin":                 {files{fileOfB: doneB, "issues/B.yml": issue("B", "")}, "B=BLOCKED C=BLOCKED M=ACTIVE", "duplicate_id"},
 		"twin in another milestone": {files{"issues/B.yml": bIn("milestone: Z")}, "B=BLOCKED Z=PLANNED", "duplicate_id"},
 		"unreadable twin":           {files{fileOfB: doneB, "issues/B.yml": conflict}, "B=BLOCKED C=BLOCKED", "unreadable"},
-		"copy of a finished issue":  {files{fileOfB: issue("A", ended+evidence)}, "A=BLOCKED B=BLOCKED C=BLOCKED", "duplicate_id"},
+		"copy of a finished issue":  {files{fileOfB: issue("A", ended+covered)}, "A=BLOCKED B=BLOCKED C=BLOCKED", "duplicate_id"},
 		"twin milestone":            {files{fileOfN: "id: N\n" + terms, "milestones/N.yml": waitingPlan()[fileOfN]}, "C=BLOCKED N=BLOCKED", "duplicate_id"},
 		"unreadable dependency":     {files{fileOfA: issue("A", conflict), fileOfB: issue("B", "depends_on: [A]")}, "B=BLOCKED", "unreadable"},
-		"bad seal":                  {files{fileOfB: issue("B", begun+ended+"completed_event: sha256:0\n"+evidence)}, "B=ACTIVE C=BLOCKED M=ACTIVE", ""},
+		"bad seal":                  {files{fileOfB: issue("B", begun+ended+"completed_event: sha256:0\n"+covered)}, "B=ACTIVE C=BLOCKED M=ACTIVE", ""},
 		"misspelt dependencies":     {files{fileOfB: issue("B", "depend_on: [C]")}, "B=BLOCKED", "misspelt_key"},
 		"renamed dependencies":      {files{fileOfB: issue("B", "dependencies:\n  - C")}, "B=BLOCKED", "misspelt_key"},
 		"misspelt, but empty":       {files{fileOfB: issue("B", "depend_on: []")}, "B=READY", ""},
-		"dependencies in evidence":  {files{fileOfB: issue("B", evidence+"    depends_on: [C]")}, "B=BLOCKED", "misspelt_key"},
+		"dependencies in evidence":  {files{fileOfB: issue("B", covered+"    depends_on: [C]")}, "B=BLOCKED", "misspelt_key"},
 		"dependencies in a text":    {files{fileOfB: issue("B", "why: so\n  Depends-on: [C]")}, "B= M=ACTIVE", "unreadable"},
 		"misspelt gate":             {files{fileOfN: "id: N\ndependsOn: [M]\n" + terms}, "C=BLOCKED N=BLOCKED", "misspelt_key"},
 		"misspelt tokens":           {files{fileOfB: strings.Replace(issue("B", ended), "evidence_", "evidnce_", 1)}, "B=BLOCKED C=BLOCKED M=ACTIVE", "misspelt_key"},
@@ -136,7 +136,7 @@ func TestNoSlipOfOneCharacterUnblocksOrCompletesAnything(t *testing.T) {
 func TestAMoveOnAnUnclearIssueNamesTheCause(t *testing.T) {
 	all := waitingPlan()
 	all[fileOfN] = "id: N\ndepend_on: [M]\n" + terms
-	all[fileOfB] = "id: B\n" + terms + begun + evidence
+	all[fileOfB] = "id: B\n" + terms + begun + covered
 	p := planIn(t, folderOf(t, all))
 	for id, cause := range map[string]string{"B": "issues/B.yaml: it names no milestone", "C": `milestones/N.yaml:2: "depend_on" looks like depends_on`} {
 		for _, move := range Moves {
@@ -148,7 +148,7 @@ func TestAMoveOnAnUnclearIssueNamesTheCause(t *testing.T) {
 }
 
 func TestALinkThatLeadsNowhereIsNotAnEmptyFolderOfIssues(t *testing.T) {
-	folder := folderOf(t, map[string]string{fileOfM: "id: M\n" + terms + evidence})
+	folder := folderOf(t, map[string]string{fileOfM: "id: M\n" + terms + covered})
 	if err := os.Symlink("gone", filepath.Join(folder.root, issuesDir)); err != nil {
 		t.Fatal(err)
 	}

@@ -27,6 +27,8 @@ const (
 	syncTimeout = 10 * time.Minute
 	// syncRetry is how long a move that failed is left alone, so that it does not fill the record.
 	syncRetry = time.Hour
+	// readerPatience is how long --sync waits for checks that are running. After that it moves the checkout, which voids them.
+	readerPatience = 10 * time.Minute
 )
 
 // Repository is the module "repository": the served checkout, and how it follows its upstream.
@@ -74,6 +76,9 @@ func (r *Repository) Capabilities() []*capability.Capability {
 		syncing,
 	}
 }
+
+// SyncProblem returns why the last sync failed, or nil.
+func (r *Repository) SyncProblem() *fault.Error { return r.problem.Load() }
 
 func (r *Repository) branch() git.Branch { return git.NewBranch(r.Checkout) }
 
@@ -167,6 +172,11 @@ func (r *Repository) Syncer() func(context.Context) {
 		attempt := fmt.Sprint(move.From, move.Behind, move.Push)
 		if attempt == failed && r.Now().Sub(failedAt) < syncRetry {
 			return
+		}
+		if move.To != move.From {
+			waiting, stop := context.WithTimeout(ctx, readerPatience)
+			r.Engine.AwaitReaders(waiting)
+			stop()
 		}
 		if x, err := r.Engine.Start(ctx, execution.Request{Capability: syncID}, ""); err == nil {
 			if _, err := r.Engine.Result(ctx, x.ID); err != nil {

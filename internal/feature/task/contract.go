@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,25 +48,28 @@ type Contract struct {
 
 // trial is all that a contract is judged on.
 type trial struct {
-	view     store.View
-	verifier *evidence.Verifier
-	task     *Detail
-	here     Checkout
-	outcome  Outcome
-	claim    Claim
+	view store.View
+	// judge is of no use while noJudge is set.
+	judge   evidence.Judge
+	noJudge error
+	task    *Detail
+	here    Checkout
+	outcome Outcome
+	claim   Claim
 
 	// verified and failure are what the rules found besides their results.
 	verified *Verification
 	failure  error
 }
 
-func (m *Tasks) judge(view store.View, d *Detail, here Checkout, outcome Outcome, claim Claim) (Contract, error) {
+func (m *Tasks) judge(ctx context.Context, view store.View, d *Detail, here Checkout, outcome Outcome, claim Claim) (Contract, error) {
 	here.Changed = slices.DeleteFunc(slices.Clone(here.Changed), func(file git.DirtyFile) bool { return strings.HasPrefix(file.Path, ".ai/") })
 	var err error
 	if d.Baseline, err = d.baseline(view); err != nil {
 		return Contract{}, err
 	}
-	t := &trial{view: view, verifier: m.Verifier, task: d, here: here, outcome: outcome, claim: claim}
+	t := &trial{view: view, task: d, here: here, outcome: outcome, claim: claim}
+	t.judge, t.noJudge = m.Judges.For(ctx, view)
 	cited, err := t.citedRun()
 	if err != nil {
 		return Contract{}, err

@@ -56,7 +56,7 @@ func (m *Tasks) check(ctx context.Context, in CheckInput) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	contract, err := m.judge(view, d, here, cmp.Or(in.Outcome, Completed), in.Claim)
+	contract, err := m.judge(ctx, view, d, here, cmp.Or(in.Outcome, Completed), in.Claim)
 	return &contract, err
 }
 
@@ -88,7 +88,7 @@ func (m *Tasks) finish(ctx context.Context, call capability.Call, in FinishInput
 		if err != nil {
 			return Contract{}, err
 		}
-		contract, err := m.judge(tx.View, d, here, in.Outcome, in.Claim)
+		contract, err := m.judge(ctx, tx.View, d, here, in.Outcome, in.Claim)
 		if err != nil {
 			return contract, err
 		}

@@ -31,7 +31,7 @@ type Tasks struct {
 	// Stamper, Host and Checkout are those of the served checkout.
 	Stamper        *git.Stamper
 	Host, Checkout string
-	Verifier       *evidence.Verifier
+	Judges         *evidence.Judges
 
 	unfinished unfinished
 }

@@ -10,8 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/config"
@@ -62,13 +65,17 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	if job.Variant != "" && !execution.IsVariant(job.Variant) {
 		return nil, fault.New(fault.InvalidInput, "%.80q cannot name a variant", job.Variant).Suggest("Use one word without @, such as linux.")
 	}
-	// Stamp first: an edit to the definition after that disturbs the run, and cannot hide.
-	run, scratch := &Run{childToken: auth.ChildTokenPrefix + rand.Text()}, ""
-	if job.Assigned != nil {
-		run.workspace, run.diagnostics, scratch = job.Assigned.Workspace, job.Assigned.Workspace.Diagnostics, job.Assigned.Workspace.Scratch()
+	run := &Run{}
+	run.ancestors, _ = strconv.Atoi(command.Lookup(r.Environ, envelope.DepthVariable)) // unset outside a run
+	if a := job.Assigned; a != nil {
+		run.envelope = envelope.InWorkspace(ctx, a.Workspace, a.Revision.Branch)
+	} else if err := envelope.CheckDepth(run.ancestors); err != nil {
+		return nil, err
+	} else {
+		run.envelope = envelope.InFolder(ctx, r.Root)
 	}
-	run.stamper = git.NewStamper(r.Root, scratch)
-	run.span = run.stamper.Begin(ctx)
+	token := r.Token()
+	run.envelope.Hide(strings.TrimSpace(token))
 	defer func() {
 		if err != nil {
 			run.Close()
@@ -86,26 +93,23 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 		return nil, err
 	}
 
-	start := run.span.Start()
-	run.diagnostics = append(start.Diagnostics, run.diagnostics...)
-	ci, branch := ciJob(func(name string) string { return command.Lookup(r.Environ, name) })
-	opening.Repository, opening.CI = start.Repository, ci
-	opening.Repository.Branch = cmp.Or(branch, start.Repository.Branch)
 	if a := job.Assigned; a != nil {
-		opening.Assignment, opening.Holder, opening.CI = a.ID, a.Holder, nil
-		opening.Repository.Branch, opening.Repository.Redefined = a.Revision.Branch, !command.DefinedAt(r.Root, run.command)
+		opening.Assignment, opening.Holder = a.ID, a.Holder
+		run.envelope.Redefined = !command.DefinedAt(r.Root, run.command)
+	} else {
+		opening.CI, run.envelope.Branch = ciJob(func(name string) string { return command.Lookup(r.Environ, name) })
 	}
-	opening.Repository.Subject = run.masker.String(start.Repository.Subject)
+	start := run.envelope.Start()
+	run.diagnostics = append(start.Diagnostics, run.diagnostics...)
+	opening.Repository = start.Repository
 	opening.Host, _ = os.Hostname() // absent where it is unknown
 	opening.Checkout, opening.Variant, opening.StartedAt = r.Root, job.Variant, new(execution.At(time.Now()))
-	opening.ChildTokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(run.childToken)))
+	opening.ChildTokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(run.envelope.Token)))
 
 	first := header{Key: cmp.Or(job.Key, rand.Text()), Report: opening, Kind: job.Caller.Actor.Kind, Agent: job.Caller.Actor.Agent, Task: job.Caller.TaskID}
-	run.record = opening.Execution()
-	run.record.Actor, run.record.CreatedAt = job.Caller.Actor, *opening.StartedAt
-	run.record = run.record.Apply(execution.Event{
-		Type: execution.EventStarted, Timestamp: *opening.StartedAt, Data: execution.EventData{Repository: &opening.Repository},
-	})
+	first.Author = authorOf(first.Key, token)
+	run.record = startedRecord(opening)
+	run.record.Actor = job.Caller.Actor
 	run.sender = &sender{connect: r.Connect}
 	// A checkout that is mounted read-only can still be reported from.
 	for _, folder := range []string{r.Folder, spareFolder(r.Folder)} {
@@ -134,21 +138,21 @@ func (r *Reporter) defineCommand(run *Run, job Job) (execution.Report, error) {
 	if run.command = run.runner.Config.Command(strings.TrimPrefix(declared.ID, command.Module+".")); run.command == nil {
 		return execution.Report{}, fault.New(fault.Refused, "%s changed while it was read", config.FileName).Suggest("Run it again.")
 	}
-	run.masker = secret.NewMasker(command.Secrets(run.runner.Config, r.Environ)...).With(run.childToken)
+	run.envelope.Hide(command.Secrets(run.runner.Config, r.Environ)...)
 	// A role says what the server runs for whom. Here a person runs their own checkout.
 	input, err := declared.Admit(auth.Caller{Role: auth.Admin}, job.Input)
 	if err != nil {
-		return execution.Report{}, run.masker.Error(err)
+		return execution.Report{}, run.envelope.Masker().Error(err)
 	}
 	stored, hidden, err := declared.HideSecrets(input)
 	if err != nil {
 		return execution.Report{}, err
 	}
-	run.masker = run.masker.With(hidden...)
+	run.envelope.Hide(hidden...)
 	run.input, err = command.DecodeInput(input)
 	return execution.Report{
 		Capability: declared.ID, Title: declared.Title, Effect: declared.Effect,
-		Input: run.masker.JSON(stored), CustomInput: new(declared.IsCustom(input)),
+		Input: run.envelope.Masker().JSON(stored), CustomInput: new(declared.IsCustom(input)),
 	}, err
 }
 
@@ -162,7 +166,7 @@ func (r *Reporter) undeclared(run *Run) {
 		file = &config.Config{}
 		run.warn("config_unreadable", "The secrets that "+config.FileName+" declares are not masked: "+err.Error())
 	}
-	run.masker = secret.NewMasker(command.Secrets(file, r.Environ)...).With(run.childToken)
+	run.envelope.Hide(command.Secrets(file, r.Environ)...)
 	// With no file, no variable is another command's secret: the run gets the caller's whole environment.
 	run.runner.Config = &config.Config{}
 }
@@ -184,7 +188,7 @@ func (r *Reporter) defineProof(run *Run, job Job) (execution.Report, error) {
 		run.command.Steps = append(run.command.Steps, config.Step{Name: fmt.Sprintf("%.200s", script), Run: config.Run{Script: script}})
 	}
 	encoded, err := plainjson.Marshal(own)
-	return execution.Report{Capability: execution.ProveCapability, Title: "Prove " + own.ID, Input: run.masker.JSON(encoded)}, err
+	return execution.Report{Capability: execution.ProveCapability, Title: "Prove " + own.ID, Input: run.envelope.Masker().JSON(encoded)}, err
 }
 
 func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
@@ -205,7 +209,7 @@ func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
 			run.warn("argv_truncated", fmt.Sprintf("The record keeps the first %d of the %d arguments.", i, len(job.Argv)))
 			break
 		}
-		input.Argv = append(input.Argv, secret.MaskKeys(run.masker.String(argument)))
+		input.Argv = append(input.Argv, secret.MaskKeys(run.envelope.Masker().String(argument)))
 	}
 	encoded, err := plainjson.Marshal(input)
 	return execution.Report{

@@ -8,35 +8,28 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/envelope"
+
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/command"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/journal"
-	"github.com/majordomus/majordomus/internal/process"
-	"github.com/majordomus/majordomus/internal/secret"
 )
 
 // heartbeat is also the longest that a cancel takes to arrive.
 const heartbeat = time.Second
 
-var errCancelled = errors.New("cancelled")
-
 // Run is one job, from its start stamp to the delivery of its report.
 type Run struct {
-	stamper *git.Stamper
-	span    *git.Span
-	// workspace is nil unless the checkout was made for the run.
-	workspace *git.Workspace
+	envelope *envelope.Envelope
+	// ancestors counts the runs that it is inside of.
+	ancestors int
 
 	runner      command.Runner
 	command     *config.Command
 	input       command.Input
-	masker      *secret.Masker
-	childToken  string
 	diagnostics []execution.Diagnostic
 
 	// record is the execution as this side knows it. Only the server knows its id.
@@ -68,13 +61,11 @@ func (r *Run) Open(ctx context.Context) (execution.Receipt, error) {
 func (r *Run) Execute(ctx context.Context, onTrouble func(error)) execution.Execution {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	var address string
 	if server := r.sender.server; server != nil {
-		r.masker = r.masker.With(server.Token())
-		r.runner.CallbackEnv = []string{"MAJORDOMUS_URL=" + server.URL()}
-		if id := r.sender.receipt.ID; id != "" {
-			r.runner.CallbackEnv = append(r.runner.CallbackEnv, "MAJORDOMUS_TOKEN="+r.childToken, "MAJORDOMUS_EXECUTION="+id)
-		}
+		address = server.URL()
 	}
+	r.runner.CallbackEnv = r.envelope.ChildEnv(address, r.sender.receipt.ID, r.ancestors)
 	if r.noSpool == nil {
 		sending, stopSending := context.WithCancel(context.WithoutCancel(ctx))
 		var sender sync.WaitGroup
@@ -83,33 +74,22 @@ func (r *Run) Execute(ctx context.Context, onTrouble func(error)) execution.Exec
 		defer stopSending()
 	}
 
-	diary := journal.New(r.note, r.masker, time.Now)
-	for _, diagnostic := range r.diagnostics {
-		diary.Diagnose(diagnostic)
-	}
-	output, err := r.runCommand(ctx, stop, diary)
-	r.Interrupted = errors.Is(err, process.ErrInterrupted)
-	end := r.span.End(ctx, r.record.Effect)
-	for _, diagnostic := range end.Diagnostics {
-		diary.Diagnose(diagnostic)
-	}
-	if r.workspace != nil {
-		if err := r.workspace.Remove(); err != nil {
-			diary.Diagnose(execution.Diagnostic{Severity: execution.SeverityWarning, Code: "checkout_left", Summary: "Its checkout stays until the worker's next start: " + err.Error()})
-		}
-	}
-	r.note(diary.Close())
-	r.finish(output, err, end.Repository)
+	outcome := r.envelope.Run(ctx, envelope.Job{
+		ID: r.record.Capability, Effect: r.record.Effect, Timeout: r.command.Timeout, Stop: stop, Sink: r.note, Now: time.Now, Work: r.work,
+	})
+	r.Interrupted = outcome.Interrupted
+	r.note(outcome.Events)
+	r.finish(outcome)
 	return r.record
 }
 
-func (r *Run) runCommand(ctx context.Context, stop context.CancelCauseFunc, diary *journal.Journal) (*command.Output, error) {
-	if limit := r.command.Timeout; limit > 0 {
-		defer time.AfterFunc(limit, func() { stop(capability.TimedOut(r.record.Capability, limit)) }).Stop()
+func (r *Run) work(ctx context.Context, diary *journal.Journal) (any, error) {
+	for _, diagnostic := range r.diagnostics {
+		diary.Diagnose(diagnostic)
 	}
 	output, err := r.runner.Run(ctx, diary, r.command, r.input)
-	if cause := context.Cause(ctx); err != nil && cause != nil && !fault.Is(cause, fault.Timeout) && !fault.Is(cause, fault.Interrupted) {
-		err = errCancelled
+	if output == nil {
+		return nil, err
 	}
 	return output, err
 }
@@ -129,7 +109,7 @@ func (r *Run) sendLive(ctx context.Context, stop context.CancelCauseFunc, onTrou
 		}
 		err := r.sender.push(ctx)
 		if r.sender.receipt.Cancelled {
-			stop(errCancelled)
+			stop(envelope.ErrCancelled)
 		}
 		if ctx.Err() != nil {
 			return
@@ -159,20 +139,14 @@ func (r *Run) note(events []execution.Event) {
 	}
 }
 
-func (r *Run) finish(output *command.Output, err error, stamp execution.Repository) {
-	end := execution.ReportEnd{State: execution.Succeeded, Repository: stamp.WithoutPaths(), FinishedAt: new(execution.At(time.Now()))}
-	end.Repository.Subject = ""
-	switch {
-	case errors.Is(err, errCancelled), r.Interrupted:
-		end.State = execution.Cancelled
-	case err != nil:
-		end.State, end.Error = execution.Failed, r.masker.Error(err)
+func (r *Run) finish(outcome envelope.Outcome) {
+	stamp := outcome.Stamp
+	end := execution.ReportEnd{Repository: stamp.WithoutPaths(), FinishedAt: new(execution.At(time.Now()))}
+	end.State, end.Error = envelope.StateOf(outcome.Err)
+	if outcome.Output != nil {
+		end.Output, _ = json.Marshal(outcome.Output) // it holds one number
 	}
-	if output != nil {
-		end.Output, _ = json.Marshal(output) // it holds one number
-	}
-	last, _ := end.Event(r.record, stamp.ChangedPaths, *end.FinishedAt) // the count is that of these paths
-	r.record = r.record.Apply(last)
+	r.record = endedRecord(r.record, end, stamp.ChangedPaths)
 	if r.noSpool != nil {
 		return
 	}
@@ -180,7 +154,7 @@ func (r *Run) finish(output *command.Output, err error, stamp execution.Reposito
 	for i := range stamp.ChangedPaths {
 		entries[i].Path = &stamp.ChangedPaths[i]
 	}
-	r.sender.spool.append(append(entries, entry{End: &end})...)
+	r.sender.spool.append(append(entries, entry{End: &end, Ended: uptimeNow()})...)
 	r.sender.spool.closed.Store(true)
 }
 
@@ -220,11 +194,7 @@ func (r *Run) Discard() {
 
 // Close frees what the run holds.
 func (r *Run) Close() {
-	r.span.Close()
-	_ = r.stamper.Close() // it is in the temporary folder
-	if r.workspace != nil {
-		_ = r.workspace.Remove() // or else the next sweep does
-	}
+	_ = r.envelope.Close() // the next sweep removes a checkout that stays
 	if r.sender != nil {
 		r.sender.spool.release()
 	}

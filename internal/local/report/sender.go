@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// batchBytes leaves room below the server's limit of 1 MiB.
-	batchBytes = 900 << 10
 	// requestTimeout keeps a server that does not answer from holding a command's end up for long.
 	requestTimeout = 15 * time.Second
 	// doubtfulTimeout is for a server that has not answered yet.
@@ -33,6 +31,12 @@ type sender struct {
 	receipt execution.Receipt
 	// sent is how far into the spool the server has everything.
 	sent cursor
+	// mostEntries bounds a batch after a larger one was refused. Zero is no bound.
+	mostEntries int
+	// forwarded says that the token is not the run's own.
+	forwarded bool
+	// firstFormat says that the server knows only the fields of the first release.
+	firstFormat bool
 }
 
 type cursor struct{ offset, events, paths int64 }
@@ -59,21 +63,22 @@ func (s *sender) catchUp(ctx context.Context) error {
 	}
 	for !s.receipt.State.Final() {
 		closed := s.spool.closed.Load()
-		batch, next, end, more := s.nextBatch()
-		if end == nil && !more && closed {
-			end = s.brokenOff()
+		b := s.nextBatch()
+		if b.end == nil && !b.more && closed {
+			b.end = s.brokenOff()
 		}
-		if end == nil || len(batch.Events)+len(batch.ChangedPaths) > 0 {
-			if err := s.post(ctx, "/events", "", batch); err != nil {
+		if b.end == nil || b.entries() > 0 {
+			if sent, err := s.sendBatch(ctx, b); err != nil {
 				return err
+			} else if !sent {
+				continue
 			}
 		}
-		if s.sent = next; end != nil {
-			end.Events, end.SentAt = next.events, new(execution.At(time.Now()))
-			return s.post(ctx, "/finish", "", end)
+		if s.sent = b.next; b.end != nil {
+			return s.finish(ctx, *b.end)
 		}
 		// Someone who cancels must not wait for a backlog that may never end.
-		if !more || (s.receipt.Cancelled && !closed) {
+		if !b.more || (s.receipt.Cancelled && !closed) {
 			break
 		}
 	}
@@ -83,10 +88,16 @@ func (s *sender) catchUp(ctx context.Context) error {
 // open finds the report's execution. Each replacement has a key that follows
 // from the execution that it replaces, so none is made twice.
 func (s *sender) open(ctx context.Context) error {
-	opening, key := s.spool.Report, s.spool.Key
+	if err := s.reach(ctx); err != nil {
+		return err
+	}
+	opening, key := s.spool.Report.Clipped(), s.spool.Key
+	// A worker's run is known by its assignment, whichever token tells of it.
+	s.forwarded = opening.Assignment == "" && s.spool.Author != authorOf(key, s.server.Token())
+	opening.Forwarded = s.forwarded
 	s.sent = cursor{offset: s.spool.body}
 	for range maxReplacements {
-		if err := s.post(ctx, "", key, opening); err != nil || !s.receipt.Lost || s.receipt.Duplicate {
+		if err := s.sendOpening(ctx, key, opening); err != nil || !s.receipt.Lost || s.receipt.Duplicate {
 			return err
 		}
 		opening.Replaces, key = s.receipt.ID, "again-"+s.receipt.ID
@@ -95,33 +106,36 @@ func (s *sender) open(ctx context.Context) error {
 	return fault.New(fault.TooLarge, "the report was lost %d times", maxReplacements)
 }
 
-func (s *sender) nextBatch() (batch execution.ReportBatch, next cursor, end *execution.ReportEnd, more bool) {
-	next, size := s.sent, 0
-	for e, length := range s.spool.entries(next.offset) {
-		if size > 0 && size+length > batchBytes {
-			more = true
-			break
-		}
-		if end = e.End; end != nil {
-			break
-		}
-		next.offset += int64(length)
-		if e.Event != nil {
-			if next.events++; next.events > s.receipt.Events {
-				batch.Events, size = append(batch.Events, *e.Event), size+length
-			}
-		} else if e.Path != nil {
-			if next.paths++; next.paths > s.receipt.Paths {
-				batch.ChangedPaths, size = append(batch.ChangedPaths, *e.Path), size+length
-			}
+func (s *sender) sendOpening(ctx context.Context, key string, opening execution.Report) error {
+	err := s.post(ctx, "", key, opening)
+	// custom_input says all that the judge needs of a command's parameters.
+	if fault.Is(err, fault.TooLarge) && opening.CustomInput != nil {
+		opening.Input = nil
+		err = s.post(ctx, "", key, opening)
+	}
+	if fault.Is(err, fault.InvalidInput) {
+		err = s.post(ctx, "", key, openingInFirstFormat(opening))
+		s.firstFormat = err == nil
+	}
+	return err
+}
+
+func (s *sender) finish(ctx context.Context, last entry) error {
+	end, now := last.End.Clipped(), time.Now()
+	end.Events, end.SentAt, end.WaitedMS = s.sent.events, new(execution.At(now)), waited(end, last.Ended, uptimeNow(), now)
+	if hasTooManyPaths(end) {
+		end.Repository.ChangedCount = nil
+	}
+	if !s.firstFormat {
+		if err := s.post(ctx, "/finish", "", end); !fault.Is(err, fault.InvalidInput) {
+			return err
 		}
 	}
-	batch.EventsFrom, batch.PathsFrom = next.events-int64(len(batch.Events)), next.paths-int64(len(batch.ChangedPaths))
-	return batch, next, end, more
+	return s.post(ctx, "/finish", "", endInFirstFormat(end, s.forwarded))
 }
 
 // brokenOff ends a spool that has no end of its own.
-func (s *sender) brokenOff() *execution.ReportEnd {
+func (s *sender) brokenOff() *entry {
 	end := &execution.ReportEnd{
 		State: execution.Failed,
 		Error: fault.New(fault.Interrupted, "the report breaks off before the run's end, so its result and its changes are unknown").
@@ -130,17 +144,22 @@ func (s *sender) brokenOff() *execution.ReportEnd {
 	if info, err := s.spool.file.Stat(); err == nil {
 		end.FinishedAt = new(execution.At(info.ModTime()))
 	}
-	return end
+	return &entry{End: end}
+}
+
+func (s *sender) reach(ctx context.Context) (err error) {
+	if s.server == nil {
+		s.server, err = s.connect(ctx)
+	}
+	return err
 }
 
 // post calls a route of the report, or with no route opens it.
 func (s *sender) post(ctx context.Context, route, key string, body any) (err error) {
-	if s.server == nil {
-		if s.server, err = s.connect(ctx); err != nil {
-			return err
-		}
+	if err := s.reach(ctx); err != nil {
+		return err
 	}
-	request := client.Request{Method: http.MethodPost, Path: "/reports", Body: body, Header: http.Header{
+	request := client.Request{Method: http.MethodPost, Path: "/reports", Body: body, AsksNothing: true, Header: http.Header{
 		"Majordomus-Client": {string(s.spool.Kind)},
 		"Majordomus-Agent":  {url.PathEscape(s.spool.Agent)},
 		"Majordomus-Task":   {url.PathEscape(s.spool.Task)},

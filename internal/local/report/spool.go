@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -17,7 +18,7 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/majordomus/majordomus/internal/auth"
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -37,13 +38,21 @@ type header struct {
 	Kind  execution.ActorKind `json:"kind"`
 	Agent string              `json:"agent,omitempty"`
 	Task  string              `json:"task,omitempty"`
+	// Author tells whether a token is the one that the run had.
+	Author string `json:"author,omitempty"`
 }
 
-// entry is each later line. One field is set, and End comes last.
+// authorOf is salted with the report's key, and gives no token away. With no token a server goes by the user's name.
+func authorOf(key, token string) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(key+"\n"+cmp.Or(strings.TrimSpace(token), auth.LocalUser()))))
+}
+
+// entry is each later line: an event, a path, or last of all the end.
 type entry struct {
 	Event *execution.ReportedEvent `json:"event,omitempty"`
 	Path  *execution.ChangedPath   `json:"path,omitempty"`
 	End   *execution.ReportEnd     `json:"end,omitempty"`
+	Ended *uptime                  `json:"ended,omitempty"`
 }
 
 // spool is a report on disk. The run appends to it and the sender reads behind,
@@ -90,49 +99,13 @@ func lock(file *os.File) bool {
 	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
 }
 
-// spareFolder takes the reports of a folder that is full or read-only.
-func spareFolder(dir string) string {
-	return filepath.Join(os.TempDir(), fmt.Sprintf("majordomus-reports-%d-%.6x", os.Getuid(), sha256.Sum256([]byte(dir))))
-}
-
-// isOurs keeps another user from planting reports in the spare folder, for our token to send.
-func isOurs(path string) bool {
-	var info unix.Stat_t
-	return unix.Lstat(path, &info) == nil && int(info.Uid) == os.Geteuid() && info.Mode&unix.S_IFMT == unix.S_IFREG
-}
-
-// Waiting returns the paths of a folder's reports that no run holds, oldest first.
-func Waiting(dir string) (paths []string) {
-	for _, folder := range []string{dir, spareFolder(dir)} {
-		entries, _ := os.ReadDir(folder) // there is none before the first run
-		for _, e := range entries {
-			path := filepath.Join(folder, e.Name())
-			if !strings.HasSuffix(path, waitingSuffix) || (folder != dir && !isOurs(path)) {
-				continue
-			}
-			if s, err := claimSpool(path); s != nil || err != nil {
-				paths = append(paths, path)
-				s.release()
-			}
-		}
-	}
-	return paths
-}
-
-// claimSpool opens a waiting report. It returns nil if another process has it, or has sent it.
-func claimSpool(path string) (*spool, error) {
+// openSpool reads a report's first line, whoever holds it. It returns nil if the report has been sent.
+func openSpool(path string) (*spool, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
-	}
-	if !lock(file) {
-		return nil, file.Close()
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, file.Close()
 	}
 	s := &spool{path: path, file: file}
 	line, err := bufio.NewReader(file).ReadBytes('\n')
@@ -140,9 +113,24 @@ func claimSpool(path string) (*spool, error) {
 		return nil, errors.Join(fault.New(fault.InvalidInput, "its first line is damaged"), file.Close())
 	}
 	s.body = int64(len(line))
-	s.size.Store(info.Size())
-	s.closed.Store(true)
+	s.measure()
 	return s, nil
+}
+
+// measure reports whether the report is still there, and notes its size.
+func (s *spool) measure() bool {
+	info, err := os.Stat(s.path)
+	if err == nil {
+		s.size.Store(info.Size())
+	}
+	return err == nil
+}
+
+// claim takes an opened report for this process to send. It fails if another one has it, or has sent it.
+func (s *spool) claim() bool {
+	claimed := lock(s.file) && s.measure()
+	s.closed.Store(claimed)
+	return claimed
 }
 
 func (s *spool) append(entries ...entry) {
@@ -196,23 +184,20 @@ func (s *spool) release() {
 // remove may fail harmlessly: the server knows a report that is sent again.
 func (s *spool) remove() { _ = os.Remove(s.path) }
 
-// DropUnfinished removes the waiting reports that break off before their run's end.
-func DropUnfinished(dir string) {
-	for _, path := range Waiting(dir) {
-		if waiting, _ := claimSpool(path); waiting != nil { // Flush tells of a damaged one
-			if waiting.end() == nil {
-				waiting.remove()
-			}
-			waiting.release()
-		}
-	}
-}
+// longestEnd is far more than the last line can take.
+const longestEnd = 256 << 10
 
-func (s *spool) end() *execution.ReportEnd {
-	for e := range s.entries(s.body) {
-		if e.End != nil {
-			return e.End
-		}
+// ending returns the last entry if that is the end. It reads only the file's tail.
+func (s *spool) ending() *entry {
+	size := s.size.Load()
+	tail := make([]byte, max(0, min(size-s.body, longestEnd)))
+	if _, err := s.file.ReadAt(tail, size-int64(len(tail))); err != nil {
+		return nil
 	}
-	return nil
+	tail, whole := bytes.CutSuffix(tail, []byte("\n"))
+	var last entry
+	if !whole || json.Unmarshal(tail[bytes.LastIndexByte(tail, '\n')+1:], &last) != nil || last.End == nil {
+		return nil
+	}
+	return &last
 }

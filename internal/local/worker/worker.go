@@ -143,7 +143,7 @@ func (w *Worker) tidy(ctx context.Context) {
 	}
 	// A run that died with its worker is for Temporal to find lost.
 	report.DropUnfinished(w.Reporter.Folder)
-	if _, err := w.Reporter.Flush(ctx); err != nil {
+	if _, err := w.Reporter.Flush(ctx, 0); err != nil {
 		w.Logger.Warn("a report still waits on disk", "error", err)
 	}
 }

@@ -1,0 +1,50 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/secret"
+)
+
+const unheardHeader = "Majordomus-Unheard"
+
+// addOwnKnowledge tells the server what only this machine knows. It goes in headers, which an older server passes over.
+func (c *Client) addOwnKnowledge(header http.Header, request Request, body []byte) {
+	if marks := c.unheard(request); len(marks) > 0 {
+		header.Set(unheardHeader, strings.Join(marks, ","))
+	}
+	for _, value := range c.options.Secrets {
+		if !bytes.Equal(secret.NewMasker(value).JSON(body), body) {
+			header.Add("Majordomus-Secrets", url.PathEscape(value))
+		}
+	}
+}
+
+func (c *Client) unheard(request Request) []string {
+	if c.options.Unheard == nil || request.AsksNothing {
+		return nil
+	}
+	return c.options.Unheard()
+}
+
+// CheckHeard refuses to ask about evidence while a failure waits here that the server is too old to weigh.
+func (c *Client) CheckHeard(ctx context.Context) error {
+	probe := Request{Path: "/session"}
+	if len(c.unheard(probe)) == 0 {
+		return nil
+	}
+	response, err := c.Open(ctx, probe)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.Request.Header.Get(unheardHeader) != "" && response.Header.Get(unheardHeader) == "" {
+		return fault.New(fault.Unmet, "a run that failed has not reached the server").Suggest("Send it with `majordomus exec --flush`, and ask again.")
+	}
+	return nil
+}

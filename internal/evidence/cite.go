@@ -1,0 +1,98 @@
+package evidence
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// Terms say what a cited run must be, besides a pass that still stands.
+type Terms struct {
+	// Content is what it must have run on. Empty is any.
+	Content string
+	// AnyCheck also allows an argv, and a command with other parameters than its defaults.
+	AnyCheck bool
+	// AnyAuthor allows a run that the policy does not trust, for a claim that rests on trusted runs as well.
+	AnyAuthor bool
+}
+
+const runAgain = "Run it again on the final content, and change nothing after that."
+
+// Cite returns what stands against putting x forward as proof, or nil. Its reason is a clause that follows "it".
+func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
+	why := WhyNotEvidence(x)
+	if terms.AnyCheck {
+		why = whyNoResult(x)
+	}
+	untrusted := whyNotTrusted(j.policy, x)
+	switch {
+	case verdictOf(x).Failed():
+		return &Objection{"failed", readTheLog(x.ID)}, nil
+	case why != "":
+		return &Objection{why, runAgain}, nil
+	case terms.Content != "" && x.Repository.Content != terms.Content:
+		return &Objection{"ran on other content: the content has changed since it started", aboutLeftovers(x) + runAgain}, nil
+	case untrusted != "" && !terms.AnyAuthor:
+		return &Objection{untrusted, "Cite a run that `majordomus verified` would count."}, nil
+	}
+	// Whoever cites a run that is not trusted must answer for its author's failures too.
+	counts := func(run store.Verdict) bool { return j.trusts(run) || (untrusted != "" && run.Actor == x.Actor.Name) }
+	objection, err := j.failureOf(x.Repository.Content, checkOf(x), counts, "has since failed on the same content")
+	if name, declared := x.CommandName(); declared && x.CustomInput && objection == nil && err == nil {
+		return j.failureOf(x.Repository.Content, name, counts, "is narrowed by its parameters, and the whole of "+name+" failed on the same content")
+	}
+	return objection, err
+}
+
+// failureOf objects if some variant of a check stands as failed. what says so of the cited run.
+func (j Judge) failureOf(content, check string, counts func(store.Verdict) bool, what string) (*Objection, error) {
+	runs, err := j.view.Verdicts(content, check)
+	if err != nil {
+		return nil, err
+	}
+	switch failed := firstFailing(latestByVariant(runs, counts)); {
+	case failed != nil && failed.Variant != "":
+		return &Objection{fmt.Sprintf("%s, as the variant %s, in %s", what, failed.Variant, failed.ExecutionID), readTheLog(failed.ExecutionID)}, nil
+	case failed != nil:
+		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}, nil
+	case j.unheard.has(mark(content, check)):
+		return &Objection{what + ", in a run that has not reached the server", unheardRemedy}, nil
+	default:
+		return nil, nil
+	}
+}
+
+// FailedValidation objects if the latest run that counts of an issue's validation, on any content, failed.
+func (j Judge) FailedValidation(issue string) (*Objection, error) {
+	runs, err := j.view.VerdictsByInputID(execution.ProveCapability, issue)
+	if err != nil {
+		return nil, err
+	}
+	what := "the newest run of the validation of " + issue + " failed"
+	if failed := firstFailing(latestByVariant(runs, j.trusts)); failed != nil {
+		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}, nil
+	}
+	if j.unheard.has(markOfValidation(issue)) {
+		return &Objection{what + ", and has not reached the server", unheardRemedy}, nil
+	}
+	return nil, nil
+}
+
+func readTheLog(id string) string {
+	return fmt.Sprintf("Read `majordomus executions log %s`, mend the cause, and run it again.", id)
+}
+
+// aboutLeftovers names the files by which a run changed its own content.
+func aboutLeftovers(x execution.Execution) string {
+	const most = 10
+	var left []string
+	for _, changed := range x.Repository.ChangedPaths[:min(len(x.Repository.ChangedPaths), most)] {
+		left = append(left, changed.Path)
+	}
+	if left == nil {
+		return ""
+	}
+	return "The run itself left " + strings.Join(left, ", ") + ": have git ignore that. "
+}

@@ -1,0 +1,54 @@
+package evidence
+
+import (
+	"slices"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// prompt is the longest delay that still counts as none.
+const prompt = 5 * time.Second
+
+// undated is the time of a pass that cannot be placed. It lies before every failure.
+var undated = time.UnixMicro(0)
+
+// placeInTime returns when a run ended, by the server's clock. Where that is in
+// doubt, a failure is placed as late and a pass as early as it can have been.
+// newest is the latest time that a run of the same check has.
+func placeInTime(row store.Row, end *execution.ReportEnd, now, newest time.Time) time.Time {
+	at := endedAt(row, end, now)
+	clockWentBack := !newest.Before(now)
+	if clockWentBack && (row.Execution.State != execution.Succeeded || now.Sub(at) <= prompt) {
+		return newest.Add(time.Microsecond)
+	}
+	return at
+}
+
+func endedAt(row store.Row, end *execution.ReportEnd, now time.Time) time.Time {
+	switch {
+	case end != nil && end.WaitedMS != nil:
+		return now.Add(-time.Duration(*end.WaitedMS) * time.Millisecond)
+	case end == nil || end.FinishedAt == nil || row.Execution.State != execution.Succeeded:
+		return now
+	}
+	claimed := end.FinishedAt.Time
+	if end.SentAt != nil && !end.SentAt.Before(claimed) {
+		corrected := now.Add(-end.SentAt.Sub(claimed))
+		if now.Sub(corrected) <= prompt {
+			return corrected
+		}
+		claimed = slices.MinFunc([]time.Time{claimed, corrected}, time.Time.Compare)
+	}
+	// What is left rests on the reporter's clock, which counts only if it agreed with ours at the start.
+	opened := row.ArrivedAt()
+	switch {
+	case opened.Sub(row.Execution.StartedAt.Time).Abs() > prompt:
+		return undated
+	case claimed.After(now):
+		return opened
+	default:
+		return claimed
+	}
+}

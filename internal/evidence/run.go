@@ -1,0 +1,107 @@
+package evidence
+
+import (
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// IsCheck reports whether x ran something that passes or fails: a declared command, an argv or a validation.
+func IsCheck(x execution.Execution) bool {
+	_, declared := x.CommandName()
+	return declared || x.Capability == execution.ExecCapability || x.Capability == execution.ProveCapability
+}
+
+// whyNoResult says why x does not tell whether its start content passes or
+// fails, as a clause that follows "it". It is empty when x does tell.
+func whyNoResult(x execution.Execution) string {
+	stamp := x.Repository
+	switch {
+	case !x.State.Final():
+		return "has not ended"
+	case x.State == execution.Cancelled:
+		return "was cancelled"
+	case x.Error != nil && x.Error.Code != fault.CommandFailed && x.Error.Code != fault.Timeout:
+		return "gave no result (" + string(x.Error.Code) + ")"
+	case stamp == nil || stamp.Content == "":
+		return "ran on content that git could not identify"
+	case stamp.Redefined:
+		return "ran as the served majordomus.yaml defines it, which that of its commit does differently"
+	case stamp.Partial:
+		return "ran on part of its content: the checkout is sparse, or a submodule or an LFS file is not checked out"
+	case stamp.Undisturbed == nil:
+		return "ended on content that git could not compare with its start"
+	case !*stamp.Undisturbed:
+		return "was disturbed: files that it started on changed while it ran, or could have changed unseen"
+	case x.LeanedOn != "":
+		return "leaned on " + x.LeanedOn + ", a run of other content. Have it call `majordomus exec`, not `majordomus run`"
+	default:
+		return ""
+	}
+}
+
+// WhyNotEvidence says why x is no evidence under any policy, as a clause that follows "it". It is empty when x is.
+func WhyNotEvidence(x execution.Execution) string {
+	switch _, declared := x.CommandName(); {
+	case !declared && x.Capability != execution.ProveCapability:
+		return "is not a declared command"
+	case x.CustomInput:
+		return "did not have the default parameters"
+	default:
+		return whyNoResult(x)
+	}
+}
+
+// Find returns what holds of an ended run for good, as far as its own record tells.
+func Find(x execution.Execution) execution.Finding {
+	if !IsCheck(x) {
+		return execution.Finding{}
+	}
+	why := WhyNotEvidence(x)
+	return execution.Finding{Evidence: why == "", NotEvidence: why, LeanedOn: x.LeanedOn}
+}
+
+// Examine is Find for a run that is about to be stored as ended. It also looks at the runs that x started.
+func (*Judges) Examine(view store.View, x execution.Execution) (_ execution.Finding, err error) {
+	if IsCheck(x) && whyNoResult(x) == "" {
+		x.LeanedOn, err = leanedOn(view, x)
+	}
+	return Find(x), err
+}
+
+// leanedOn returns the id of a check that x started, and whose result is not one of x's own content.
+func leanedOn(view store.View, x execution.Execution) (string, error) {
+	// A report that was lost and sent again started its children under its earlier ids.
+	for parent := x; ; {
+		children, err := view.Children(parent.ID)
+		if err != nil {
+			return "", err
+		}
+		for _, child := range children {
+			if IsCheck(child) && gaveResultOfOtherContent(child, x) {
+				return child.ID, nil
+			}
+		}
+		if parent.Replaces == "" {
+			return "", nil
+		}
+		row, err := view.Execution(parent.Replaces)
+		if err != nil {
+			return "", err
+		}
+		parent = row.Execution
+	}
+}
+
+func gaveResultOfOtherContent(child, parent execution.Execution) bool {
+	switch {
+	case child.StartedAt == nil || !child.State.Final():
+		return false
+	case child.LeanedOn != "":
+		return true
+	case child.Checkout != "" && child.Checkout == parent.Checkout && child.Host == parent.Host:
+		return false // the parent's own stamps cover that checkout
+	default:
+		return whyNoResult(child) != "" || child.Repository.Content != parent.Repository.Content
+	}
+}

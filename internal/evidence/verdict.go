@@ -1,0 +1,62 @@
+package evidence
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// checkOf names the runs that did just what x did. No command's name has a space.
+func checkOf(x execution.Execution) string {
+	name, declared := x.CommandName()
+	switch {
+	case !declared:
+		return fmt.Sprintf("%s %.16x", x.Capability, sha256.Sum256(x.Input))
+	case x.CustomInput:
+		return fmt.Sprintf("%s %.16x", name, sha256.Sum256(inKeyOrder(x.Input)))
+	default:
+		return name
+	}
+}
+
+func inKeyOrder(input json.RawMessage) []byte {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(input, &fields) // an input is an object
+	ordered, _ := json.Marshal(fields)
+	return ordered
+}
+
+func verdictOf(x execution.Execution) store.Verdict {
+	run := store.Verdict{ExecutionID: x.ID, Variant: x.Variant, Source: x.Source, Actor: x.Actor.Name, Forwarded: x.Forwarded}
+	if whyNoResult(x) == "" {
+		run.Passed = new(x.State == execution.Succeeded)
+	}
+	return run
+}
+
+// File stores the verdict of a run that has just ended. end is nil unless a reporter told of that.
+func (*Judges) File(tx *store.Tx, row store.Row, end *execution.ReportEnd, now time.Time) error {
+	x := row.Execution
+	if !IsCheck(x) || x.Repository == nil || x.Repository.Content == "" {
+		return nil
+	}
+	content, check, run := x.Repository.Content, checkOf(x), verdictOf(x)
+	newest, err := tx.NewestVerdictTime(content, check)
+	if err != nil {
+		return err
+	}
+	run.At = placeInTime(row, end, now, newest)
+	if err := tx.AddVerdict(row, content, check, run); err != nil {
+		return err
+	}
+	// A narrowed run says nothing of the whole command, but is the nearest miss to tell of.
+	if name, declared := x.CommandName(); declared && x.CustomInput {
+		run.Passed = nil
+		return tx.AddVerdict(row, content, name, run)
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+// Package verified puts the question "is this content proven?" to the judge, for a content or a revision of the served checkout.
+package verified
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/capability"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// ID is the id of the capability.
+const ID = "executions.verified"
+
+// Module answers for one server.
+type Module struct {
+	Store   *store.Store
+	Judges  *evidence.Judges
+	Stamper *git.Stamper
+	Branch  git.Branch
+	// SyncProblem returns why the last sync failed, or nil.
+	SyncProblem func() *fault.Error
+}
+
+// Input is the input of executions.verified.
+type Input struct {
+	Content string   `json:"content,omitempty" jsonschema:"A content id, as a stamp has it. Give this or rev."`
+	Rev     string   `json:"rev,omitempty" jsonschema:"A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout."`
+	Command []string `json:"command,omitempty" jsonschema:"The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml."`
+	Require bool     `json:"require,omitempty" jsonschema:"Answer no with an error (422 over HTTP), as curl -f needs."`
+}
+
+// Capability returns executions.verified.
+func (m *Module) Capability() *capability.Capability {
+	return capability.NewDirect(capability.Descriptor{
+		ID: ID, Title: "Ask whether a content is verified", Effect: execution.Read, Role: auth.Viewer,
+		Description: "Says whether commands have passed on exactly this content, whichever commit holds it, and if not, why and what to run. " +
+			"Through `majordomus mcp`, the default is your own work tree.",
+	}, m.answer)
+}
+
+func (m *Module) answer(ctx context.Context, in Input) (*evidence.Answer, error) {
+	if err := in.check(); err != nil {
+		return nil, err
+	}
+	judge, err := m.Judges.For(ctx, m.Store.View(ctx))
+	if err != nil {
+		return nil, err
+	}
+	var answer *evidence.Answer
+	if in.Rev == "" {
+		answer, err = judge.Checks(in.content(), in.Command)
+	} else {
+		answer, err = m.answerForRev(ctx, judge, in)
+	}
+	if err != nil {
+		return nil, err
+	}
+	answer.Diagnostics = append(answer.Diagnostics, m.lag(ctx)...)
+	if no := answer.Objection(); no != nil && in.Require {
+		return nil, fault.New(fault.Unmet, "%s is not verified: %s", subject(answer), no.Reason).Suggest("%s", no.Remedy)
+	}
+	return answer, nil
+}
+
+func subject(answer *evidence.Answer) string {
+	if answer.Commit != "" {
+		return "the commit " + answer.Commit
+	}
+	return "the content " + answer.Content
+}
+
+var namesOwnHead = regexp.MustCompile(`(?i)^\s*(@|([a-z]+_)?head($|[~^@:\s]))`)
+
+func (in Input) content() string { return strings.ToLower(strings.TrimSpace(in.Content)) }
+
+func (in Input) check() error {
+	switch {
+	case (in.Content == "") == (in.Rev == ""):
+		return fault.New(fault.InvalidInput, "give either content or rev").Suggest("`majordomus verified` works the content out in your checkout.")
+	case namesOwnHead.MatchString(in.Rev):
+		return fault.New(fault.InvalidInput, "%.80q would be the server's HEAD, which need not be yours", in.Rev).
+			Suggest("Give the id that `git rev-parse HEAD` prints, or use `majordomus verified --rev HEAD`.")
+	case in.Rev == "" && !execution.IsObjectID(in.content()):
+		return fault.New(fault.InvalidInput, "content: %.80q is not a full id", in.Content).Suggest("Give repository.content of an execution.")
+	default:
+		return nil
+	}
+}
+
+func (m *Module) answerForRev(ctx context.Context, judge evidence.Judge, in Input) (*evidence.Answer, error) {
+	tip := m.Branch.TipOf(ctx, in.Rev)
+	answer, err := m.answerAt(ctx, judge, cmp.Or(tip.Commit, in.Rev), in.Command)
+	if err != nil {
+		return nil, err
+	}
+	if answer.Commit = tip.Commit; tip.NewerCommit == "" {
+		return answer, nil
+	}
+	// Whoever names a branch may mean either tip, so a yes must hold for both.
+	newer, err := m.answerAt(ctx, judge, tip.NewerCommit, in.Command)
+	if err != nil {
+		return nil, err
+	}
+	answer.AlsoRequire(newer, fmt.Sprintf("%s has moved on to %.7s", tip.NewerName, tip.NewerCommit))
+	answer.Diagnostics = append(answer.Diagnostics, execution.Diagnostic{
+		Severity: execution.SeverityWarning, Code: "ref_stale",
+		Summary:    fmt.Sprintf("The server's %s is at %.7s, behind %s at %.7s. A yes needs both.", in.Rev, tip.Commit, tip.NewerName, tip.NewerCommit),
+		Suggestion: "Ask by commit id, or run `majordomus run repository.sync`.",
+	})
+	return answer, nil
+}
+
+func (m *Module) answerAt(ctx context.Context, judge evidence.Judge, rev string, checks []string) (*evidence.Answer, error) {
+	content, err := m.Stamper.ContentAt(ctx, rev)
+	if fault.Is(err, fault.NotFound) {
+		return nil, fault.New(fault.NotFound, "the server's checkout does not know %.80q", rev).
+			Suggest("Sync the server, or use `majordomus verified --rev REV`, which looks in your own checkout.")
+	} else if err != nil {
+		return nil, err
+	}
+	return judge.Checks(content, checks)
+}
+
+// lag says why the server's policy or branches may be older than the team's.
+func (m *Module) lag(ctx context.Context) (diagnostics []execution.Diagnostic) {
+	if problem := m.SyncProblem(); problem != nil {
+		diagnostics = append(diagnostics, execution.Diagnostic{
+			Severity: execution.SeverityWarning, Code: "sync_stuck",
+			Summary: "The server cannot sync, so its policy and its branches may be old: " + problem.Message, Suggestion: problem.Suggestion,
+		})
+	}
+	if m.Branch.UpstreamChanges(ctx, config.FileName) {
+		diagnostics = append(diagnostics, execution.Diagnostic{
+			Severity: execution.SeverityWarning, Code: "policy_stale",
+			Summary:    "This answer goes by an old " + config.FileName + ": the served branch is behind its upstream, which has changed that file.",
+			Suggestion: "Run `majordomus run repository.sync`.",
+		})
+	}
+	return diagnostics
+}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/majordomus/majordomus/internal/execution"
+)
+
+// batchBytes leaves room below the server's limit of 1 MiB.
+const batchBytes = 900 << 10
+
+// batch is the next part of a spool that the server lacks.
+type batch struct {
+	execution.ReportBatch
+	// next is where it ends. The spool's end follows there, or more entries, or nothing yet.
+	next cursor
+	end  *entry
+	more bool
+}
+
+func (b batch) entries() int { return len(b.Events) + len(b.ChangedPaths) }
+
+func (s *sender) nextBatch() batch {
+	b, size := batch{next: s.sent}, 0
+	skipPaths := sync.OnceValue(func() bool {
+		last := s.spool.ending()
+		return last != nil && hasTooManyPaths(*last.End)
+	})
+	for e, length := range s.spool.entries(b.next.offset) {
+		if b.more = size > 0 && (size+length > batchBytes || b.entries() == s.mostEntries); b.more {
+			break
+		}
+		if e.End != nil {
+			b.end = &e
+			break
+		}
+		b.next.offset += int64(length)
+		switch {
+		case e.Event != nil:
+			if b.next.events++; b.next.events > s.receipt.Events {
+				b.Events, size = append(b.Events, e.Event.Clipped()), size+length
+			}
+		case e.Path != nil && !skipPaths():
+			if b.next.paths++; b.next.paths > s.receipt.Paths {
+				b.ChangedPaths, size = append(b.ChangedPaths, e.Path.Clipped()), size+length
+			}
+		}
+	}
+	b.EventsFrom, b.PathsFrom = b.next.events-int64(len(b.Events)), b.next.paths-int64(len(b.ChangedPaths))
+	return b
+}
+
+// hasTooManyPaths reports whether a run's changes must be recorded as unknown.
+func hasTooManyPaths(end execution.ReportEnd) bool {
+	return end.Repository != nil && end.Repository.ChangedCount != nil && *end.Repository.ChangedCount > execution.MaxReportedPaths
+}
+
+// sendBatch returns false for a batch that must be made again, smaller. An event that is
+// refused even alone, by the server or a proxy, gives way to a note, so that the run's result still arrives.
+func (s *sender) sendBatch(ctx context.Context, b batch) (sent bool, _ error) {
+	err := s.post(ctx, "/events", "", b.ReportBatch)
+	switch {
+	case err == nil:
+		s.mostEntries = min(2*s.mostEntries, batchBytes)
+	case isUnfit(err) && b.entries() > 1:
+		s.mostEntries = b.entries() / 2
+		return false, nil
+	case isUnfit(err) && len(b.Events) == 1:
+		note := fmt.Sprintf("\n[majordomus: an event of the type %.40s was left out here: %.200v]\n", b.Events[0].Type, err)
+		b.Events[0] = execution.ReportedEvent{Type: execution.EventLog, Data: execution.EventData{Stream: execution.Stderr, Text: note}}
+		err = s.post(ctx, "/events", "", b.ReportBatch)
+	}
+	return err == nil, err
+}

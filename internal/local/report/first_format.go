@@ -1,0 +1,29 @@
+package report
+
+import (
+	"time"
+
+	"github.com/majordomus/majordomus/internal/execution"
+)
+
+// A server refuses a field that it does not know, since that might take evidence
+// away. A report that is refused is offered again with only the fields of the
+// first release, in a form that proves no more than the whole report would.
+
+func openingInFirstFormat(opening execution.Report) execution.Report {
+	opening.Forwarded = false
+	return opening
+}
+
+func endInFirstFormat(end execution.ReportEnd, forwarded bool) execution.ReportEnd {
+	if end.WaitedMS != nil && end.FinishedAt != nil {
+		end.SentAt = new(execution.At(end.FinishedAt.Add(time.Duration(*end.WaitedMS) * time.Millisecond)))
+	}
+	end.WaitedMS = nil
+	// Such a server would lend the pass the trust of the token that sends it.
+	if forwarded && end.State == execution.Succeeded && end.Repository != nil {
+		end.Repository = new(*end.Repository)
+		end.Repository.Undisturbed = nil
+	}
+	return end
+}

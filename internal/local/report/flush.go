@@ -1,0 +1,104 @@
+package report
+
+import (
+	"context"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Flushed says what became of the reports that waited.
+type Flushed struct {
+	// Sent has the executions' ids.
+	Sent []string `json:"sent"`
+	// Rejected has the files that this server cannot take. They are set aside, and offered again at each flush.
+	Rejected []Rejected `json:"rejected"`
+	// StillRejected has those that were set aside before.
+	StillRejected []Rejected `json:"still_rejected,omitempty"`
+	Waiting       int        `json:"waiting"`
+}
+
+// Rejected is a report that was set aside.
+type Rejected struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+var errHeld = fault.New(fault.Unavailable, "another process is sending a report, and has not finished").Suggest("Flush again when it has.")
+
+// Flush sends the reports that wait, oldest first. Its error is why some still do.
+// It waits that long for a report that another process is sending; with no patience it leaves those alone.
+func (r *Reporter) Flush(ctx context.Context, patience time.Duration) (flushed Flushed, failure error) {
+	flushed = Flushed{Sent: []string{}, Rejected: []Rejected{}}
+	connect := sync.OnceValues(func() (*client.Client, error) { return r.Connect(ctx) })
+	var serverAway bool
+	for _, path := range reportsIn(r.Folder) {
+		waiting, err := claimWaiting(ctx, path, patience)
+		switch {
+		case waiting != nil && serverAway:
+			err = failure
+		case waiting != nil:
+			s := &sender{spool: waiting, connect: func(context.Context) (*client.Client, error) { return connect() }}
+			if _, err = connect(); err != nil {
+				serverAway = true
+			} else if err = s.deliver(ctx, 0); err == nil {
+				flushed.Sent = append(flushed.Sent, s.receipt.ID)
+			} else {
+				serverAway = concernsAll(err)
+			}
+		}
+		if err != nil && (serverAway || !flushed.setAside(path, err)) {
+			flushed.Waiting, failure = flushed.Waiting+1, err
+		}
+		waiting.release()
+	}
+	return flushed, failure
+}
+
+// concernsAll reports whether a failure would only repeat with the next report.
+func concernsAll(err error) bool {
+	return fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Busy) || fault.Is(err, fault.Unauthorized)
+}
+
+// claimWaiting returns nil for a report that has been sent, or whose run goes on.
+func claimWaiting(ctx context.Context, path string, patience time.Duration) (*spool, error) {
+	s, err := openSpool(path)
+	if s == nil {
+		return nil, err
+	}
+	for deadline := time.Now().Add(patience); !s.claim(); time.Sleep(20 * time.Millisecond) {
+		if patience == 0 || !s.measure() || s.ending() == nil {
+			s.release()
+			return nil, nil
+		} else if time.Now().After(deadline) || ctx.Err() != nil {
+			s.release()
+			return nil, errHeld
+		}
+	}
+	return s, nil
+}
+
+// setAside reports whether the server can never take the report as it is, and then has it nag no more.
+func (f *Flushed) setAside(path string, refusal error) bool {
+	aside := strings.TrimSuffix(path, waitingSuffix) + rejectedSuffix
+	switch {
+	case !isUnfit(refusal):
+		return false
+	case isSetAside(path):
+		f.StillRejected = append(f.StillRejected, Rejected{path, refusal.Error()})
+	case os.Rename(path, aside) == nil:
+		f.Rejected = append(f.Rejected, Rejected{aside, refusal.Error()})
+	default:
+		return false
+	}
+	return true
+}
+
+// isUnfit reports whether the server refused a request for what it holds.
+func isUnfit(err error) bool {
+	return fault.Is(err, fault.InvalidInput) || fault.Is(err, fault.TooLarge)
+}
