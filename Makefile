@@ -2,6 +2,7 @@
 
 PKGS ?= ./...
 BINARY := $(CURDIR)/bin/majordomus
+RACE_BINARY := $(BINARY)-race
 GOLANGCI_LINT := .tools/golangci-lint-2.12.2/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum-1.13.0/gotestsum
 OASDIFF := .tools/oasdiff-1.39.0/oasdiff
@@ -10,15 +11,21 @@ RELEASED_BINARY := .tools/released/majordomus
 CLIENTS := internal/e2e/clients
 NODE_MODULES := node_modules/.package-lock.json
 GENERATED := docs/generated web/dist web/src/api/schema.d.ts
+# These cap the server's memory, which means something only without the race detector.
+MEMORY_TESTS := TestLargeOutputIsStoredExactlyAndInChunks|TestAnOverLongMessageIsRefused|TestSoakEachLimitFromBothSides
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build release dist test test-go test-clients test-released test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
+.PHONY: build build-race release dist test test-go test-clients test-released test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
 
 ## build: write bin/majordomus
 build:
 	go build -o $(BINARY) .
+
+## build-race: write bin/majordomus-race, with the race detector
+build-race:
+	go build -race -o $(RACE_BINARY) .
 
 ## release: the same, stripped, with its VERSION, and on Linux needing no library
 release:
@@ -36,8 +43,9 @@ dist:
 test: test-go test-web
 
 # gotestsum ends with a list of the tests that were skipped or failed.
-test-go: build test-clients test-released $(GOTESTSUM)
-	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- $(PKGS)
+test-go: build build-race test-clients test-released $(GOTESTSUM)
+	MAJORDOMUS_TEST_BINARY=$(RACE_BINARY) scripts/with-temporal $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- -race -timeout 20m $(PKGS)
+	MAJORDOMUS_TEST_BINARY=$(BINARY) go test -count=1 ./internal/e2e -run '$(MEMORY_TESTS)'
 
 ## test-clients: install the real codex and gemini, which tests run against a mock model
 test-clients: $(CLIENTS)/node_modules/.package-lock.json

@@ -184,7 +184,7 @@ func TestAnOverLongMessageIsRefusedAndTheNextOneWorks(t *testing.T) {
 				t.Fatalf("a message of %d bytes got %.500s", size, reply.Raw)
 			}
 		}
-		if grown := reader.PeakMegabytes() - before; grown > 32 {
+		if grown := reader.PeakMegabytes() - before; grown > 32 && !harness.Raced() {
 			t.Errorf("refusing 64 MiB took %d MB", grown)
 		}
 		equal(t, "executions", p.list(""), nil)

@@ -76,7 +76,7 @@ commands:
 	mark := fmt.Sprintf("%d bytes of output were cut", 70_000_008-journal.MaxLogBytes)
 	equal(t, "the cut is marked and the end kept", strings.Contains(log, mark) && strings.HasSuffix(log, "the end\n"), true)
 	equal(t, "diagnostics", diagnosticCodes(flood), []string{"log_truncated"})
-	if peak := p.PeakMegabytes(); peak > idle+50 {
+	if peak := p.PeakMegabytes(); peak > idle+50 && !harness.Raced() {
 		t.Fatalf("the server swelled from %d to %d MB", idle, peak)
 	}
 }

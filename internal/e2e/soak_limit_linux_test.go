@@ -94,7 +94,7 @@ func TestSoakEachLimitFromBothSides(t *testing.T) {
 	}
 	starting.Wait()
 	contains(t, refused(t, p.Do("POST", "/executions", `{"capability": "command.hold"}`), 429, fault.Busy).Message, "1000")
-	if peak := p.PeakMegabytes(); peak > 200 {
+	if peak := p.PeakMegabytes(); peak > 200 && !harness.Raced() {
 		t.Errorf("the server held %d MB", peak)
 	}
 }

@@ -26,7 +26,8 @@ func Binary() string { return binary }
 
 // Main is a package's TestMain. It builds the program, unless
 // MAJORDOMUS_TEST_BINARY names one, and runs the tests apart from the user's
-// git configuration, state folder and MAJORDOMUS_* variables.
+// git configuration, state folder and MAJORDOMUS_* variables. A data race in
+// any child fails the package.
 func Main(m *testing.M) {
 	code, err := run(m)
 	if err != nil {
@@ -57,10 +58,12 @@ func run(m *testing.M) (int, error) {
 	if err := errors.Join(err,
 		os.Setenv("PATH", scratch+string(os.PathListSeparator)+os.Getenv("PATH")),
 		os.Setenv("XDG_STATE_HOME", filepath.Join(scratch, "state")),
+		os.Setenv("GORACE", raceOptions(scratch)),
 	); err != nil {
 		return 0, err
 	}
-	return m.Run(), nil
+	code := m.Run()
+	return code, reportedRaces(scratch)
 }
 
 func provide(path string) error {
