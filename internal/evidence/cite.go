@@ -35,7 +35,7 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 	case terms.Content != "" && x.Repository.Content != terms.Content:
 		return &Objection{"ran on other content: the content has changed since it started", aboutLeftovers(x) + runAgain}, nil
 	case untrusted != "" && !terms.AnyAuthor:
-		return &Objection{untrusted, "Cite a run that `majordomus verified` would count."}, nil
+		return &Objection{untrusted, j.whomToCite()}, nil
 	}
 	// Whoever cites a run that is not trusted must answer for its author's failures too.
 	counts := func(run store.Verdict) bool { return j.trusts(run) || (untrusted != "" && run.Actor == x.Actor.Name) }
@@ -78,6 +78,13 @@ func (j Judge) FailedValidation(issue string) (*Objection, error) {
 		return &Objection{what + ", and has not reached the server", unheardRemedy}, nil
 	}
 	return nil, nil
+}
+
+func (j Judge) whomToCite() string {
+	if j.policy.IsBlank() {
+		return errNoPolicy.Suggestion
+	}
+	return "Cite a run by one of: " + strings.Join(j.policy.VerifyTrust, ", ") + "."
 }
 
 func readTheLog(id string) string {

@@ -131,7 +131,7 @@ func (s *sender) finish(ctx context.Context, last entry) error {
 			return err
 		}
 	}
-	return s.post(ctx, "/finish", "", endInFirstFormat(end, s.forwarded))
+	return s.post(ctx, "/finish", "", endInFirstFormat(end, s.forwarded && s.spool.Author != ""))
 }
 
 // brokenOff ends a spool that has no end of its own.

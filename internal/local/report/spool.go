@@ -38,7 +38,7 @@ type header struct {
 	Kind  execution.ActorKind `json:"kind"`
 	Agent string              `json:"agent,omitempty"`
 	Task  string              `json:"task,omitempty"`
-	// Author tells whether a token is the one that the run had.
+	// Author tells whether a token is the one that the run had. The first release did not write it.
 	Author string `json:"author,omitempty"`
 }
 
