@@ -30,7 +30,9 @@ func TestSoakEachLimitFromBothSides(t *testing.T) {
   print: {run: 'yes | head -c $PARAM_BYTES', params: {bytes: {type: integer}}}
 `
 	p := newPlan(t, config)
-	p.limit(unix.RLIMIT_DATA, 768*mebibyte) // threads' stacks count, used or not
+	if !harness.Raced() {
+		p.limit(unix.RLIMIT_DATA, 768*mebibyte) // threads' stacks count, used or not
+	}
 	session, issue := p.openSession(), readFile(t, p.repo.Dir, firstIssue)
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	configFits := func(text string) bool {
@@ -41,6 +43,9 @@ func TestSoakEachLimitFromBothSides(t *testing.T) {
 	issueFits := func(text string) bool {
 		p.repo.Write(firstIssue, text)
 		return p.Do("GET", "/plan/issues/I0001", "").Status == 200
+	}
+	pingFits := func(message string) bool {
+		return strings.Contains(p.exchange(session, message).Body, `"result"`) // a notice that the tools changed may come first
 	}
 	lineFits := func(line string) bool {
 		x := p.Do("POST", "/ledger", `{"ts":"2026-09-03T19:30:12Z","event":"good"}`+"\n"+line+"\n")
@@ -57,10 +62,10 @@ func TestSoakEachLimitFromBothSides(t *testing.T) {
 			return p.Do("POST", "/reports", `{"capability": "exec", "repository": {}, "input": {"a": `+nested(n-2)+`}}`).Status == 200
 		}},
 		"an MCP message": {mebibyte, func(n int) bool {
-			return gjson.Get(p.exchange(session, padded(`{"jsonrpc": "2.0", "id": 1, "method": "ping", "params": {"a": "%s"}}`, n)).Body, "result").Exists()
+			return pingFits(padded(`{"jsonrpc": "2.0", "id": 1, "method": "ping", "params": {"a": "%s"}}`, n))
 		}},
 		"an MCP message's depth": {64, func(n int) bool {
-			return gjson.Get(p.exchange(session, `{"jsonrpc": "2.0", "id": 2, "method": "ping", "params": {"a": `+nested(n-2)+`}}`).Body, "result").Exists()
+			return pingFits(`{"jsonrpc": "2.0", "id": 2, "method": "ping", "params": {"a": ` + nested(n-2) + `}}`)
 		}},
 		"a ledger line":         {mebibyte, func(n int) bool { return lineFits(padded(`{"ts":"2026-09-03T19:30:12Z","event":"e","a":"%s"}`, n)) }},
 		"a ledger line's depth": {64, func(n int) bool { return lineFits(`{"ts":"2026-09-03T19:30:12Z","event":"e","a":` + nested(n-1) + `}`) }},
