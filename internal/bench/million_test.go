@@ -121,7 +121,8 @@ func hammer(b *testing.B, server *harness.Server, path func() string) func() {
 func BenchmarkMillionExecutions(b *testing.B) {
 	const batches = 100
 	many, few, empty := harness.Serve(b, seed(b, batches).Dir), harness.Serve(b, seed(b, 1).Dir), harness.Serve(b, seed(b, 0).Dir)
-	belowMegabytes(b, 50, "an idle server", many.Megabytes())
+	belowMegabytes(b, 25, "an idle server's own memory", many.OwnMegabytes())
+	report(b, "the same with the pages of its binary: %d MB", many.Megabytes())
 
 	// With the file in the system's cache, it is the server that is measured, and not the disk.
 	command(b, many.Dir, "cat", filepath.Join(".git", "majordomus", store.FileName))

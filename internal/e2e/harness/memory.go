@@ -15,6 +15,10 @@ func (s *Server) PeakMegabytes() int { return s.megabytes("VmHWM:") }
 // Megabytes returns the server's resident memory.
 func (s *Server) Megabytes() int { return s.megabytes("VmRSS:") }
 
+// OwnMegabytes leaves out the pages of the program's file, which the system
+// shares and reclaims, and maps more of when they are in its cache.
+func (s *Server) OwnMegabytes() int { return s.megabytes("RssAnon:") }
+
 func (s *Server) megabytes(field string) int {
 	s.t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID))
