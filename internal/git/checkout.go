@@ -52,7 +52,7 @@ func (c *checkout) prepare(ctx context.Context, s *snapshot) error {
 		if err := c.lendIndex(ctx, s); err != nil {
 			return err
 		}
-		s.index = c.index
+		s.index, s.refreshes = c.index, c.index.refreshes
 		return nil
 	})
 }
@@ -107,7 +107,7 @@ func (c *checkout) lendIndex(ctx context.Context, s *snapshot) error {
 	if err != nil {
 		return err
 	}
-	if c.index != nil && c.index.version == version && shareIndex(c.indexPath(), s.indexPath()) == nil {
+	if c.index.serves(version) && shareIndex(c.indexPath(), s.indexPath()) == nil {
 		return nil
 	}
 
@@ -117,17 +117,14 @@ func (c *checkout) lendIndex(ctx context.Context, s *snapshot) error {
 			return err
 		}
 	}
-	if err := refreshIndex(ctx, s.git(), s.indexPath()); err != nil {
-		return err
-	}
-	marks, err := readMarks(ctx, s.git())
+	fresh, err := refreshIndex(ctx, s.git(), s.indexPath())
 	if err != nil {
 		return err
 	}
 	if err := shareIndex(s.indexPath(), c.indexPath()); err != nil {
 		return err
 	}
-	c.index = &indexCopy{version: version, marks: marks, refreshed: time.Now()}
+	c.index = newIndexCopy(version, fresh)
 	return nil
 }
 
@@ -136,16 +133,20 @@ func (c *checkout) lendIndex(ctx context.Context, s *snapshot) error {
 func (c *checkout) keepFast(ctx context.Context, s *snapshot, statusTook time.Duration) {
 	due := false
 	_ = c.inTurn(ctx, func() error {
-		due = s.index.noteStatus(statusTook)
+		due = s.index.noteStatus(statusTook, s.sawWrites)
 		return nil
 	})
-	if !due || refreshIndex(ctx, s.git(), s.indexPath()) != nil {
+	if !due {
+		return
+	}
+	if fresh, err := refreshIndex(ctx, s.git(), s.indexPath()); err != nil || fresh.stripped {
 		return
 	}
 	_ = c.inTurn(ctx, func() error {
 		if c.index != s.index {
 			return nil
 		}
+		c.index.refreshes++
 		return shareIndex(s.indexPath(), c.indexPath())
 	})
 }

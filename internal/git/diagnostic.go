@@ -22,6 +22,9 @@ const (
 	codeDirtySubmodule  = "dirty_submodule"
 	codeHiddenEdits     = "hidden_edits"
 	codeTreeChanged     = "tree_changed"
+	codeCheckoutMoved   = "checkout_moved"
+	codeFilesRewritten  = "files_rewritten"
+	codeLFSPointers     = "lfs_pointers"
 )
 
 // namedPaths is how many paths a diagnostic names.
@@ -77,6 +80,24 @@ func treeChanged(paths []string) execution.Diagnostic {
 	return warning(codeTreeChanged,
 		"the tree changed during a run that is not declared to write: "+listPaths(paths),
 		"If the run wrote these files, ignore them in .gitignore or declare `effect: repository_mutation`.")
+}
+
+func checkoutMoved(how string) execution.Diagnostic {
+	return warning(codeCheckoutMoved,
+		"git moved the checkout's content during the run: "+how,
+		"For evidence, run it again while git leaves the checkout alone, or run it isolated.")
+}
+
+func filesRewritten(paths []string) execution.Diagnostic {
+	return warning(codeFilesRewritten,
+		"these were written during the run, and ended as they began: "+listPaths(paths),
+		"If they held something else meanwhile, run it again. After a formatter or a generator, nothing needs doing.")
+}
+
+func missingFromLFS(paths []string) execution.Diagnostic {
+	return warning(codeLFSPointers,
+		"the checkout holds Git LFS pointers in place of these files: "+listPaths(paths),
+		"Install git-lfs, and run `git lfs install` and `git lfs pull`. GIT_LFS_SKIP_SMUDGE, lfs.fetchinclude and lfs.fetchexclude leave files out.")
 }
 
 func warning(code, summary, suggestion string) execution.Diagnostic {

@@ -18,20 +18,39 @@ import (
 // indexCopy is what is known of a private copy of one version of the index.
 // git works on the copy, so that the real one is never locked or rewritten.
 type indexCopy struct {
-	version string
-	marks   marks
-	trees   cache[string] // by commit
+	version               string
+	marks                 marks
+	paths, attributeFiles []string
+	// Some entries were stripped of their times, which makes every status slower.
+	provisional bool
+	trees       cache[string]   // by commit
+	lfsFiles    cache[[]string] // by the text of the attributes
 
 	// The checkout's turn guards these.
+	refreshes int // that were kept
 	refreshed time.Time
 	settled   bool          // it was refreshed a second time
 	fastest   time.Duration // of its statuses
 }
 
+func newIndexCopy(version string, fresh refresh) *indexCopy {
+	paths := pathsOf(fresh.entries)
+	return &indexCopy{
+		version: version, marks: marksOf(fresh.entries), paths: paths, attributeFiles: attributeFiles(paths),
+		provisional: fresh.stripped, refreshed: time.Now(),
+	}
+}
+
+// serves reports whether this copy can stand for a version of the index. A provisional one is made anew after a second.
+func (c *indexCopy) serves(version string) bool {
+	return c != nil && c.version == version && (!c.provisional || time.Since(c.refreshed) < time.Second)
+}
+
 // noteStatus records how long a status took, and reports whether a refresh
 // would pay. git reads in full, every time, each file that was touched since
 // the last refresh or in the same second as it.
-func (c *indexCopy) noteStatus(took time.Duration) (refresh bool) {
+func (c *indexCopy) noteStatus(took time.Duration, sawWrites bool) (due bool) {
+	c.settled = c.settled && !sawWrites
 	if c.fastest == 0 || took < c.fastest {
 		c.fastest = took
 	}
@@ -103,17 +122,45 @@ func shareIndex(from, to string) error {
 // just now. The copy must keep the marks of the real index.
 const keepMarks = "sparse.expectFilesOutsideOfPatterns=true"
 
+// refresh is what refreshIndex left in the index.
+type refresh struct {
+	entries  []indexEntry
+	stripped bool // some entries have no times
+}
+
 // refreshIndex brings the file times in git's index, which is at path, up to date.
-func refreshIndex(ctx context.Context, git program, path string) error {
+func refreshIndex(ctx context.Context, git program, path string) (fresh refresh, err error) {
 	const clockLag = 20 * time.Millisecond // file times come from a coarser clock
 	began := time.Now().Add(-clockLag)
-	_, err := git.withSetting(keepMarks).run(ctx,
-		"update-index", "-q", "--unmerged", "--ignore-submodules", "--force-write-index", "--refresh")
-	if err != nil {
-		return err
+	git = git.withSetting(keepMarks)
+	if _, err = git.run(ctx, "update-index", "-q", "--unmerged", "--ignore-submodules", "--force-write-index", "--refresh"); err != nil {
+		return fresh, err
+	}
+	if fresh.entries, err = listIndex(ctx, git); err != nil {
+		return fresh, err
+	}
+	if records := unsafeToTrust(fresh.entries, began); len(records) > 0 {
+		fresh.stripped = true
+		if _, err = git.withRecords(records).run(ctx, "update-index", "-z", "--index-info"); err != nil {
+			return fresh, err
+		}
 	}
 	// A file may have been edited since git looked at it.
-	return os.Chtimes(path, time.Time{}, began)
+	return fresh, os.Chtimes(path, time.Time{}, began)
+}
+
+// unsafeToTrust returns the entries whose times could hide another write, in the
+// form that enters them again without times. git compares whole seconds, and
+// doubts only a file with a recent mtime. One that was just written with an old
+// mtime, as by `cp -p`, could be written again and look the same for ever.
+func unsafeToTrust(entries []indexEntry, refreshed time.Time) (records []string) {
+	second := refreshed.Unix()
+	for _, entry := range entries {
+		if entry.tag == tagPlain && entry.mode != modeGitlink && entry.changed >= second && entry.modified < second {
+			records = append(records, entry.mode+" "+entry.blob+"\t"+entry.path)
+		}
+	}
+	return records
 }
 
 // marks are the entries of an index that `git status` does not speak for.
@@ -123,25 +170,19 @@ type marks struct {
 	submodules      []string
 }
 
-func readMarks(ctx context.Context, git program) (marks, error) {
-	out, err := git.withSetting(keepMarks).run(ctx, "ls-files", "-z", "-v", "--stage")
-	if err != nil {
-		return marks{}, err
-	}
-	var m marks
-	for _, record := range out.records() { // tag mode id stage TAB path
-		_, path, _ := strings.Cut(record, "\t")
-		switch tag, _, _ := strings.Cut(record, " "); tag {
+func marksOf(entries []indexEntry) (m marks) {
+	for _, entry := range entries {
+		switch entry.tag {
 		case "S", "s":
-			m.skipWorktree = append(m.skipWorktree, strings.Clone(path))
+			m.skipWorktree = append(m.skipWorktree, strings.Clone(entry.path))
 		case "h", "m":
-			m.assumeUnchanged = append(m.assumeUnchanged, strings.Clone(path))
+			m.assumeUnchanged = append(m.assumeUnchanged, strings.Clone(entry.path))
 		}
-		if strings.HasPrefix(record[min(len(record), 2):], modeGitlink) {
-			m.submodules = append(m.submodules, strings.Clone(path))
+		if entry.mode == modeGitlink {
+			m.submodules = append(m.submodules, strings.Clone(entry.path))
 		}
 	}
-	return m, nil
+	return m
 }
 
 // unwatched tells the files that can be edited without git seeing it from those

@@ -32,6 +32,7 @@ func (e *nestedError) Unwrap() error { return e.err }
 // `git status` that git would run there. That also tells one dirty state from
 // another, and finds the files that hide edits.
 func (c *checkout) readNested(ctx context.Context, s *snapshot) error {
+	s.inner = map[string]*snapshot{}
 	for _, path := range s.nestedPaths() {
 		dir := filepath.Join(s.loc.Root, path)
 		if absent(filepath.Join(dir, ".git")) {
@@ -43,9 +44,8 @@ func (c *checkout) readNested(ctx context.Context, s *snapshot) error {
 			nested.mustBeRoot = true
 			return nested, nil
 		})
-		inner := nested.snapshot(ctx)
-		inner.free()
-		if err := s.include(path, inner); err != nil {
+		s.inner[path] = nested.snapshot(ctx, s.purpose, s.began)
+		if err := s.include(path, s.inner[path]); err != nil {
 			return &nestedError{path, err}
 		}
 	}

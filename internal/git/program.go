@@ -94,7 +94,7 @@ func (e *programError) Error() string { return fmt.Sprintf("git %s: %s", e.comma
 // run runs git to its end, or until ctx ends, when it kills git's group:
 // filters and submodules' gits are in it.
 func (p program) run(ctx context.Context, args ...string) (output, error) {
-	argv := []string{"--no-optional-locks"}
+	var argv []string
 	for _, setting := range p.settings {
 		argv = append(argv, "-c", setting)
 	}
@@ -102,7 +102,7 @@ func (p program) run(ctx context.Context, args ...string) (output, error) {
 	cmd := exec.CommandContext(ctx, "git", append(argv, args...)...)
 	cmd.Dir = p.dir
 	// Messages are read, so they must be in English.
-	cmd.Env = slices.Concat(WithoutRepositoryEnv(os.Environ()), []string{"LC_ALL=C", "GIT_TERMINAL_PROMPT=0"}, p.env)
+	cmd.Env = slices.Concat(WithoutRepositoryEnv(os.Environ()), []string{"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"}, p.env)
 	if !p.online { // a partial clone must not fetch on our account
 		cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -25,33 +26,55 @@ var quietSettings = []string{
 	"core.fsync=none",
 }
 
+// strictSettings make git use every sign of a write. The kept index has other
+// times than the real one, so a sign that git passed over could hide an edit from us alone.
+var strictSettings = []string{"core.trustctime=true", "core.checkStat=default", "core.untrackedCache=false"}
+
+// purpose says what a snapshot is taken for.
+type purpose int
+
+const (
+	forState purpose = iota
+	// forEnd also finds out whether files were written that git calls unchanged.
+	forEnd
+)
+
 // snapshot is a work tree at one moment. It is filled as far as git answered;
 // err says why not further.
 type snapshot struct {
-	loc Location
+	loc     Location
+	purpose purpose
+	nested  bool      // in another repository
+	began   time.Time // files written later are the run's
+	headLog headLog
+	packed  time.Time // of the newest pack, before computing the tree renewed any
 	// Holds an index that lists the tree, and any tree objects that the
 	// repository lacks.
-	folder string
-	index  *indexCopy
+	folder    string
+	index     *indexCopy
+	refreshes int // of the index, when it was lent
 
-	status  *status
-	hidden  []string              // files whose edits git does not see
-	leftOut []string              // in the tree, but not checked out
-	dirt    map[string]nestedDirt // by the nested repository's path
+	status    *status
+	sawWrites bool                  // a file's times were not those in the index, or too recent to tell
+	inner     map[string]*snapshot  // of the nested repositories, by path
+	hidden    []string              // files whose edits git does not see
+	leftOut   []string              // in the tree, but not checked out
+	dirt      map[string]nestedDirt // by the nested repository's path
 	// What `git add -A` would give. It does not show dirt.
 	tree string
 	err  error
 }
 
 // snapshot reads the work tree. The caller frees the result.
-func (c *checkout) snapshot(ctx context.Context) *snapshot {
+func (c *checkout) snapshot(ctx context.Context, why purpose, began time.Time) *snapshot {
 	for attempt := 1; ; attempt++ {
-		s := &snapshot{}
+		s := &snapshot{purpose: why, nested: c.mustBeRoot, began: began}
 		s.err = c.fill(ctx, s)
 		if attempt == attempts || ctx.Err() != nil || !s.worthRetrying() {
 			return s
 		}
 		s.free()
+		began = time.Now()
 	}
 }
 
@@ -60,7 +83,8 @@ func (c *checkout) fill(ctx context.Context, s *snapshot) (err error) {
 		return err
 	}
 	began := time.Now()
-	if s.status, err = readStatus(ctx, s.git()); err != nil {
+	s.headLog, s.packed = markHeadLog(s.loc), newestPack(s.loc)
+	if err = s.readStatus(ctx); err != nil {
 		return err
 	}
 	c.keepFast(ctx, s, time.Since(began))
@@ -69,6 +93,22 @@ func (c *checkout) fill(ctx context.Context, s *snapshot) (err error) {
 		return err
 	}
 	s.tree, err = s.computeTree(ctx)
+	return err
+}
+
+func (s *snapshot) readStatus(ctx context.Context) (err error) {
+	if s.purpose != forEnd {
+		s.status, err = readStatus(ctx, s.git())
+		return err
+	}
+	// A status that may write its index does so only if it had to read a file.
+	// That spares an untouched checkout a second look at every file.
+	probe := filepath.Join(s.folder, "probe")
+	if err := shareIndex(s.indexPath(), probe); err != nil {
+		return err
+	}
+	s.status, err = readStatus(ctx, s.git().withEnv("GIT_INDEX_FILE="+probe, "GIT_OPTIONAL_LOCKS=1"))
+	s.sawWrites = !sameFile(probe, s.indexPath())
 	return err
 }
 
@@ -127,6 +167,9 @@ func makeScratch(dir string) error {
 }
 
 func (s *snapshot) free() {
+	for _, inner := range s.inner {
+		inner.free()
+	}
 	if s.folder != "" {
 		_ = os.RemoveAll(s.folder) // what stays goes with the scratch folder
 	}
@@ -139,7 +182,7 @@ func (s *snapshot) realIndexPath() string { return filepath.Join(s.loc.GitDir, "
 func (s *snapshot) git() program {
 	return program{
 		dir:      s.loc.Root,
-		settings: quietSettings,
+		settings: slices.Concat(quietSettings, strictSettings),
 		// The ceiling keeps git out of an enclosing repository if this one breaks.
 		env: []string{"GIT_INDEX_FILE=" + s.indexPath(), "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.loc.Root)},
 	}.withSetting("lfs.storage=" + filepath.Join(s.folder, "lfs")) // even a status makes LFS write

@@ -41,7 +41,7 @@ func (sp *Span) End(ctx context.Context, effect execution.Effect) Stamp {
 
 	ctx, cancel := sp.stamper.limit(context.WithoutCancel(ctx))
 	defer cancel()
-	end := sp.stamper.snapshot(ctx)
+	end := sp.stamper.snapshot(ctx, forEnd)
 	defer end.free()
 	stamp.Diagnostics = slices.DeleteFunc(end.diagnostics(), func(d execution.Diagnostic) bool {
 		return slices.Contains(sp.stamp.Diagnostics, d)
@@ -64,8 +64,10 @@ func (s *Stamp) addChanges(ctx context.Context, start, end *snapshot, writer boo
 		s.Diagnostics = append(s.Diagnostics, diagnose(err))
 		return
 	}
-	if s.Repository.Content != "" {
-		s.Repository.Undisturbed = new(!changes.disturbed)
+	if s.Repository.Content != "" && (changes.disturbed || len(start.hidden)+len(end.hidden) > 0) {
+		s.Repository.Undisturbed = new(false)
+	} else if s.Repository.Content != "" {
+		s.addInterim(ctx, interval{start, end, changes.byPath})
 	}
 	if len(changes.takenOut) > 0 {
 		s.Diagnostics = append(s.Diagnostics, hiddenRemovals(changes.takenOut))
@@ -74,6 +76,21 @@ func (s *Stamp) addChanges(ctx context.Context, start, end *snapshot, writer boo
 		s.Repository.ChangedPaths, s.Repository.ChangedCount = changes.list(), new(len(changes.byPath))
 	} else if len(changes.byPath) > 0 {
 		s.Diagnostics = append(s.Diagnostics, treeChanged(changes.paths()))
+	}
+}
+
+// addInterim judges a run that ended with all the files of its start as they were.
+func (s *Stamp) addInterim(ctx context.Context, run interval) {
+	found, err := run.interim(ctx)
+	if err != nil {
+		s.Diagnostics = append(s.Diagnostics, diagnose(err))
+		return
+	}
+	s.Repository.Undisturbed = new(found.move == "")
+	if found.move != "" {
+		s.Diagnostics = append(s.Diagnostics, checkoutMoved(found.move))
+	} else if len(found.rewritten) > 0 {
+		s.Diagnostics = append(s.Diagnostics, filesRewritten(found.rewritten))
 	}
 }
 

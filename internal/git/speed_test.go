@@ -35,7 +35,7 @@ func TestRefreshedIndexStillSeesEdits(t *testing.T) {
 	stamper.checkout.index.refreshed = time.Time{}
 	repo.Write("a.txt", "two\n")
 	newOracle(t, repo).check(t, stamper, func() { repo.Write("a.txt", "one\n") })
-	equal(t, "the index was refreshed", stamper.checkout.index.settled, true)
+	equal(t, "the index was refreshed", stamper.checkout.index.refreshes > 0, true)
 }
 
 // BenchmarkSpan times both stamps of a run on 10,000 files. x-two-statuses is
@@ -49,6 +49,7 @@ func BenchmarkSpan(b *testing.B) {
 		must(b, os.Chtimes(filepath.Join(repo.Dir, path), past, past))
 	}
 	repo.Commit("Start")
+	awaitNextSecond() // until then, the files are too new to be trusted by their times
 	stamper := stamperFor(b, repo.Dir)
 
 	measure := func(b *testing.B) {

@@ -67,16 +67,22 @@ func (s *Stamper) Close() error {
 
 // Now returns the fields that a run would start with.
 func (s *Stamper) Now(ctx context.Context) Stamp {
-	span := s.Begin(ctx)
+	span := s.begin(ctx)
 	defer span.Close()
 	return span.Start()
 }
 
 // Begin stamps the start of a run. End or close the span.
 func (s *Stamper) Begin(ctx context.Context) *Span {
+	span := s.begin(ctx)
+	awaitFileClock(span.start.began)
+	return span
+}
+
+func (s *Stamper) begin(ctx context.Context) *Span {
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
-	start := s.snapshot(ctx)
+	start := s.snapshot(ctx, forState)
 	return &Span{stamper: s, start: start, stamp: s.describe(ctx, start)}
 }
 
@@ -84,11 +90,11 @@ func (s *Stamper) limit(ctx context.Context) (context.Context, context.CancelFun
 	return context.WithTimeoutCause(ctx, s.timeLimit, fmt.Errorf("%w within %s", errTimeLimit, s.timeLimit))
 }
 
-func (s *Stamper) snapshot(ctx context.Context) *snapshot {
+func (s *Stamper) snapshot(ctx context.Context, why purpose) *snapshot {
 	if s.closed.Load() {
 		return &snapshot{err: errors.New("git was not asked, as Majordomus is shutting down")}
 	}
-	return s.checkout.snapshot(ctx)
+	return s.checkout.snapshot(ctx, why, time.Now())
 }
 
 func (s *Stamper) describe(ctx context.Context, snap *snapshot) Stamp {
@@ -100,6 +106,15 @@ func (s *Stamper) describe(ctx context.Context, snap *snapshot) Stamp {
 	}
 	if snap.status != nil {
 		repo.Branch, repo.Commit = snap.status.branch, snap.status.commit
+	}
+	if repo.Tree != "" {
+		pointers, err := snap.lfsPointers(ctx)
+		pointers = slices.DeleteFunc(pointers, func(name string) bool { return !isContent(name) })
+		if err != nil {
+			repo.Partial, diagnostics = true, append(diagnostics, diagnose(err))
+		} else if len(pointers) > 0 {
+			repo.Partial, diagnostics = true, append(diagnostics, missingFromLFS(pointers))
+		}
 	}
 	if repo.Tree != "" {
 		var err error

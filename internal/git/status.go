@@ -30,6 +30,24 @@ type dirtyPath struct {
 	mode      string // in the work tree; "" for an untracked file
 }
 
+func (st *status) paths() []string {
+	paths := make([]string, len(st.dirty))
+	for i, entry := range st.dirty {
+		paths[i] = entry.path
+	}
+	return paths
+}
+
+func (st *status) untracked() map[string]bool {
+	paths := map[string]bool{}
+	for _, entry := range st.dirty {
+		if entry.untracked {
+			paths[entry.path] = true
+		}
+	}
+	return paths
+}
+
 // readStatus runs `git status`. Of a submodule it asks only for the commit;
 // readNested looks inside. With errUnreadable comes what git could see.
 func readStatus(ctx context.Context, git program) (*status, error) {

@@ -126,12 +126,14 @@ type oracle struct {
 	repo    *gittest.Repo
 	scratch string
 	loc     Location
+	// mayDoubt allows for runs that stage a file and then make it anew, as a checkout would.
+	mayDoubt bool
 }
 
 func newOracle(t testing.TB, repo *gittest.Repo) *oracle {
 	loc, err := Locate(t.Context(), repo.Dir)
 	must(t, err)
-	o := &oracle{t, repo, t.TempDir(), loc}
+	o := &oracle{t: t, repo: repo, scratch: t.TempDir(), loc: loc}
 	must(t, os.Mkdir(filepath.Join(o.scratch, "objects"), 0o700))
 	return o
 }
@@ -213,7 +215,8 @@ func (o *oracle) check(t testing.TB, stamper *Stamper, run func()) Stamp {
 	equal(o.t, fmt.Sprint("end_tree, with ", stamp.Diagnostics, ","), got.EndTree, end.tree)
 	list, disturbed := o.diff(start, end)
 	equal(o.t, "changed_paths", changed(stamp), list)
-	equal(o.t, "undisturbed", shown(got.Undisturbed), fmt.Sprint(!disturbed))
+	doubted := o.mayDoubt && strings.Contains(codes(stamp), codeCheckoutMoved)
+	equal(o.t, "undisturbed", shown(got.Undisturbed), fmt.Sprint(!disturbed && !doubted))
 	return stamp
 }
 

@@ -1,0 +1,102 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/majordomus/majordomus/internal/execution"
+)
+
+// gitMove says how git moved the content during the interval, or returns "".
+// git keeps no record of the files that it writes, so this goes by its traces.
+func (v interval) gitMove(ctx context.Context, rewritten []string) (string, error) {
+	if !v.indexWritten() {
+		return "", nil
+	}
+	moves, logged := v.start.headLog.since()
+	for _, move := range moves {
+		if v.ledToOtherContent(ctx, move) {
+			return fmt.Sprintf("HEAD went from %.7s to %.7s (%.100q)", move.from, move.to, move.act), nil
+		}
+	}
+	// Neither a reset nor a move that was not logged says what the work tree held.
+	if slices.ContainsFunc(moves, headMove.isReset) || !logged && (v.headWritten() || v.stashed()) {
+		if folders := v.changedFolders(); len(folders) > 0 {
+			return "files came or went around a stash, a reset or a move of HEAD, in " + listPaths(folders), nil
+		}
+	}
+	written, err := v.writtenByGit(ctx, rewritten)
+	if err != nil || len(written) == 0 {
+		return "", err
+	}
+	return "a checkout, a stash or the like seems to have written " + listPaths(written), nil
+}
+
+// ledToOtherContent is also true if the two commits can no longer be compared.
+func (v interval) ledToOtherContent(ctx context.Context, move headMove) bool {
+	if move.isCommit() || move.from == move.to {
+		return false
+	}
+	out, err := v.end.git().run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", move.from, move.to)
+	return err != nil || slices.ContainsFunc(out.records(), v.isContent)
+}
+
+// headWritten is true after a switch, a merge or a reset. A commit on a branch writes none of these files.
+func (v interval) headWritten() bool {
+	return slices.ContainsFunc([]string{"HEAD", "ORIG_HEAD", "reftable"}, func(name string) bool {
+		return changedAfter(filepath.Join(v.start.loc.GitDir, name), v.start.began)
+	})
+}
+
+// stashed is true after a push or a drop of a stash, whose lock is taken in refs/.
+// All worktrees share that folder, so alone it proves nothing.
+func (v interval) stashed() bool {
+	return changedAfter(filepath.Join(v.start.loc.CommonDir, "refs"), v.start.began)
+}
+
+// writtenByGit returns the new and the rewritten files that git seems to have written.
+func (v interval) writtenByGit(ctx context.Context, rewritten []string) ([]string, error) {
+	stashed := v.stashed()
+	// git never writes into a file: it removes it, and makes another.
+	replaced := slices.DeleteFunc(slices.Clone(rewritten), func(name string) bool { return existedAt(v.onDisk(name), v.start.began) })
+	untracked := v.end.status.untracked()
+	restaged := v.maybeStaged(replaced, untracked)
+	if stashed && len(restaged) > 0 {
+		return restaged, nil
+	}
+
+	suspects := map[string]bool{}
+	for _, name := range restaged {
+		suspects[name] = true
+	}
+	for _, entry := range v.start.status.dirty {
+		if _, found := slices.BinarySearch(replaced, entry.path); found && stashed {
+			suspects[entry.path] = true
+		}
+	}
+	for name, change := range v.changes {
+		if change == execution.Added && v.isContent(name) && (!untracked[name] || stashed || v.mayBeFromKeptStash(name)) {
+			suspects[name] = true
+		}
+	}
+	return v.takenFromObjects(ctx, suspects)
+}
+
+// maybeStaged leaves out the files whose entry in the index was surely not set, as a checkout of them would.
+func (v interval) maybeStaged(files []string, untracked map[string]bool) []string {
+	var notStagedIn map[string]bool
+	if len(files) > 0 && v.start.status.commit == v.end.status.commit { // a commit wipes the traces of staging
+		notStagedIn = foldersNotStagedIn(v.end.realIndexPath(), len(v.end.tree)/2)
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return untracked[name] || notStagedIn[path.Dir(name)] })
+}
+
+// mayBeFromKeptStash allows for `git stash apply`. It is false of an empty file, whose blob most repositories have.
+func (v interval) mayBeFromKeptStash(name string) bool {
+	info, err := os.Lstat(v.onDisk(name))
+	return err == nil && info.Size() > 0 && !absent(filepath.Join(v.start.loc.CommonDir, "logs", "refs", "stash"))
+}
