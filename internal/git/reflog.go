@@ -25,43 +25,14 @@ func (h head) reflog(ctx context.Context, ref string) (entries []reflogEntry) {
 	return entries
 }
 
-func (h head) commitsMadeOn(ctx context.Context, ref string) map[string]bool {
+func commitsMadeIn(entries []reflogEntry) map[string]bool {
 	made := map[string]bool{}
-	for _, entry := range h.reflog(ctx, ref) {
-		made[entry.commit] = made[entry.commit] || makesCommit.MatchString(entry.act)
+	for _, entry := range entries {
+		if makesCommit.MatchString(entry.act) {
+			made[entry.commit] = true
+		}
 	}
 	return made
-}
-
-// ownPaths returns the paths of the commits since start that are on the default
-// branch by now, but were made in this checkout as part of this branch.
-func (h head) ownPaths(ctx context.Context, start string) (map[string]bool, error) {
-	made := h.commitsMadeOn(ctx, "HEAD")
-	var branchPoint string
-	var onDefault map[string]bool
-	if branch := h.snap.status.branch; branch != h.defaultBranch {
-		onDefault = h.commitsMadeOn(ctx, "refs/heads/"+h.defaultBranch)
-		if entries := h.reflog(ctx, "refs/heads/"+branch); len(entries) > 0 {
-			branchPoint = entries[len(entries)-1].commit
-		}
-	}
-	incoming, err := h.git.run(ctx, "rev-list", "--no-merges", start+".."+h.fork, "--")
-	if err != nil {
-		return nil, err
-	}
-	var own strings.Builder
-	for commit := range strings.FieldsSeq(incoming.stdout) {
-		// One that was made on the default branch after this one left it was brought in, like anybody's.
-		if made[commit] && (!onDefault[commit] || h.mergeBase(ctx, branchPoint, commit) == commit) {
-			own.WriteString(commit + "\n")
-		}
-	}
-	out, err := h.git.withInput(own.String()).run(ctx, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--no-renames")
-	paths := map[string]bool{}
-	for _, path := range out.records() {
-		paths[quotePath(path)] = true
-	}
-	return paths, err
 }
 
 // amendedFrom reports whether HEAD's first commit is an amendment of start's

@@ -119,7 +119,7 @@ func (b Branch) versions(ctx context.Context, from, to string) ([]DirtyFile, err
 		return nil, err
 	}
 	out, err := b.git.withInput(commits.stdout).run(ctx, "diff-tree", "--stdin", "-r", "-m", "-z", "--no-commit-id", "--no-renames", "--", recordsFolder)
-	return newSides(out), err
+	return newSides(out.records()), err
 }
 
 // recommit commits the index on parent with the author and message of original,

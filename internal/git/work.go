@@ -22,6 +22,8 @@ type Baseline struct {
 	Fork string `json:"fork,omitempty"`
 	// The files that were dirty already.
 	Dirty []DirtyFile `json:"dirty,omitempty"`
+	// Those of them that were dirty in the checkout where the work now is. To discard one is to change it.
+	Found []DirtyFile `json:"found,omitempty"`
 	// What the work had changed when it was last recorded. That stays its own, however it reaches the default branch.
 	Progress []DirtyFile `json:"progress,omitempty"`
 } // @name Baseline
@@ -171,7 +173,7 @@ func (h head) differences(ctx context.Context, from string) (files []DirtyFile, 
 		from = out.line()
 	}
 	out, err := h.git.run(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, h.snap.tree)
-	files = slices.DeleteFunc(newSides(out), func(file DirtyFile) bool { return !isContent(file.Path) })
+	files = slices.DeleteFunc(newSides(out.records()), func(file DirtyFile) bool { return !isContent(file.Path) })
 	for _, path := range slices.Sorted(maps.Keys(h.snap.dirt)) {
 		files = append(files, DirtyFile{Path: quotePath(path), Mode: modeDirt, Blob: fmt.Sprintf("%.20x", sha256.Sum256([]byte(h.snap.dirt[path].state)))})
 	}
@@ -179,8 +181,8 @@ func (h head) differences(ctx context.Context, from string) (files []DirtyFile, 
 }
 
 // newSides reads what `diff-tree -z` printed.
-func newSides(out output) (files []DirtyFile) {
-	for pair := range slices.Chunk(out.records(), 2) {
+func newSides(records []string) (files []DirtyFile) {
+	for pair := range slices.Chunk(records, 2) {
 		if about := strings.Fields(pair[0]); len(about) == 5 && len(pair) == 2 { // :mode mode id id letter
 			files = append(files, DirtyFile{Path: quotePath(pair[1]), Mode: about[1], Blob: about[3]})
 		}
@@ -198,7 +200,11 @@ func (h head) changedSince(ctx context.Context, start string, since Baseline) ([
 	if err != nil {
 		return nil, err
 	}
-	seen, changed := setOf(since.Dirty), []DirtyFile{}
+	discarded, err := h.discarded(ctx, since.Found, files)
+	if err != nil {
+		return nil, err
+	}
+	seen, changed := setOf(since.Dirty), discarded
 	for _, file := range files {
 		if !seen[file] {
 			changed, seen[file] = append(changed, file), true
@@ -230,9 +236,13 @@ func (h head) withoutIncoming(ctx context.Context, sinceStart []DirtyFile, start
 		return nil, err
 	}
 	// Work does not become someone else's by being pushed.
-	own, err := h.ownPaths(ctx, start)
-	recorded := setOf(progress)
-	return append(files, slices.DeleteFunc(sinceStart, func(file DirtyFile) bool { return !own[file.Path] && !recorded[file] })...), err
+	listed, recorded := setOf(files), setOf(progress)
+	incoming := map[string]bool{}
+	for _, file := range sinceStart {
+		incoming[file.Path] = !listed[file] && !recorded[file]
+	}
+	own, err := h.ownPaths(ctx, start, base, incoming)
+	return append(files, slices.DeleteFunc(sinceStart, func(file DirtyFile) bool { return incoming[file.Path] && !own[file.Path] })...), err
 }
 
 // unfinishedAct names what git is in the middle of. The work tree then lacks some of the work, or holds others'.

@@ -114,12 +114,18 @@ func (t *Tx) AddBaseline(taskID, checkout string, baseline []byte) error {
 	return t.exec(`INSERT OR IGNORE INTO task_baselines (task_id, checkout, baseline) VALUES (?, ?, ?)`, taskID, checkout, string(baseline))
 }
 
+// Baseline is what a checkout held when a task came to it.
+type Baseline struct {
+	Checkout string
+	JSON     []byte
+}
+
 // Baselines returns those of a task, oldest first.
-func (v View) Baselines(taskID string) (all [][]byte, err error) {
+func (v View) Baselines(taskID string) (all []Baseline, err error) {
 	err = v.each(func(rows *sql.Rows) error {
-		all = append(all, nil)
-		return rows.Scan(&all[len(all)-1])
-	}, `SELECT baseline FROM task_baselines WHERE task_id = ? ORDER BY rowid`, taskID)
+		all = append(all, Baseline{})
+		return rows.Scan(&all[len(all)-1].Checkout, &all[len(all)-1].JSON)
+	}, `SELECT checkout, baseline FROM task_baselines WHERE task_id = ? ORDER BY rowid`, taskID)
 	return all, err
 }
 

@@ -15,9 +15,12 @@ import (
 func (d *Detail) baseline(view store.View) (*git.Baseline, error) {
 	stored, err := view.Baselines(d.ID)
 	joined := &git.Baseline{Commit: d.StartCommit}
-	for _, text := range stored {
+	for _, row := range stored {
 		var one git.Baseline
-		err = errors.Join(err, json.Unmarshal(text, &one))
+		err = errors.Join(err, json.Unmarshal(row.JSON, &one))
+		if row.Checkout == (Checkout{Host: d.Host, Path: d.Checkout}).String() {
+			joined.Found = one.Dirty
+		}
 		if one.Commit == d.StartCommit {
 			joined.Fork = cmp.Or(joined.Fork, one.Fork)
 		}

@@ -49,8 +49,11 @@ type Ref struct {
 // Observe returns the facts of a checkout. Given a task with its baseline, they include what that has changed.
 func Observe(ctx context.Context, stamper *git.Stamper, host, path string, of *Detail) Checkout {
 	var since *git.Baseline
-	if of != nil {
-		since = of.Baseline
+	if of != nil && of.Baseline != nil {
+		since = new(*of.Baseline)
+		if !of.belongsTo(Checkout{Host: host, Path: path}) {
+			since.Found = nil // this checkout never held those files
+		}
 	}
 	work := stamper.Work(ctx, since)
 	stamp := work.Repository

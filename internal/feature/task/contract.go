@@ -130,7 +130,13 @@ func (t *trial) scopeRespected() Rule {
 		return t.unknown("what the task changed")
 	}
 	outside := slices.DeleteFunc(pathsOf(t.here.Changed), glob.Scope(t.task.Scope).Covers)
+	found := pathsOf(t.task.Baseline.Found)
+	overwritten := slices.DeleteFunc(slices.Clone(outside), func(path string) bool { return !slices.Contains(found, path) })
 	switch {
+	case len(overwritten) > 0:
+		return fail("changed outside the scope: "+listed(outside)+". Uncommitted work that was there at the start was changed or discarded: "+listed(overwritten),
+			"Put that work back as it was; `git stash list` may have it. If the change is meant, widen the scope: `majordomus tasks scope --add %s`.",
+			shell.Quote(glob.ListFor(outside[:min(len(outside), 10)])))
 	case len(outside) > 0:
 		return fail("changed outside the scope: "+listed(outside), "If that is the task's work, widen the scope: `majordomus tasks scope --add %s`. If not, keep it on another branch or in a stash.",
 			shell.Quote(glob.ListFor(outside[:min(len(outside), 10)])))
