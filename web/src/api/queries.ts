@@ -34,9 +34,11 @@ export function executionsQuery(query: ExecutionQuery) {
   });
 }
 
+export const executionKey = ["execution"];
+
 export function executionQuery(id: string) {
   return queryOptions({
-    queryKey: ["execution", id],
+    queryKey: [...executionKey, id],
     queryFn: ({ signal }) => answer(api.GET("/executions/{id}", { params: { path: { id } }, signal })),
   });
 }
@@ -167,8 +169,8 @@ export function verifiedQuery({ content, rev, command = [] }: VerifiedQuestion) 
   return queryOptions({
     queryKey: [...verifiedKey, query],
     queryFn: ({ signal }) => answer(api.GET("/verified", { params: { query }, signal })),
-    // A branch moves with no notice, and an answer kept from before would be about other content.
+    // A branch moves or falls behind with no notice, and an answer kept from before may be about other content.
     gcTime: 0,
-    refetchInterval: rev ? 15_000 : false,
+    refetchInterval: 15_000,
   });
 }

@@ -8,10 +8,12 @@ export type Answer = Schemas["Answer"];
 export type Capability = Schemas["Capability"];
 export type CapabilityList = Schemas["CapabilityList"];
 export type ChangedPath = Schemas["ChangedPath"];
+export type CheckState = Schemas["CheckState"];
 export type Consultation = Schemas["Consultation"];
 export type Contract = Schemas["Contract"];
 export type Damage = Schemas["DamageList"]["items"][number];
 export type Decision = Schemas["Decision"];
+export type Diagnostic = Schemas["Diagnostic"];
 export type Effect = Schemas["Effect"];
 export type Execution = Schemas["Execution"];
 export type ExecutionEvent = Schemas["Event"];
@@ -51,7 +53,7 @@ export type Worker = Schemas["Worker"];
 
 export type ExecutionQuery = NonNullable<paths["/executions"]["get"]["parameters"]["query"]>;
 export type TaskQuery = NonNullable<paths["/tasks"]["get"]["parameters"]["query"]>;
-export type VerifiedQuestion = NonNullable<paths["/verified"]["get"]["parameters"]["query"]>;
+export type VerifiedQuestion = Omit<NonNullable<paths["/verified"]["get"]["parameters"]["query"]>, "require">;
 export type HistoryFilter = Partial<Record<"task" | "event" | "since", string>>;
 
 export function isFinal(state: State): boolean {

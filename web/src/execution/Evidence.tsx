@@ -3,12 +3,13 @@ import { Link } from "wouter";
 import { type Execution, isFinal } from "../api/types";
 import { execCapability, isCommand, provedBy, shortName } from "../lib/commandLine";
 import { shortId } from "../lib/format";
-import { recordLink, verifiedLink } from "../lib/links";
+import { executionLink, recordLink, verifiedLink } from "../lib/links";
+import { Prose } from "../ui/Prose";
 import { Label } from "../ui/State";
 
-/** Whether a run says anything about its content. Nobody expects that of a built-in capability. */
+/** Whether the server counts a run. Nobody expects that of a built-in capability. */
 export function Evidence({ execution }: { execution: Execution }) {
-  const { capability, input, state, evidence, not_evidence, repository } = execution;
+  const { capability, input, state, counts, not_counted, leaned_on, repository } = execution;
   const proved = provedBy(capability, input);
   if (!proved && !isCommand(capability) && capability !== execCapability) return null;
   const content = repository?.content;
@@ -16,13 +17,13 @@ export function Evidence({ execution }: { execution: Execution }) {
   return (
     <section
       aria-label="Evidence"
-      className="flex flex-wrap items-center gap-x-3 border-t px-4 py-2 leading-6"
+      className="flex flex-wrap items-center gap-x-3 border-t px-4 py-2 leading-6 wrap-anywhere"
     >
       {!isFinal(state) ? (
-        <span className="text-muted">Whether it is evidence is known at its end.</span>
-      ) : evidence && content ? (
+        <span className="text-muted">Whether it counts is known at its end.</span>
+      ) : counts && content ? (
         <>
-          <Label word="Evidence" icon={FileCheck} tone="accent" />
+          <Label word="Counts" icon={FileCheck} tone="accent" />
           <span className="text-muted">
             It shows that content <code className="text-xs">{shortId(content)}</code>{" "}
             {state === "succeeded" ? "passed" : "failed"}
@@ -36,9 +37,18 @@ export function Evidence({ execution }: { execution: Execution }) {
         </>
       ) : (
         <>
-          <Label word="Not evidence" icon={FileMinus} tone="neutral" />
-          {not_evidence && <span className="text-muted">It {not_evidence}.</span>}
+          <Label word="Does not count" icon={FileMinus} tone="neutral" />
+          {not_counted && (
+            <span className="text-muted">
+              It <Prose text={not_counted} />.
+            </span>
+          )}
         </>
+      )}
+      {leaned_on && (
+        <Link href={executionLink(leaned_on)} className="link">
+          Open the run that it leaned on
+        </Link>
       )}
       {proved && (
         <Link href={recordLink(proved)} className="link">

@@ -42,7 +42,7 @@ export default function ExecutionPage({ id }: { id: string }) {
 
 function ExecutionView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
   const { id, title, state, actor, created_at, repository, diagnostics, steps } = execution;
-  const { source, host, variant, replaces, log_pruned } = execution;
+  const { source, host, variant, forwarded, replaces, log_pruned } = execution;
   const elsewhere = source !== "server" || execution.revision !== undefined;
   const cancel = useCancel(id);
 
@@ -50,7 +50,7 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
     <>
       <span>
         {formatActor(actor)} via {actor.kind}
-        {source === "reported" && `, reported${host ? ` from ${host}` : ""}`}
+        {source === "reported" && `, ${forwarded ? "forwarded" : "reported"}${host ? ` from ${host}` : ""}`}
         {source === "worker" && host && `, on ${host}`}, <RelativeTime at={created_at} />
       </span>
       {variant && <Badge title="Variant">{variant}</Badge>}

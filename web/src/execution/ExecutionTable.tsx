@@ -45,7 +45,7 @@ export function ExecutionTable({ executions }: { executions: Execution[] }) {
 
 function Row({ execution }: { execution: Execution }) {
   const { id, state, error, title, capability, repository, actor, parent_id, created_at } = execution;
-  const { source, host, variant, ci, queue, revision } = execution;
+  const { source, host, variant, ci, queue, revision, counts, not_counted } = execution;
   const commit = repository?.commit ?? revision?.commit;
   const changes = changesOf(execution);
   const doubtful = changes.kind === "unknown" || changes.kind === "unexpected";
@@ -60,7 +60,7 @@ function Row({ execution }: { execution: Execution }) {
       <Link
         data-row-link
         href={executionLink(id)}
-        className="flex min-h-6 min-w-0 basis-[calc(100%-7rem)] scroll-my-16 items-baseline gap-2 leading-6 row-link"
+        className="flex min-h-6 min-w-0 basis-[calc(100%-7rem)] scroll-my-16 items-baseline gap-x-2 leading-6 row-link @max-md:flex-wrap"
       >
         {parent_id && <CornerDownRight role="img" aria-label="Nested" className="self-center text-muted" />}
         <span className="truncate font-medium">{title}</span>
@@ -70,6 +70,11 @@ function Row({ execution }: { execution: Execution }) {
         {variant && <span className="max-w-[40%] shrink-0 truncate text-xs text-muted">@{variant}</span>}
         {source === "reported" && (
           <Badge title={host && `Reported from ${host}`}>{ci ? "CI" : "reported"}</Badge>
+        )}
+        {counts === false && state !== "cancelled" && (
+          <span className="relative z-1 flex self-center">
+            <Badge title={not_counted && `It ${not_counted}.`}>not counted</Badge>
+          </span>
         )}
         {queue && (
           <span

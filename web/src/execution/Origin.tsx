@@ -12,11 +12,14 @@ const sources: Record<Execution["source"], string> = {
 
 /** Where it ran. */
 export function Origin({ execution }: { execution: Execution }) {
-  const { source, host, queue, worker, revision, checkout, variant, ci } = execution;
+  const { source, host, queue, worker, revision, checkout, variant, ci, forwarded } = execution;
   return (
     <Panel title="Origin">
       <Facts>
         <Fact name="Source">{sources[source]}</Fact>
+        <Fact name="Forwarded">
+          {forwarded && "It waited on disk, and another token than its own sent it"}
+        </Fact>
         <Fact name="Host">{host}</Fact>
         <Fact name="Queue">
           {queue && (

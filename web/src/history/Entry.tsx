@@ -1,4 +1,4 @@
-import { ChevronRight, ListFilter, SquareTerminal } from "lucide-react";
+import { ChevronRight, ExternalLink, ListFilter, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { HistoryFilter, HistoryItem } from "../api/types";
@@ -8,7 +8,7 @@ import { CommitLink } from "../ui/Git";
 import { ClockTime } from "../ui/Time";
 import { toneText } from "../ui/tone";
 import { kindOf } from "./kinds";
-import { planLinkOf } from "./planLinkOf";
+import { planLinkOf, runOf } from "./line";
 
 interface Props {
   item: HistoryItem;
@@ -43,6 +43,7 @@ export function Entry({ item, filter, story }: Props) {
           className={`my-0.5 leading-5 wrap-anywhere whitespace-pre-wrap max-xl:order-1 max-xl:col-span-3 max-xl:col-start-2 ${open ? "z-1" : "line-clamp-3"}`}
         >
           <Detail item={item} />
+          <RunFacts item={item} />
         </p>
         {!story && (
           <span className="flex items-center max-xl:order-2 max-xl:col-span-3 max-xl:col-start-2 max-xl:empty:hidden">
@@ -92,6 +93,30 @@ function Detail({ item }: { item: HistoryItem }) {
         >
           <SquareTerminal aria-hidden />
         </Link>
+      )}
+    </>
+  );
+}
+
+function RunFacts({ item }: { item: HistoryItem }) {
+  const { variant, job } = runOf(item);
+  return (
+    <>
+      {variant && (
+        <span title="Variant" className="ml-2 text-xs text-muted">
+          @{variant}
+        </span>
+      )}
+      {job && (
+        <a
+          href={job}
+          title={job}
+          rel="noreferrer"
+          className="link relative z-1 -my-0.5 ml-2 inline-flex min-h-6 items-center gap-1 text-xs"
+        >
+          CI job
+          <ExternalLink aria-hidden />
+        </a>
       )}
     </>
   );

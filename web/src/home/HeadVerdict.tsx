@@ -4,9 +4,10 @@ import { faultOf } from "../api/client";
 import { repositoryQuery } from "../api/queries";
 import { verifiedLink } from "../lib/links";
 import { Answer, headline, NoAnswer } from "../ui/Answer";
+import { Diagnostics } from "../ui/Callout";
 import { CommitLink } from "../ui/Git";
 import { Label } from "../ui/State";
-import { isNothingToCheck, lookOf, useVerdict } from "../verified/verdict";
+import { lookOf, useVerdict } from "../verified/verdict";
 
 const question = "HEAD";
 
@@ -16,13 +17,22 @@ export function HeadVerdict() {
   const { commit, clean, diagnostics } = repository.data ?? {};
   const { verdict, error } = useVerdict({ rev: commit });
 
-  if (isNothingToCheck(error)) {
+  const { cause } = faultOf(error);
+  if (cause === "nothing_to_check") {
     const how = (
       <Link href="/verified" className="link">
         Say which commands must pass
       </Link>
     );
     return <NoAnswer question={question} word="Nothing to verify" detail={how} />;
+  }
+  if (cause === "no_judge") {
+    const why = (
+      <Link href="/verified" className="link">
+        See what is wrong with majordomus.yaml
+      </Link>
+    );
+    return <NoAnswer question={question} word="Cannot be judged" detail={why} />;
   }
   const failure = error ?? repository.error;
   if (failure) return <NoAnswer question={question} word="Unknown" detail={faultOf(failure).message} />;
@@ -35,9 +45,16 @@ export function HeadVerdict() {
   return (
     <Answer question={question} detail={detail}>
       <Link href={verifiedLink({ rev: commit })} className={`flex hover:underline ${headline}`}>
-        <Label {...lookOf(verdict.commands)} />
+        <Label {...lookOf(verdict)} />
       </Link>
-      <CommitLink commit={commit} />
+      {verdict.commit && <CommitLink commit={verdict.commit} />}
     </Answer>
   );
+}
+
+/** What the server adds to that answer, such as that the served branch is behind. */
+export function HeadDiagnostics() {
+  const { data: repository } = useQuery(repositoryQuery);
+  const { verdict } = useVerdict({ rev: repository?.commit });
+  return verdict && <Diagnostics diagnostics={verdict.diagnostics} />;
 }

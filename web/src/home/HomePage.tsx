@@ -9,7 +9,7 @@ import { AnswerCard } from "../ui/Answer";
 import { RequestError } from "../ui/Callout";
 import { Card, Loading, Page, Panel } from "../ui/Layout";
 import { More } from "../ui/More";
-import { HeadVerdict } from "./HeadVerdict";
+import { HeadDiagnostics, HeadVerdict } from "./HeadVerdict";
 import { LastFailure } from "./LastFailure";
 import { useOverview } from "./useOverview";
 
@@ -29,6 +29,7 @@ export default function HomePage() {
             <LastFailure failures={overview.failures} />
             <NextIssue question="Next issue" overview={overview.plan} />
           </AnswerCard>
+          <HeadDiagnostics />
           <Lists overview={overview} />
         </>
       )}

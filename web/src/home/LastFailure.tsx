@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { executionsQuery } from "../api/queries";
 import type { Execution } from "../api/types";
-import { isCommand } from "../lib/commandLine";
+import { isCommand, shortName } from "../lib/commandLine";
 import { executionLink } from "../lib/links";
 import { Answer, headline, NoAnswer } from "../ui/Answer";
 import { CommitLink } from "../ui/Git";
 import { Label, lookOfState } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
+import { useVerdict } from "../verified/verdict";
 
 const question = "Failed last";
 
@@ -18,13 +19,8 @@ export function LastFailure({ failures }: { failures?: Execution[] }) {
 }
 
 function Failure({ execution }: { execution: Execution }) {
-  const { id, title, capability, repository, created_at, finished_at = created_at } = execution;
-  // Only a command does the same each time.
-  const passes = useQuery({
-    ...executionsQuery({ capability, state: "succeeded", limit: 1 }),
-    enabled: isCommand(capability),
-  });
-  const later = passes.data?.items.find((pass) => Date.parse(pass.created_at) > Date.parse(created_at));
+  const { id, title, repository, created_at, finished_at = created_at } = execution;
+  const later = useLaterPass(execution);
 
   const detail = (
     <>
@@ -47,4 +43,18 @@ function Failure({ execution }: { execution: Execution }) {
       {repository?.commit && <CommitLink commit={repository.commit} />}
     </Answer>
   );
+}
+
+/** A later pass of the same command and variant, if the server counts it and calls its content verified. */
+function useLaterPass({ capability, variant, created_at }: Execution): Execution | undefined {
+  // Only a command does the same each time.
+  const passes = useQuery({
+    ...executionsQuery({ capability, state: "succeeded", limit: 20 }),
+    enabled: isCommand(capability),
+  });
+  const pass = passes.data?.items
+    .filter((each) => Date.parse(each.created_at) > Date.parse(created_at))
+    .find((each) => each.counts && each.variant === variant);
+  const { verdict } = useVerdict({ content: pass?.repository?.content, command: [shortName(capability)] });
+  return verdict?.verified ? pass : undefined;
 }

@@ -4,6 +4,7 @@ import {
   advisorsQuery,
   capabilitiesQuery,
   contractKey,
+  executionKey,
   executionListsKey,
   executionQuery,
   ledgerKey,
@@ -54,9 +55,12 @@ export function keepFresh(client: QueryClient): void {
       case "capabilities":
         refresh(capabilitiesQuery.queryKey);
         refresh(queuesQuery.queryKey);
-        // majordomus.yaml is part of the content, and says what must pass.
+        // majordomus.yaml is part of the content, and says what must pass and whose runs count.
         refresh(repositoryQuery.queryKey);
         refresh(verifiedKey);
+        refresh(executionKey);
+        refresh(executionListsKey);
+        refresh(planKey);
         refresh(contractKey, sparingly);
         refresh(advisorsQuery.queryKey);
         break;

@@ -6,3 +6,9 @@ export function safeAddress(href: string): string | undefined {
   const url = new URL(href);
   return protocols.includes(url.protocol) ? url.href : undefined;
 }
+
+/** The same, for text that anybody may have typed where a web page is meant. */
+export function webAddress(href: string): string | undefined {
+  const address = safeAddress(href);
+  return address?.startsWith("http") ? address : undefined;
+}

@@ -1,9 +1,10 @@
 import { Link } from "wouter";
 import type { PlanEvidence } from "../api/types";
 import { executionLink } from "../lib/links";
-import { safeAddress } from "../markdown/links";
+import { webAddress } from "../markdown/links";
 import { CommitLink, TreeBadge } from "../ui/Git";
 import { Fact, Facts } from "../ui/Layout";
+import { Prose } from "../ui/Prose";
 import { Label } from "../ui/State";
 import { toneBox } from "../ui/tone";
 import { standings } from "./coverage";
@@ -24,7 +25,9 @@ export function EvidenceEntry({ entry }: { entry: PlanEvidence }) {
             Open the execution
           </Link>
         ) : (
-          <span className="wrap-anywhere text-muted">{not_proven ?? "No run on this server backs it."}</span>
+          <span className="wrap-anywhere text-muted">
+            <Prose text={not_proven ?? "No run on this server backs it."} />
+          </span>
         )}
         {recorded_at && (
           <span className="ml-auto text-xs text-muted">
@@ -51,10 +54,9 @@ export function EvidenceEntry({ entry }: { entry: PlanEvidence }) {
   );
 }
 
-/** Anybody may have typed it, so only a web address is a link. */
 function Address({ url }: { url: string }) {
-  const href = safeAddress(url);
-  return href?.startsWith("http") ? (
+  const href = webAddress(url);
+  return href ? (
     <a href={href} rel="noreferrer" className="link">
       {href}
     </a>

@@ -47,13 +47,13 @@ function Form({ id, tokens }: Props) {
   if (!data) return error ? <RequestError error={error} /> : <Loading />;
 
   const runs = data.items.filter(
-    ({ evidence, capability, input }) =>
-      evidence && (capability !== proveCapability || provedBy(capability, input) === id),
+    ({ counts, capability, input }) =>
+      counts && (capability !== proveCapability || provedBy(capability, input) === id),
   );
   if (runs.length === 0)
     return (
       <p className="mt-1 text-muted">
-        No recent execution is evidence. Run a declared command, and it is offered here.
+        No recent pass counts. Run a declared command, and it is offered here.
       </p>
     );
   return (

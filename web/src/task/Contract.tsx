@@ -59,7 +59,9 @@ function Row({ rule, repeats }: { rule: Rule; repeats: boolean }) {
       <code className="text-xs/5">{rule.rule}</code>
       {rule.reason && (
         <div className="max-lg:col-span-2">
-          <p>{rule.reason}</p>
+          <p>
+            <Prose text={rule.reason} />
+          </p>
           {rule.remedy && !repeats && (
             <p className="text-muted">
               <Prose text={rule.remedy} />

@@ -43,9 +43,9 @@ function State({ task }: { task: TaskDetail }) {
   );
 }
 
-function Verdict({ task: { state }, standing: { rules, outcome, error } }: Props) {
+function Verdict({ task: { state }, standing: { rules, met = false, outcome, error } }: Props) {
   if (rules) {
-    const look = lookOfContract(rules);
+    const look = lookOfContract(rules, met);
     // Another outcome is held to next to nothing, so meeting that is no proof.
     const lesser = look.tone === "good" && outcome !== "completed";
     return (

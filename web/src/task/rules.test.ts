@@ -10,7 +10,11 @@ test.each([
   [[], "Unknown", ""],
 ])("%j is %s", (results, word, counts) => {
   const rules = results.map((result) => ({ rule: "any", result }));
-  expect([lookOfContract(rules).word, tally(rules)]).toEqual([word, counts]);
+  expect([lookOfContract(rules, true).word, tally(rules)]).toEqual([word, counts]);
+});
+
+test("a contract is not met unless the server says so", () => {
+  expect(lookOfContract([{ rule: "any", result: "pass" }], false).word).toBe("Unknown");
 });
 
 test("a finish line's rules come in the order of check", () => {

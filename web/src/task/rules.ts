@@ -22,12 +22,12 @@ export function lookOfRule({ result }: Rule): Look {
   return results.get(result) ?? unknown;
 }
 
-/** A contract is met only if some rule passed and every other was skipped. */
-export function lookOfContract(rules: Rule[]): Look {
+/** The server says whether it is met. A line that was imported as finished may still have no rule to show for it. */
+export function lookOfContract(rules: Rule[], met: boolean): Look {
   if (rules.some(({ result }) => result === "fail")) return { word: "Not met", icon: CircleX, tone: "bad" };
-  if (rules.some(({ result }) => !results.has(result)) || !rules.some(({ result }) => result === "pass"))
-    return unknown;
-  return { word: "Met", icon: CircleCheck, tone: "good" };
+  const legible = rules.every(({ result }) => results.has(result));
+  const shown = legible && rules.some(({ result }) => result === "pass");
+  return met && shown ? { word: "Met", icon: CircleCheck, tone: "good" } : unknown;
 }
 
 /** Such as "1 fail, 2 unknown, 3 pass". */

@@ -7,6 +7,7 @@ import { type Rule, rulesOf } from "./rules";
 /** How a task's contract stands. It has no rules while they load, on an error, or if it was never judged. */
 export interface Standing {
   rules?: Rule[];
+  met?: boolean;
   outcome?: string;
   verify?: Verification;
   error?: unknown;
@@ -15,7 +16,8 @@ export interface Standing {
 /** An active task is checked now. An ended one keeps what its finish recorded. */
 export function useStanding({ id, state, judged }: TaskDetail): Standing {
   const { data, error } = useQuery({ ...contractQuery(id), enabled: state === "active" });
-  if (state !== "active") return judged && !judged.refused ? { ...judged, rules: rulesOf(judged) } : {};
+  if (state !== "active")
+    return judged && !judged.refused ? { ...judged, met: true, rules: rulesOf(judged) } : {};
   if (!error) return data ?? {};
   // The answer from before may no longer hold. A refusal means that the task has just ended, which a notice will bring.
   return faultOf(error).code === "refused" ? {} : { error };

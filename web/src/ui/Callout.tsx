@@ -1,7 +1,7 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { faultOf } from "../api/client";
-import type { Execution, Fault } from "../api/types";
+import type { Diagnostic, Fault } from "../api/types";
 import { Prose } from "./Prose";
 import { toneBox, toneText } from "./tone";
 
@@ -52,7 +52,7 @@ export function RequestError({ error }: { error: unknown }) {
   return error ? <FaultCallout fault={faultOf(error)} /> : null;
 }
 
-export function Diagnostics({ diagnostics }: Pick<Execution, "diagnostics">) {
+export function Diagnostics({ diagnostics }: { diagnostics: Diagnostic[] }) {
   return diagnostics.map(({ summary, ...diagnostic }, index) => (
     <Callout key={index} {...diagnostic}>
       {summary}

@@ -8,7 +8,7 @@ export function VerifiedBadge({ content }: { content: string }) {
   const { verdict } = useVerdict({ content });
   if (!verdict) return null;
 
-  const { word, icon: Icon, tone } = lookOf(verdict.commands);
+  const { word, icon: Icon, tone } = lookOf(verdict);
   const reason = verdict.commands.find(({ verified }) => !verified)?.reason ?? "every command passed";
   return (
     <Link href="/verified" className="flex min-h-6 shrink-0 items-center rounded-full">

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
+import { faultOf } from "../api/client";
 import { repositoryQuery } from "../api/queries";
 import type { VerifiedQuestion } from "../api/types";
 import { verifiedLink } from "../lib/links";
@@ -10,7 +11,7 @@ import { Callout, RequestError } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
 import { TextFilter } from "../ui/Filter";
 import { Card, Empty, Loading, Page } from "../ui/Layout";
-import { isNothingToCheck, useVerdict } from "./verdict";
+import { useVerdict } from "./verdict";
 import { VerdictCard } from "./VerdictCard";
 
 export default function VerifiedPage() {
@@ -83,7 +84,7 @@ function Answer({ question, subject }: { question: VerifiedQuestion; subject?: s
   const { verdict, error } = useVerdict(question);
   if (verdict) return <VerdictCard verdict={verdict} subject={subject} />;
   if (!error) return <Loading />;
-  if (!isNothingToCheck(error)) return <RequestError error={error} />;
+  if (faultOf(error).cause !== "nothing_to_check") return <RequestError error={error} />;
   return (
     <Card>
       <Empty icon={ListChecks} title="Say which commands must pass">
