@@ -145,6 +145,11 @@ components:
         fork:
           description: Where that commit left the default branch. It stands in for a commit that a checkout lacks.
           type: string
+        found:
+          description: Those of them that were dirty in the checkout where the work now is. To discard one is to change it.
+          items:
+            $ref: "#/components/schemas/DirtyFile"
+          type: array
         progress:
           description: What the work had changed when it was last recorded. That stays its own, however it reaches the default branch.
           items:

@@ -53,7 +53,7 @@ export interface paths {
         };
         /**
          * Download a backup
-         * @description Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it.
+         * @description Needs the role admin. It is a SQLite file that holds everything acknowledged before the request, and `majordomus restore` reads it. Backups take turns: one waits until the last has been downloaded.
          */
         get: operations["backup"];
         put?: never;
@@ -296,7 +296,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Check that the server is alive */
+        /**
+         * Check that the server is alive
+         * @description It answers 503, and says why, once its database is no longer in its data folder.
+         */
         get: operations["health"];
         put?: never;
         post?: never;
@@ -1258,6 +1261,8 @@ export interface components {
             dirty?: components["schemas"]["DirtyFile"][];
             /** @description Where that commit left the default branch. It stands in for a commit that a checkout lacks. */
             fork?: string;
+            /** @description Those of them that were dirty in the checkout where the work now is. To discard one is to change it. */
+            found?: components["schemas"]["DirtyFile"][];
             /** @description What the work had changed when it was last recorded. That stays its own, however it reaches the default branch. */
             progress?: components["schemas"]["DirtyFile"][];
         };
@@ -1303,6 +1308,8 @@ export interface components {
             /** @description Relative to the root. A name that is not UTF-8 is quoted as git quotes it. */
             path: string;
         };
+        /** @enum {string} */
+        CheckState: "passed" | "failed" | "unproven";
         /** @enum {string} */
         Confidence: "low" | "medium" | "high";
         ConsultOutput: {
@@ -1386,6 +1393,8 @@ export interface components {
         /** @enum {string} */
         Effect: "read" | "state_mutation" | "repository_mutation";
         Error: {
+            /** @description Tells one kind of error from others of its code. */
+            cause?: components["schemas"]["ErrorCause"];
             code: components["schemas"]["ErrorCode"];
             /** @description The execution that failed, where there is one. */
             execution_id?: string;
@@ -1393,6 +1402,8 @@ export interface components {
             /** @description What to do about it. */
             suggestion?: string;
         };
+        /** @enum {string} */
+        ErrorCause: "nothing_to_check" | "no_judge";
         /** @enum {string} */
         ErrorCode: "invalid_input" | "too_large" | "unauthorized" | "forbidden" | "not_found" | "unmet" | "refused" | "busy" | "unavailable" | "internal" | "command_failed" | "timeout" | "interrupted" | "lost";
         ErrorResponse: {
@@ -1415,8 +1426,14 @@ export interface components {
             diagnostic?: components["schemas"]["Diagnostic"];
             /** @description failed */
             error?: components["schemas"]["Error"];
+            /** @description It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too. */
+            evidence?: boolean;
             /** @description started: where, and under which worker's token, if that was not known before. */
             host?: string;
+            /** @description A run of other content that it started, and whose result it may have taken for its own. */
+            leaned_on?: string;
+            /** @description Why an ended run of a command or an argv is no evidence, as a clause that follows "it". */
+            not_evidence?: string;
             /** @description completed, failed, cancelled */
             output?: unknown;
             /** @description progress */
@@ -1445,6 +1462,8 @@ export interface components {
             /** @description The folder that it ran in, on that machine. */
             checkout?: string;
             ci?: components["schemas"]["CI"];
+            /** @description Whether `verified` counts its result under the policy as it is now. Only an ended run of a check has it. */
+            counts?: boolean;
             /** Format: date-time */
             created_at: string;
             /** @description Some parameter of a command was not at its default. */
@@ -1454,20 +1473,26 @@ export interface components {
             duration_ms?: number;
             effect: components["schemas"]["Effect"];
             error?: components["schemas"]["Error"];
-            /** @description It is an undisturbed run of a declared command with its default parameters, so `verified` counts its result. */
+            /** @description It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too. */
             evidence?: boolean;
             /** Format: date-time */
             finished_at?: string;
+            /** @description Its report waited on disk, and was sent by another token than the one that it ran under. */
+            forwarded?: boolean;
             /** @description The machine that it ran on. */
             host?: string;
             /** @example x-20260903T193012Z-8c1d0e4a */
             id: string;
             /** @description The input as it was given, with secrets masked. */
             input: unknown;
+            /** @description A run of other content that it started, and whose result it may have taken for its own. */
+            leaned_on?: string;
             /** @description The size of the log so far. */
             log_bytes: number;
             /** @description The log was dropped by --keep-logs. */
             log_pruned?: boolean;
+            /** @description Why it does not count, as a clause that follows "it". */
+            not_counted?: string;
             /** @description Why an ended run of a command or an argv is no evidence, as a clause that follows "it". */
             not_evidence?: string;
             /** @description What the capability returned. A failed execution may have one too. */
@@ -1559,7 +1584,7 @@ export interface components {
             items: components["schemas"]["Intent"][];
             /** @description Absent on the last page. */
             next_cursor?: string;
-            /** @description The first files that could not be read. plan.validate lists all. */
+            /** @description The first files that could not be read, then those that leave a status unknown. plan.validate lists all. */
             problems: components["schemas"]["PlanFinding"][];
         };
         IntentProposed: {
@@ -1744,7 +1769,7 @@ export interface components {
         PlanGraph: {
             /** @description A Mermaid flowchart. An arrow leads from an issue to one that waits for it. */
             mermaid: string;
-            /** @description The first files that could not be read. plan.validate lists all. */
+            /** @description The first files that could not be read, then those that leave a status unknown. plan.validate lists all. */
             problems: components["schemas"]["PlanFinding"][];
         };
         /** @enum {string} */
@@ -1753,7 +1778,7 @@ export interface components {
             items: components["schemas"]["PlanSummary"][];
             /** @description Absent on the last page. */
             next_cursor?: string;
-            /** @description The first files that could not be read. plan.validate lists all. */
+            /** @description The first files that could not be read, then those that leave a status unknown. plan.validate lists all. */
             problems: components["schemas"]["PlanFinding"][];
         };
         PlanMoment: {
@@ -1770,7 +1795,7 @@ export interface components {
             active_milestone?: string;
             /** @description Absent if no issue is READY. */
             next?: components["schemas"]["PlanSummary"];
-            /** @description The first files that could not be read. plan.validate lists all. */
+            /** @description The first files that could not be read, then those that leave a status unknown. plan.validate lists all. */
             problems: components["schemas"]["PlanFinding"][];
         };
         PlanOption: {
@@ -1789,7 +1814,7 @@ export interface components {
             milestones: components["schemas"]["PlanSummary"][];
             /** @description Absent if no issue is READY. */
             next?: components["schemas"]["PlanSummary"];
-            /** @description The first files that could not be read. plan.validate lists all. */
+            /** @description The first files that could not be read, then those that leave a status unknown. plan.validate lists all. */
             problems: components["schemas"]["PlanFinding"][];
             project?: components["schemas"]["PlanProject"];
         };
@@ -1847,7 +1872,7 @@ export interface components {
             wave?: number;
         };
         PlanWaves: {
-            /** @description The first files that could not be read. plan.validate lists all. */
+            /** @description The first files that could not be read, then those that leave a status unknown. plan.validate lists all. */
             problems: components["schemas"]["PlanFinding"][];
             waves: components["schemas"]["PlanWave"][];
         };
@@ -1974,6 +1999,8 @@ export interface components {
             custom_input?: boolean;
             /** @description The default is read for a command. exec is always repository_mutation. */
             effect?: components["schemas"]["Effect"];
+            /** @description The report waited on disk, and this token is not the one that it ran under. It gains no trust from this one. */
+            forwarded?: boolean;
             holder?: string;
             host?: string;
             input?: unknown;
@@ -2012,11 +2039,13 @@ export interface components {
             repository?: components["schemas"]["Repository"];
             /**
              * Format: date-time
-             * @description The reporter's clock as it sends this, by which the server orders evidence whatever that clock shows.
+             * @description The reporter's clock as it sends this.
              */
             sent_at?: string;
             /** @description succeeded, failed or cancelled. */
             state: components["schemas"]["State"];
+            /** @description How long ago the run ended, by a clock that cannot be set. Without it, a report that is late cannot outweigh a failure. */
+            waited_ms?: number;
         };
         ReportedEvent: {
             /**
@@ -2315,7 +2344,11 @@ export interface components {
         };
         Verified: {
             commands: components["schemas"]["VerifiedCommand"][];
+            /** @description The commit that the rev named. */
+            commit?: string;
             content: string;
+            /** @description What may have put the answer out of date, such as a sync that is stuck. */
+            diagnostics: components["schemas"]["Diagnostic"][];
             /** @description Every command is verified. */
             verified: boolean;
         };
@@ -2328,6 +2361,7 @@ export interface components {
             name: string;
             /** @description Why it is not verified. */
             reason?: string;
+            state: components["schemas"]["CheckState"];
             /** @description What to run. */
             suggestion?: string;
             /** @description The latest evidence of each variant that was seen. */
@@ -5131,6 +5165,8 @@ export interface operations {
                 rev?: string;
                 /** @description The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml. */
                 command?: string[];
+                /** @description Answer no with an error (422 over HTTP), as curl -f needs. */
+                require?: boolean;
             };
             header?: never;
             path?: never;

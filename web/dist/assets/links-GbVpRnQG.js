@@ -1,1 +1,0 @@
-var e=[`http:`,`https:`,`mailto:`];function t(t){if(!URL.canParse(t))return;let n=new URL(t);return e.includes(n.protocol)?n.href:void 0}export{t};

@@ -1,0 +1,1 @@
+var e=[`http:`,`https:`,`mailto:`];function t(t){if(!URL.canParse(t))return;let n=new URL(t);return e.includes(n.protocol)?n.href:void 0}function n(e){let n=t(e);return n?.startsWith(`http`)?n:void 0}export{n,t};
