@@ -75,7 +75,8 @@ func (a *Answer) Objection() *Objection {
 func (a *Answer) AlsoRequire(other *Answer, where string) {
 	for i, command := range other.Commands {
 		if a.Commands[i].Verified && !command.Verified {
-			command.Reason = where + ": " + command.Reason
+			command.Reason = where + ", and there " + command.Reason
+			command.Suggestion = "Check that commit out. " + command.Suggestion
 			a.Commands[i], a.Verified = command, false
 		}
 	}

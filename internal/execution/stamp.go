@@ -20,7 +20,7 @@ type Repository struct {
 	Tree string `json:"tree,omitempty"`
 	// The tree without the top-level .ai folder. Proof is matched on it.
 	Content string `json:"content,omitempty"`
-	// Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+	// Part of the content was not checked out, as in a sparse checkout, an empty submodule or LFS pointers.
 	Partial bool `json:"partial,omitempty"`
 	// The command that ran is the served one, and this content defines it differently, or not at all.
 	Redefined bool `json:"redefined,omitempty"`

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,6 +79,19 @@ func (s *Service) weighed(ctx context.Context, r *Record) ([]Evidence, error) {
 	return entries, nil
 }
 
+// failedValidation says so if the newest run of a record's validation failed. With no judge, nothing is known.
+func (s *Service) failedValidation(ctx context.Context, id string) (string, error) {
+	judge, noJudge := s.Judges.For(ctx, s.Store.View(ctx))
+	if noJudge != nil {
+		return "", nil
+	}
+	failed, err := judge.FailedValidation(id)
+	if failed == nil {
+		return "", err
+	}
+	return failed.Reason, nil
+}
+
 // checkDone says what speaks against calling a record done, though its tokens are
 // covered. Where only proof is recorded, a known failure refuses.
 func (s *Service) checkDone(ctx context.Context, call capability.Call, r *Record) error {
@@ -90,11 +104,11 @@ func (s *Service) checkDone(ctx context.Context, call capability.Call, r *Record
 		return err
 	}
 	claimed, against := onlyClaimed(r.EvidenceRequired, entries)
-	if failed, err := judge.FailedValidation(r.ID); err != nil {
+	failed, err := s.failedValidation(ctx, r.ID)
+	if err != nil {
 		return err
-	} else if failed != nil {
-		against = failed.Reason
 	}
+	against = cmp.Or(failed, against)
 	warning := execution.Diagnostic{Severity: execution.SeverityWarning, Suggestion: "Run `majordomus plan prove " + shell.Quote(r.ID) + "`."}
 	switch {
 	case against != "" && judge.Policy().Plan.Evidence == config.ProvenEvidence:

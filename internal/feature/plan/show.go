@@ -28,6 +28,8 @@ type Detail struct {
 	Dependents   []Summary      `json:"dependents"`
 	// A milestone has none.
 	Moves []Option `json:"moves"`
+	// Set if the newest run of its validation that counts has failed, whatever its evidence says.
+	FailedValidation string `json:"failed_validation,omitempty"`
 	// Oldest first.
 	Timeline []Moment `json:"timeline"`
 	// What plan.validate finds in its file.
@@ -76,7 +78,8 @@ func (s *Service) show(ctx context.Context, in ShowInput) (*Detail, error) {
 	if d.Evidence, err = s.weighed(ctx, n.Record); err != nil {
 		return nil, err
 	}
-	return d, nil
+	d.FailedValidation, err = s.failedValidation(ctx, n.ID)
+	return d, err
 }
 
 func (r *Record) timeline() []Moment {
