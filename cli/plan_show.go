@@ -43,6 +43,9 @@ func (a *app) printPlanRecord(d plan.Detail) {
 	for _, token := range d.Uncovered {
 		evidence = append(evidence, token+": missing")
 	}
+	if d.FailedValidation != "" {
+		evidence = append(evidence, "but "+d.FailedValidation)
+	}
 	for _, moment := range d.Timeline {
 		timeline = append(timeline, strings.TrimSpace(moment.At+" "+moment.What+" "+moment.Covers))
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"time"
@@ -36,9 +37,11 @@ func (a *App) wire(options Options) {
 	host, _ := os.Hostname() // absent where it is unknown
 	branch := git.NewBranch(root)
 	judges := &evidence.Judges{
-		Policy:            a.Config.Current,
-		PolicyIsCommitted: func(ctx context.Context) bool { return branch.HasText(ctx, config.FileName) },
-		Unheard:           a.Site.unheard,
+		Policy: a.Config.Current,
+		PolicyIsCommitted: func(ctx context.Context) bool {
+			return len(bytes.TrimSpace(branch.FileAt(ctx, "HEAD", config.FileName))) > 0
+		},
+		Unheard: a.Site.unheard,
 	}
 	a.Engine = engine.New(engine.Options{
 		Registry: a.Registry, Store: a.Store, Stamper: a.stamper, Workspaces: a.workspaces, Feed: a.Feed, Logger: a.Logger,

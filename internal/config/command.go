@@ -2,11 +2,12 @@ package config
 
 import (
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/majordomus/majordomus/internal/text/glob"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
@@ -15,7 +16,7 @@ import (
 // DefaultTimeout ends a command that declares no timeout.
 const DefaultTimeout = time.Hour
 
-// Command is one entry of `commands`.
+// Command is one entry of `commands`. A new field is part of its definition, unless withoutCosmetics clears it.
 type Command struct {
 	Name        string
 	Title       string
@@ -36,6 +37,13 @@ type Command struct {
 	Params []Param
 	// Steps is never empty: a plain `run` is one step, named after the command.
 	Steps []Step
+	// Inputs are the files that it depends on. With none, that is the whole content.
+	Inputs []glob.Pattern
+	// Needs names the commands that run before it.
+	Needs []string
+
+	// needLines has the line of each of Needs.
+	needLines []int
 }
 
 // Step is one program of a command.
@@ -85,6 +93,8 @@ func readCommand(name string, v value) (Command, error) {
 		field{"params", into(&c.Params, readParams)},
 		field{"env", into(&c.Env, named(readVariable))},
 		field{"secrets", into(&c.Secrets, listOf(c.readSecret))},
+		field{"inputs", into(&c.Inputs, listOf(readInput))},
+		field{"needs", into(&c.Needs, listOf(c.readNeed))},
 	)
 	switch c.Isolated = workspace == "isolated" || c.Queue != ""; {
 	case err != nil:
@@ -188,18 +198,6 @@ func checkVariable(name string, v value) error {
 		return v.errorf("%.80s starts with %s, which is kept for parameters", name, ParamPrefix).Suggest("Declare it under `params`, or rename it.")
 	}
 	return nil
-}
-
-// DoesTheSameAs reports whether two commands differ at most in their wording, in who may start them, and in where they run.
-func (c *Command) DoesTheSameAs(other *Command) bool {
-	essence := func(c Command) Command {
-		params := make([]Param, len(c.Params))
-		for i, p := range c.Params {
-			params[i] = Param{Name: p.Name, Type: p.Type, Default: p.Default}
-		}
-		return Command{Timeout: c.Timeout, Effect: c.Effect, Dir: filepath.Clean(c.Dir), Env: c.Env, Secrets: c.Secrets, Params: params, Steps: c.Steps}
-	}
-	return reflect.DeepEqual(essence(*c), essence(*other))
 }
 
 func readQueue(v value) (string, error) {

@@ -4,6 +4,9 @@ package config
 import (
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/majordomus/majordomus/internal/text/glob"
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/text/decode"
@@ -21,6 +24,12 @@ type Config struct {
 	Verify []string
 	// VerifyTrust names the sources and actors whose runs count. Empty is all.
 	VerifyTrust []string
+	// VerifyReuse is empty unless the file sets it.
+	VerifyReuse Reuse
+	// SharedInputs belong to every command that has inputs.
+	SharedInputs []glob.Pattern
+	// Gates have their defaults filled in from the three keys above.
+	Gates []Gate
 	// Commands are in the file's order.
 	Commands []Command
 	// Advisors are in the file's order.
@@ -29,17 +38,22 @@ type Config struct {
 	Skills  *Skills
 	Records Records
 	Plan    Plan
+	Tasks   Tasks
+
+	byName map[string]*Command
+	// definitions has the digests that were asked for, by name.
+	definitions sync.Map
 }
 
 // IsBlank reports whether the file is missing or empty.
 func (c *Config) IsBlank() bool { return strings.TrimSpace(c.Text) == "" }
 
 // Command returns the command with the name, or nil.
-func (c *Config) Command(name string) *Command {
-	if i := slices.IndexFunc(c.Commands, func(command Command) bool { return command.Name == name }); i >= 0 {
-		return &c.Commands[i]
-	}
-	return nil
+func (c *Config) Command(name string) *Command { return c.byName[name] }
+
+// HasInputs reports whether any command declares inputs.
+func (c *Config) HasInputs() bool {
+	return slices.ContainsFunc(c.Commands, func(command Command) bool { return len(command.Inputs) > 0 })
 }
 
 // Parse reads the text of a majordomus.yaml. Its error names the line of the
@@ -62,18 +76,33 @@ func Parse(data []byte) (*Config, error) {
 	c := &Config{}
 	c.Text, _ = decode.Text(data) // parseYAML has decoded it once
 	err = value{node: root}.fields(
-		field{"commands", into(&c.Commands, named(readCommand))},
+		field{"commands", c.readCommands},
+		field{"shared_inputs", into(&c.SharedInputs, listOf(readInput))},
 		field{"verify", into(&c.Verify, listOf(c.readCheck))},
 		field{"verify_trust", into(&c.VerifyTrust, readTrust)},
+		field{"verify_reuse", into(&c.VerifyReuse, readReuse)},
+		field{"gates", into(&c.Gates, named(c.readGate))},
 		field{"advisors", into(&c.Advisors, named(readAdvisor))},
 		field{"skills", into(&c.Skills, readSkills)},
 		field{"records", into(&c.Records, readRecords)},
-		field{"plan", into(&c.Plan, readPlan)},
+		field{"plan", into(&c.Plan, c.readPlan)},
+		field{"tasks", into(&c.Tasks, c.readTasks)},
 	)
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+func (c *Config) readCommands(v value) (err error) {
+	if c.Commands, err = named(readCommand)(v); err != nil {
+		return err
+	}
+	c.byName = make(map[string]*Command, len(c.Commands))
+	for i := range c.Commands {
+		c.byName[c.Commands[i].Name] = &c.Commands[i]
+	}
+	return c.checkNeeds()
 }
 
 func (c *Config) readCheck(v value) (string, error) {
@@ -88,13 +117,16 @@ func (c *Config) readCheck(v value) (string, error) {
 	if c.Command(name) != nil {
 		return check, nil
 	}
-	unknown := v.errorf("verify names %.80q, which is not a declared command", name)
+	return "", v.errorf("verify names %.80q, which is not a declared command", name).Suggest("%s", c.offerCommand(name))
+}
+
+func (c *Config) offerCommand(name string) string {
 	if len(c.Commands) == 0 {
-		return "", unknown.Suggest("Declare it under `commands`.")
+		return "Declare it under `commands`."
 	}
 	declared := make([]string, len(c.Commands))
 	for i, command := range c.Commands {
 		declared[i] = command.Name
 	}
-	return "", unknown.Suggest("%s", offer(name, "Declared commands", declared))
+	return offer(name, "Declared commands", declared)
 }

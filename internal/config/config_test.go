@@ -98,8 +98,10 @@ func TestFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	} {
 		got := parse(t, text)
 		got.Text = "" // It is the meaning that must be the same.
-		if !reflect.DeepEqual(got, sampleConfig) {
-			t.Errorf("%s:\n got %+v\nwant %+v", name, got, sampleConfig)
+		for field, value := range reflect.ValueOf(got).Elem().Fields() {
+			if want := reflect.ValueOf(sampleConfig).Elem().FieldByIndex(field.Index); field.IsExported() && !reflect.DeepEqual(value.Interface(), want.Interface()) {
+				t.Errorf("%s, %s:\n got %+v\nwant %+v", name, field.Name, value, want)
+			}
 		}
 	}
 }
@@ -143,7 +145,7 @@ func TestMistakeNamesItsLineAndARemedy(t *testing.T) {
 	const test = "commands:\n  test:\n    run: x\n    "
 	for _, c := range [][3]string{
 		{test + "timout: 1m", `4: unknown key "timout" in commands.test`, `Did you mean "timeout"?`},
-		{"\njobs: {}", `2: unknown key "jobs" in the file`, "Allowed keys: commands, verify, verify_trust, advisors, skills, records, plan."},
+		{"\njobs: {}", `2: unknown key "jobs" in the file`, "Allowed keys: commands, shared_inputs, verify, verify_trust, verify_reuse, gates, advisors, skills, records, plan, tasks."},
 		{"- a", "1: the file must be a mapping", "key: value"},
 		{test + "Run: y", `4: the key "Run" is repeated`, "line 3"},
 		{test + "\n  test: {run: y}", `5: the key "test" is repeated`, "line 2"},

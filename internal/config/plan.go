@@ -10,9 +10,22 @@ const (
 type Plan struct {
 	// Evidence is the least that may be recorded. Empty is ClaimedEvidence.
 	Evidence string
+	// Gate judges its proofs. Empty is the top-level keys.
+	Gate string
 }
 
-func readPlan(v value) (p Plan, err error) {
-	err = v.fields(field{"evidence", into(&p.Evidence, oneOf(ClaimedEvidence, ProvenEvidence))})
+func (c *Config) readPlan(v value) (p Plan, err error) {
+	err = v.fields(field{"evidence", into(&p.Evidence, oneOf(ClaimedEvidence, ProvenEvidence))}, field{"gate", into(&p.Gate, c.readGateName)})
 	return p, err
+}
+
+// Tasks says how tasks are judged.
+type Tasks struct {
+	// Gate is what a task must pass to be completed. Empty is the top-level keys.
+	Gate string
+}
+
+func (c *Config) readTasks(v value) (t Tasks, err error) {
+	err = v.fields(field{"gate", into(&t.Gate, c.readGateName)})
+	return t, err
 }

@@ -2,10 +2,7 @@ package config
 
 import (
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/majordomus/majordomus/internal/execution"
 )
 
 // Records says what the server does with a record that it has written.
@@ -30,23 +27,4 @@ func readBranch(v value) (string, error) {
 		return "", v.errorf("%.80q is not the name of a branch", name).Suggest("Name the branch that sync pushes records to, such as majordomus/records.")
 	}
 	return name, err
-}
-
-func readTrust(v value) ([]string, error) {
-	names, err := listOf(text)(v)
-	if err == nil && len(names) == 0 {
-		return nil, v.errorf("verify_trust is empty, so no run could count").Suggest("List sources or token names, or leave it out to count every run.")
-	}
-	return names, err
-}
-
-// Trusts reports whether verify_trust lets a run count.
-func (c *Config) Trusts(source execution.Source, actor string) bool {
-	return len(c.VerifyTrust) == 0 || slices.ContainsFunc(c.VerifyTrust, func(trusted string) bool {
-		// A local user may be called "server", and is not thereby the server.
-		if named := execution.Source(strings.ToLower(trusted)); slices.Contains(execution.Sources, named) {
-			return named == source
-		}
-		return strings.EqualFold(trusted, actor)
-	})
 }

@@ -134,7 +134,7 @@ func (j Judge) howToRun(name, variant string) string {
 	if variant != "" {
 		line = fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), name)
 	}
-	if !j.policy.Trusts(execution.SourceReported, "") {
+	if !j.policy.TopGate().Trusts(execution.SourceReported, "") {
 		return fmt.Sprintf("have it run by one whom verify_trust lists (%s), as with `%s`.", strings.Join(j.policy.VerifyTrust, ", "), line)
 	}
 	return fmt.Sprintf("run `%s` in a checkout with this content.", line)

@@ -104,9 +104,9 @@ func distrust(policy *config.Config, run store.Verdict) string {
 	switch {
 	case run.Forwarded && run.Failed():
 		return "" // its author is unknown, and may be trusted
-	case run.Forwarded && !policy.Trusts(run.Source, ""):
+	case run.Forwarded && !policy.TopGate().Trusts(run.Source, ""):
 		return "waited on disk and was sent by " + run.Actor + ", whose token did not run it, so verify_trust cannot vouch for it"
-	case !policy.Trusts(run.Source, run.Actor):
+	case !policy.TopGate().Trusts(run.Source, run.Actor):
 		return fmt.Sprintf("is by %s (%s), whom verify_trust does not list", run.Actor, run.Source)
 	default:
 		return ""

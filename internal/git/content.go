@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -8,52 +9,72 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// ContentOf returns the content of a revision of the checkout that holds dir, or
-// with no revision that of its work tree.
-func ContentOf(ctx context.Context, dir, rev string) (string, error) {
+// ListIn is List for the checkout that holds dir.
+func ListIn(ctx context.Context, dir, rev string, withFiles bool) (Listing, error) {
 	stamper := NewStamper(dir, "")
 	defer stamper.Close()
-	if rev == "" {
-		return stamper.Content(ctx)
-	}
-	return stamper.ContentAt(ctx, rev)
+	return stamper.List(ctx, rev, withFiles)
 }
 
-// Content returns the content of the work tree now. Where git cannot vouch for
-// it, the error is Unmet and says why.
-func (s *Stamper) Content(ctx context.Context) (string, error) {
-	stamp := s.Now(ctx)
-	for _, d := range stamp.Diagnostics {
-		if d.Code == codeHiddenEdits || (stamp.Repository.Content == "" && d.Code != codeNoCommit) {
-			return "", fault.New(fault.Unmet, "the content of this work tree is unknown: %s", d.Summary).Suggest("%s", d.Suggestion)
-		}
-	}
-	return stamp.Repository.Content, nil
-}
-
-// ContentAt returns the content of a commit or a tree, named as git would take it.
-func (s *Stamper) ContentAt(ctx context.Context, rev string) (string, error) {
+// List returns the content of a commit or a tree, named as git would take it, or with no revision that
+// of the work tree now. Where git cannot vouch for the content, the error is Unmet and says why.
+func (s *Stamper) List(ctx context.Context, rev string, withFiles bool) (Listing, error) {
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
+	if rev == "" {
+		return s.listWorkTree(ctx, withFiles)
+	}
+	return s.listRevision(ctx, rev, withFiles)
+}
+
+func (s *Stamper) listWorkTree(ctx context.Context, withFiles bool) (_ Listing, err error) {
+	span := s.begin(ctx)
+	defer span.Close()
+	stamp := span.Start()
+	for _, d := range stamp.Diagnostics {
+		if d.Code == codeHiddenEdits || (stamp.Repository.Content == "" && d.Code != codeNoCommit) {
+			return Listing{}, fault.New(fault.Unmet, "the content of this work tree is unknown: %s", d.Summary).Suggest("%s", d.Suggestion)
+		}
+	}
+	listing := Listing{Content: stamp.Repository.Content, Commit: stamp.Repository.Commit}
+	if withFiles {
+		listing.Files, err = span.Files(ctx)
+	}
+	return listing, err
+}
+
+func (s *Stamper) listRevision(ctx context.Context, rev string, withFiles bool) (listing Listing, _ error) {
 	location, err := Locate(ctx, s.checkout.dir)
 	if err != nil {
-		return "", fault.New(fault.Unmet, "%.80q cannot be looked up: %v", rev, err).Suggest("Work in a git checkout.")
+		return listing, fault.New(fault.Unmet, "%.80q cannot be looked up: %v", rev, err).Suggest("Work in a git checkout.")
 	}
 	snap := &snapshot{loc: location}
 	defer snap.free()
 	if err := snap.makeFolder(s.checkout.scratch); err != nil {
-		return "", err
+		return listing, err
 	}
-	tree, err := resolve(ctx, snap.git(), rev, "tree")
-	if fault.Is(err, fault.NotFound) { // as `git switch` and an isolated run do, try the remote's branch
-		if remote, remoteErr := resolve(ctx, snap.git(), "refs/remotes/origin/"+rev, "tree"); remoteErr == nil {
-			tree, err = remote, nil
-		}
-	}
+	listing.Commit = commitOf(ctx, snap.git(), rev)
+	tree, err := resolve(ctx, snap.git(), cmp.Or(listing.Commit, rev), "tree")
 	if err != nil {
-		return "", err
+		return listing, err
 	}
-	return s.contents.get(tree, func() (string, error) { return snap.contentOf(ctx, tree) })
+	if listing.Content, err = s.contents.get(tree, func() (string, error) { return snap.contentOf(ctx, tree) }); err == nil && withFiles {
+		listing.Files, err = snap.files(ctx, tree)
+	}
+	return listing, err
+}
+
+// commitOf returns the commit that a revision names, or "". As `git switch` does, it also finds a branch that only origin has.
+func commitOf(ctx context.Context, git program, rev string) string {
+	commit, err := resolve(ctx, git, rev, "commit")
+	if err == nil {
+		return commit
+	}
+	if _, err := resolve(ctx, git, rev, "tree"); err == nil {
+		return ""
+	}
+	commit, _ = resolve(ctx, git, "refs/remotes/origin/"+rev, "commit")
+	return commit
 }
 
 // resolve returns the id of the object of a kind that rev leads to.

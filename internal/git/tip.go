@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -13,22 +14,9 @@ type Tip struct {
 	NewerName, NewerCommit string
 }
 
-// CommitOf returns the commit that a revision names, or "". A branch that only origin has is found too.
-func (b Branch) CommitOf(ctx context.Context, rev string) string {
-	commit, err := resolve(ctx, b.git, rev, "commit")
-	if err == nil {
-		return commit
-	}
-	if _, err := resolve(ctx, b.git, rev, "tree"); err == nil {
-		return ""
-	}
-	commit, _ = resolve(ctx, b.git, "refs/remotes/origin/"+rev, "commit")
-	return commit
-}
-
 // TipOf returns what a revision names, as of the last fetch.
 func (b Branch) TipOf(ctx context.Context, rev string) Tip {
-	tip := Tip{Commit: b.CommitOf(ctx, rev)}
+	tip := Tip{Commit: commitOf(ctx, b.git, rev)}
 	if tip.Commit == "" || rev == tip.Commit {
 		return tip
 	}
@@ -56,8 +44,28 @@ func (b Branch) UpstreamChanges(ctx context.Context, path string) bool {
 	return out.line() != ""
 }
 
-// HasText reports whether HEAD has a file at path that is not empty.
-func (b Branch) HasText(ctx context.Context, path string) bool {
-	out, err := b.git.run(ctx, "cat-file", "blob", "HEAD:"+path)
-	return err == nil && strings.TrimSpace(out.stdout) != ""
+// FileAt returns a file of a commit, or nil if that has none.
+func (b Branch) FileAt(ctx context.Context, commit, path string) []byte {
+	out, err := b.git.run(ctx, "cat-file", "blob", commit+":"+path)
+	if err != nil {
+		return nil
+	}
+	return []byte(out.stdout)
+}
+
+// ForkPoint returns the merge base of a commit and the default branch, or "" if that is unknown.
+// Where there is a remote its branch decides, since a local one may hold commits that nobody has reviewed.
+func (b Branch) ForkPoint(ctx context.Context, commit string) string {
+	candidates := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/remotes/origin/trunk"}
+	if remotes, err := b.git.run(ctx, "remote"); err == nil && remotes.line() == "" {
+		candidates = []string{"refs/heads/main", "refs/heads/master", "refs/heads/trunk"}
+	}
+	out, _ := b.git.run(ctx, append([]string{"for-each-ref", "--format=%(refname)"}, candidates...)...) // with none, it is unknown
+	for _, candidate := range candidates {
+		if slices.Contains(strings.Fields(out.stdout), candidate) {
+			base, _ := b.git.run(ctx, "merge-base", commit, candidate) // a shallow clone may have none
+			return base.line()
+		}
+	}
+	return ""
 }

@@ -100,7 +100,7 @@ func (c *Commands) capability(file *config.Config, command *config.Command) *cap
 	made.Timeout = command.Timeout
 	made.IsCustom = func(input json.RawMessage) bool { return isCustom(command.Params, input) }
 	if command.Isolated {
-		c.isolate(made, command)
+		c.isolate(made, file, command)
 		made.Definitions = file.Text
 	}
 	return made

@@ -24,11 +24,11 @@ var refSchema = &jsonschema.Schema{
 	Description: "The branch, tag or commit to run on. The default is the served HEAD.",
 }
 
-func (c *Commands) isolate(made *capability.Capability, command *config.Command) {
+func (c *Commands) isolate(made *capability.Capability, file *config.Config, command *config.Command) {
 	made.Isolated, made.Queue = true, command.Queue
 	// Whoever was let in on another ref must not get secrets that were added meanwhile.
 	made.Terms = fmt.Sprint("isolated", command.Queue, command.Secrets)
-	made.DefinedAt = func(root string) bool { return DefinedAt(root, command) }
+	made.DefinedAt = func(root string) bool { return DefinedAt(root, file, command) }
 	made.Place = func(ctx context.Context, input json.RawMessage) (capability.Place, error) {
 		revision, stale, err := c.Workspaces.Resolve(ctx, RefOf(input))
 		place := capability.Place{Revision: &revision}
@@ -48,7 +48,7 @@ func (c *Commands) isolate(made *capability.Capability, command *config.Command)
 }
 
 // DefinedAt reports whether the checkout at root declares a command that does the same.
-func DefinedAt(root string, command *config.Command) bool {
+func DefinedAt(root string, served *config.Config, command *config.Command) bool {
 	file, err := config.Load(root)
-	return err == nil && file.Command(command.Name) != nil && file.Command(command.Name).DoesTheSameAs(command)
+	return err == nil && served.RunsTheSame(file, command.Name)
 }

@@ -121,14 +121,14 @@ func (m *Module) answerForRev(ctx context.Context, judge evidence.Judge, in Inpu
 }
 
 func (m *Module) answerAt(ctx context.Context, judge evidence.Judge, rev string, checks []string) (*evidence.Answer, error) {
-	content, err := m.Stamper.ContentAt(ctx, rev)
+	listing, err := m.Stamper.List(ctx, rev, false)
 	if fault.Is(err, fault.NotFound) {
 		return nil, fault.New(fault.NotFound, "the server's checkout does not know %.80q", rev).
 			Suggest("Sync the server, or use `majordomus verified --rev REV`, which looks in your own checkout.")
 	} else if err != nil {
 		return nil, err
 	}
-	return judge.Checks(content, checks)
+	return judge.Checks(listing.Content, checks)
 }
 
 // lag says why the server's policy or branches may be older than the team's.

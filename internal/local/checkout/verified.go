@@ -27,12 +27,11 @@ func (c Checkout) Verified(ctx context.Context, server *client.Client, in verifi
 
 // Resolve returns the commit and the content of a revision here, or with none the work tree's content.
 func (c Checkout) Resolve(ctx context.Context, rev string) (commit, content string, err error) {
-	root := cmp.Or(c.here.Root, ".")
-	if rev != "" {
-		commit = git.NewBranch(root).CommitOf(ctx, rev)
+	listing, err := git.ListIn(ctx, cmp.Or(c.here.Root, "."), rev, false)
+	if rev == "" {
+		listing.Commit = ""
 	}
-	content, err = git.ContentOf(ctx, root, cmp.Or(commit, rev))
-	return commit, content, err
+	return listing.Commit, listing.Content, err
 }
 
 // VerifiedAt is Verified for a content that is known, and its commit if it has one.

@@ -95,7 +95,7 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 
 	if a := job.Assigned; a != nil {
 		opening.Assignment, opening.Holder = a.ID, a.Holder
-		run.envelope.Redefined = !command.DefinedAt(r.Root, run.command)
+		run.envelope.Redefined = !command.DefinedAt(r.Root, run.runner.Config, run.command)
 	} else {
 		opening.CI, run.envelope.Branch = ciJob(func(name string) string { return command.Lookup(r.Environ, name) })
 	}

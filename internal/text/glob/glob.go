@@ -1,4 +1,4 @@
-// Package glob says which paths a piece of work may touch.
+// Package glob matches paths against a task's scope or a command's inputs.
 package glob
 
 import (
@@ -97,13 +97,7 @@ func unquoted(file string) string {
 // Covers reports whether a file lies in the scope.
 func (s Scope) Covers(file string) bool {
 	file = unquoted(file)
-	return slices.ContainsFunc(s, func(entry string) bool {
-		// As a path first, since a folder may be called [id].
-		if entry = path.Clean(entry); entry == everything || strings.HasPrefix(file+"/", entry+"/") {
-			return true
-		}
-		return strings.ContainsAny(entry, wildcards) && (doublestar.MatchUnvalidated(entry, file) || doublestar.MatchUnvalidated(entry+"/**", file))
-	})
+	return slices.ContainsFunc(s, func(entry string) bool { return covers(path.Clean(entry), file) })
 }
 
 // Overlap returns the entries of s that may share a file with other.

@@ -1,0 +1,51 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"strings"
+)
+
+// File is one entry of a content. A submodule is one entry, with its commit as the blob.
+type File struct{ Path, Mode, Blob string }
+
+// IsSubmodule reports whether the entry stands for another repository.
+func (f File) IsSubmodule() bool { return f.Mode == modeGitlink }
+
+// IsSymlink reports whether the entry is a symbolic link.
+func (f File) IsSymlink() bool { return f.Mode == "120000" }
+
+// Listing is a content with its files, sorted by the bytes of their paths.
+type Listing struct {
+	Content string
+	// Commit is the one that was asked for, or a work tree's HEAD.
+	Commit string
+	Files  []File
+}
+
+// files lists a tree without its records folder.
+func (s *snapshot) files(ctx context.Context, tree string) ([]File, error) {
+	git, err := s.gitWithObjects()
+	if err != nil {
+		return nil, err
+	}
+	out, err := git.run(ctx, "ls-tree", "-r", "-z", "--full-tree", tree)
+	files := make([]File, 0, strings.Count(out.stdout, "\x00"))
+	for _, record := range out.records() { // mode type id TAB path
+		about, path, _ := strings.Cut(record, "\t")
+		if isContent(path) {
+			files = append(files, File{Path: path, Mode: about[:len(modeGitlink)], Blob: about[strings.LastIndexByte(about, ' ')+1:]})
+		}
+	}
+	return files, err
+}
+
+// Files returns those of the start content.
+func (sp *Span) Files(ctx context.Context) ([]File, error) {
+	sp.mu.Lock()
+	defer sp.mu.Unlock()
+	if sp.start == nil || sp.stamp.Repository.Content == "" {
+		return nil, errors.New("the content is unknown")
+	}
+	return sp.start.files(ctx, sp.start.tree)
+}

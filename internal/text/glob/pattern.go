@@ -1,0 +1,70 @@
+package glob
+
+import (
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/majordomus/majordomus/internal/fault"
+)
+
+// Pattern is one of a list in which the last that covers a file decides. It covers as an entry of a Scope does.
+type Pattern struct {
+	Entry string
+	// LeavesOut is written as a leading "!".
+	LeavesOut bool
+}
+
+// ParsePattern cleans what a person typed. As in .gitignore, a leading slash is the root.
+func ParsePattern(typed string) (Pattern, error) {
+	entry, leavesOut := strings.CutPrefix(strings.TrimSpace(typed), "!")
+	cleaned, err := Parse(strings.TrimLeft(strings.TrimSpace(entry), "/"))
+	if err != nil {
+		return Pattern{}, fault.New(fault.InvalidInput, "%.120q is not a path or a simple glob inside the repository", typed).
+			Suggest("Write it from the root, as in lib/auth, docs/**/*.md or \"!docs\".")
+	}
+	return Pattern{Entry: cleaned[0], LeavesOut: leavesOut}, nil
+}
+
+func (p Pattern) String() string {
+	if p.LeavesOut {
+		return "!" + p.Entry
+	}
+	return p.Entry
+}
+
+// Covers reports whether a file is the entry or lies below it.
+func (p Pattern) Covers(file string) bool { return covers(p.Entry, file) }
+
+// Prefix is what every path that the pattern covers starts with.
+func (p Pattern) Prefix() string {
+	if p.Entry == everything {
+		return ""
+	}
+	if i := strings.IndexAny(p.Entry, wildcards+`\`); i >= 0 {
+		return strings.TrimSuffix(p.Entry[:i], "/") // lib/** covers lib itself
+	}
+	return p.Entry
+}
+
+// MayReachInto reports whether the pattern may cover something in a folder whose files are not known.
+func (p Pattern) MayReachInto(folder string) bool {
+	// A slash inside braces defeats a comparison by segments.
+	return mayMeet(p.Entry, folder) || (strings.Contains(p.Entry, "{") && strings.HasPrefix(folder, p.Prefix()))
+}
+
+// covers takes a clean entry.
+func covers(entry, file string) bool {
+	// As a path first, since a folder may be called [id].
+	if rest, ok := strings.CutPrefix(file, entry); entry == everything || entry == "**" || (ok && (rest == "" || rest[0] == '/')) {
+		return true
+	}
+	if !strings.ContainsAny(entry, wildcards) {
+		return false
+	}
+	// Most globs end in a plain name or extension, which rules out nearly all files at once.
+	if tail := entry[strings.LastIndexAny(entry, wildcards+`]}\/`)+1:]; !strings.Contains(file, tail) {
+		return false
+	}
+	return doublestar.MatchUnvalidated(entry, file) || doublestar.MatchUnvalidated(entry+"/**", file)
+}
