@@ -192,6 +192,9 @@ func (r *run) conclude(ctx context.Context, x execution.Execution) error {
 		r.out.Model(x.Output)
 	}
 	r.summarize(x, r.server.CockpitURL(x.ID))
+	if x.Evidence && x.NotCounted != "" {
+		r.note(terminal.Yellow.Of("Not evidence"), terminal.Plain.Of(": it "+x.NotCounted+"."))
+	}
 	return exitLike(x)
 }
 

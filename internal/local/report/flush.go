@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/fault"
 )
@@ -35,10 +36,13 @@ var errHeld = fault.New(fault.Unavailable, "another process is sending a report,
 func (r *Reporter) Flush(ctx context.Context, patience time.Duration) (flushed Flushed, failure error) {
 	flushed = Flushed{Sent: []string{}, Rejected: []Rejected{}}
 	connect := sync.OnceValues(func() (*client.Client, error) { return r.Connect(ctx) })
+	token := r.Token()
 	var serverAway bool
 	for _, path := range reportsIn(r.Folder) {
 		waiting, err := claimWaiting(ctx, path, patience)
 		switch {
+		case waiting != nil && !mayCarry(token, waiting):
+			flushed.Waiting++
 		case waiting != nil && serverAway:
 			err = failure
 		case waiting != nil:
@@ -57,6 +61,11 @@ func (r *Reporter) Flush(ctx context.Context, patience time.Duration) (flushed F
 		waiting.release()
 	}
 	return flushed, failure
+}
+
+// mayCarry keeps a run's token to that run's own reports: the server takes all that it sends for the run's children.
+func mayCarry(token string, report *spool) bool {
+	return !strings.HasPrefix(token, auth.ChildTokenPrefix) || report.Author == authorOf(report.Key, token)
 }
 
 // concernsAll reports whether a failure would only repeat with the next report.

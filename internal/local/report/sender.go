@@ -134,8 +134,14 @@ func (s *sender) finish(ctx context.Context, last entry) error {
 	return s.post(ctx, "/finish", "", endInFirstFormat(end, s.forwarded && s.spool.Author != ""))
 }
 
-// brokenOff ends a spool that has no end of its own.
+// brokenOff ends a spool whose lines do not lead to an end. A failure beyond a damaged line still stands.
 func (s *sender) brokenOff() *entry {
+	if last := s.spool.ending(); last != nil && last.End.State == execution.Failed {
+		if stamp := last.End.Repository; stamp != nil {
+			stamp.ChangedCount = nil
+		}
+		return last
+	}
 	end := &execution.ReportEnd{
 		State: execution.Failed,
 		Error: fault.New(fault.Interrupted, "the report breaks off before the run's end, so its result and its changes are unknown").
