@@ -68,6 +68,7 @@ linters:
             - github.com/majordomus/majordomus/internal/store
             - github.com/majordomus/majordomus/internal/git
             - github.com/majordomus/majordomus/internal/process
+            - github.com/majordomus/majordomus/internal/watch
             - github.com/majordomus/majordomus/internal/config
             - github.com/majordomus/majordomus/internal/secret
             - github.com/majordomus/majordomus/internal/execution
@@ -79,7 +80,7 @@ linters:
             - github.com/majordomus/majordomus/internal/text
         outside-things:
           list-mode: lax
-          files: ["**/internal/{store,git,process,config,secret}/*.go", "!$test"]
+          files: ["**/internal/{store,git,process,watch,config,secret}/*.go", "!$test"]
           deny:
             - { pkg: github.com/majordomus/majordomus, desc: it is a layer above }
           allow:

@@ -13,6 +13,10 @@ import (
 type Span struct {
 	stamper *Stamper
 	stamp   Stamp
+	loc     Location
+
+	presence   *presence
+	notPresent error // why Occupy failed
 
 	mu    sync.Mutex
 	start *snapshot // nil once freed

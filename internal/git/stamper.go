@@ -83,7 +83,7 @@ func (s *Stamper) begin(ctx context.Context) *Span {
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
 	start := s.snapshot(ctx, forState)
-	return &Span{stamper: s, start: start, stamp: s.describe(ctx, start)}
+	return &Span{stamper: s, loc: start.loc, start: start, stamp: s.describe(ctx, start)}
 }
 
 func (s *Stamper) limit(ctx context.Context) (context.Context, context.CancelFunc) {
