@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -52,7 +53,9 @@ func (j Judge) failureOf(content, check string, counts func(store.Verdict) bool,
 	if err != nil {
 		return nil, err
 	}
-	switch failed := firstFailing(latestByVariant(runs, counts)); {
+	// A pass that is not trusted may count here, but never outweighs a failure that is.
+	failed := cmp.Or(firstFailing(latestByVariant(runs, j.trusts)), firstFailing(latestByVariant(runs, counts)))
+	switch {
 	case failed != nil && failed.Variant != "":
 		return &Objection{fmt.Sprintf("%s, as the variant %s, in %s", what, failed.Variant, failed.ExecutionID), readTheLog(failed.ExecutionID)}, nil
 	case failed != nil:

@@ -32,6 +32,9 @@ func TestOnlyAPassThatStillStandsMayBeCited(t *testing.T) {
 		"any author":                       {cited: pass(by("dev")), terms: anyAuthor},
 		"any author, who has since failed": {cited: pass(by("dev")), after: runs{failure(by("dev"))}, terms: anyAuthor, objection: "since failed"},
 
+		"any author, after a trusted failure": {before: runs{failure()}, cited: pass(by("dev")), terms: anyAuthor, objection: "failed on the same content"},
+		"any author, after their own failure": {before: runs{failure(by("dev"))}, cited: pass(by("dev")), terms: anyAuthor},
+
 		"an argv as a declared check":     {cited: pass(argv("make")), objection: "not a declared command"},
 		"an argv":                         {cited: pass(argv("make")), after: runs{failure(argv("ninja"))}, terms: anyCheck},
 		"an argv that has since failed":   {cited: pass(argv("make")), after: runs{failure(argv("make"))}, terms: anyCheck, objection: "since failed"},
