@@ -1,0 +1,37 @@
+package model
+
+import "time"
+
+// Begin returns the driver of a history. served returns the served checkout's files, which start as the first commit's.
+type Begin func(seed int, served func() Content) Driver
+
+// Driver carries a history out against the product. At the start, the origin and
+// each of Places hold one commit on the branch main.
+type Driver interface {
+	// Shell runs a script in a place, or in the origin.
+	Shell(place, script string)
+	// Sync has the server bring its checkout up to the origin.
+	Sync()
+	// Run runs a command. As `exec` does, a report that arrives takes along those that wait in its place.
+	Run(*Run)
+	// Flush sends the reports that wait in a place. If the answers are lost, they arrive and go on waiting.
+	Flush(place, token string, answersLost bool)
+	// SetClock puts a machine's clock ahead of the true time.
+	SetClock(place string, skew time.Duration)
+	// Reboot makes a machine forget how long its reports have waited.
+	Reboot(place string)
+
+	// Verified asks `verified`. No checks are those of the policy.
+	Verified(about Subject, checks ...string) bool
+	// Check and Finish ask whether a task may be completed. cited may be nil.
+	Check(about Subject, cited *Run) bool
+	Finish(about Subject, cited *Run) bool
+	// Proven asks whether the plan takes a run as an issue's proof.
+	Proven(place string, cited *Run) bool
+}
+
+// Subject is what a question is about: the work tree of the place that asks, or a revision there.
+type Subject struct {
+	Place, Rev string
+	Content    Content
+}

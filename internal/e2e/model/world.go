@@ -1,0 +1,98 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// Served is the server's own checkout, and Origin the repository that all checkouts are clones of.
+const (
+	Served = "served"
+	Origin = "origin"
+)
+
+var (
+	// Places are the checkouts, each on a machine of its own.
+	Places = []string{Served, "laptop", "runner"}
+	// Tokens are the names of the team's tokens. Any may be used in any place.
+	Tokens = []string{"ann", "bob", "ci"}
+)
+
+// world is all that is true at one moment of a history.
+type world struct {
+	origin    Content
+	checkouts map[string]*checkout
+	// policies has the meaning of each readable configuration, by its text.
+	policies map[string]policy
+	// runs are in the order in which they really ended.
+	runs []*Run
+}
+
+// policy returns the served one, if that can be read.
+func (w *world) policy() (_ policy, readable bool) {
+	p, readable := w.policies[w.checkouts[Served].work[PolicyFile]]
+	return p, readable
+}
+
+type checkout struct {
+	place    string
+	branch   string
+	branches map[string]Content
+	work     Content
+	// stash was made on stashBase. It is nil if there is none.
+	stash, stashBase Content
+	// spool has the runs whose reports wait on this disk.
+	spool []*Run
+	// skew is how far the machine's clock is ahead.
+	skew time.Duration
+}
+
+func (c *checkout) head() Content { return c.branches[c.branch] }
+
+func (c *checkout) clean() bool { return c.work.Equal(c.head()) }
+
+// Run is one run of a command, as it really went.
+type Run struct {
+	// Number counts from 1, in the order of the runs' ends.
+	Number       int
+	Place, Token string
+	Command      string
+	Variant      string
+	// Only is the one file that it was narrowed to, if any.
+	Only     string
+	OnServer bool
+	// Offline says that the server could not be reached, so that the report waits on disk.
+	Offline bool
+	// Flaky says that something outside the content fails it.
+	Flaky bool
+	// Skew is how far its machine's clock was ahead.
+	Skew time.Duration
+	// Before and After are scripts that change the checkout during the run, on either side of its reading the files.
+	Before, After string
+	// Child is the run on the server whose result it took for its own.
+	Child *Run
+	// KeyUsedOn is the content of an attempt that broke off, and whose idempotency key this run tries again.
+	KeyUsedOn Content
+
+	// Content is what it started on.
+	Content   Content
+	Disturbed bool
+	Passed    bool
+
+	// senders are the tokens that have brought its report to the server, in order.
+	senders []string
+	// undated says that it waited on disk under a wrong clock or over a reboot, so that nobody can know when it ended.
+	undated bool
+}
+
+// speaksFor reports whether the run's result is one of a content.
+func (r *Run) speaksFor(content Content) bool {
+	return r.Content.Equal(content) && !r.Disturbed && (r.Child == nil || r.Child.speaksFor(content))
+}
+
+func (r *Run) heard() bool { return len(r.senders) > 0 }
+
+// forwarded reports whether a token other than its own has sent it.
+func (r *Run) forwarded() bool {
+	return slices.ContainsFunc(r.senders, func(token string) bool { return token != r.Token })
+}
