@@ -32,6 +32,7 @@ var moves = []struct {
 	{3, runNested},
 	{6, runDisturbed},
 	{14, flush},
+	{8, overtake},
 	{2, setClock},
 	{6, reboot},
 	{6, ask},
@@ -183,6 +184,30 @@ func (h *history) servePolicy(text, what string) bool {
 	h.note("the served configuration becomes %s", what)
 	h.driver.Shell(Served, script)
 	return ask(h)
+}
+
+// overtake has a report wait, under any clock and perhaps over a reboot, while the server hears of the opposite
+// result on the same content. Its steps seldom meet by chance.
+func overtake(h *history) bool {
+	waiting, prompt := h.newRun(), h.newRun()
+	elsewhere := h.checkouts[pick(h, Places...)]
+	if waiting == nil || elsewhere == h.here || !elsewhere.work.Equal(h.here.work) || !setClock(h) {
+		return false
+	}
+	waiting.Offline, waiting.Skew = true, h.here.skew
+	prompt.Place, prompt.Skew = elsewhere.place, elsewhere.skew
+	waiting.Flaky = h.oneIn(2)
+	prompt.Flaky = !waiting.Flaky
+	for _, r := range pick(h, []*Run{waiting, prompt}, []*Run{prompt, waiting}) {
+		h.here = h.checkouts[r.Place]
+		r.read(r.Content)
+		h.end(r)
+	}
+	h.here = h.checkouts[waiting.Place]
+	if h.oneIn(2) {
+		reboot(h)
+	}
+	return flush(h)
 }
 
 func flush(h *history) bool {
