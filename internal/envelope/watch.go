@@ -51,9 +51,11 @@ func (e *Envelope) startWatch(ctx context.Context, files []git.File) (end func()
 	}
 	opens, err := watch.Start(checkout.Root, checkout.Paths)
 	if err != nil {
+		checkout.Release()
 		return nil, err
 	}
 	return func() ([]string, error) {
+		defer checkout.Release()
 		opened, err := opens.Stop()
 		return opened, cmp.Or(span.Alone(), err)
 	}, nil

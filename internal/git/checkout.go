@@ -39,20 +39,24 @@ func (c *checkout) inTurn(ctx context.Context, work func() error) error {
 
 func (c *checkout) indexPath() string { return filepath.Join(c.scratch, "index") }
 
-// prepare gives s its location, its folder, and its own copy of the index.
-func (c *checkout) prepare(ctx context.Context, s *snapshot) error {
+// place gives s its location and its folder.
+func (c *checkout) place(ctx context.Context, s *snapshot) error {
 	return c.inTurn(ctx, func() error {
 		if err := c.relocate(ctx); err != nil {
 			return err
 		}
 		s.loc = c.loc
-		if err := s.makeFolder(c.scratch); err != nil {
-			return err
-		}
+		return s.makeFolder(c.scratch)
+	})
+}
+
+// prepare gives s its own copy of the index.
+func (c *checkout) prepare(ctx context.Context, s *snapshot) error {
+	return c.inTurn(ctx, func() error {
 		if err := c.lendIndex(ctx, s); err != nil {
 			return err
 		}
-		s.index, s.refreshes = c.index, c.index.refreshes
+		s.index, s.refreshes, s.version = c.index, c.index.refreshes, c.index.version
 		return nil
 	})
 }
@@ -107,7 +111,7 @@ func (c *checkout) lendIndex(ctx context.Context, s *snapshot) error {
 	if err != nil {
 		return err
 	}
-	if c.index.serves(version) && shareIndex(c.indexPath(), s.indexPath()) == nil {
+	if c.index.serves(version) && c.index.suits(s.known) && shareIndex(c.indexPath(), s.indexPath()) == nil {
 		return nil
 	}
 
@@ -117,6 +121,10 @@ func (c *checkout) lendIndex(ctx context.Context, s *snapshot) error {
 			return err
 		}
 	}
+	shielded, err := s.known.shield(ctx, s.git())
+	if err != nil {
+		return err
+	}
 	fresh, err := refreshIndex(ctx, s.git(), s.indexPath())
 	if err != nil {
 		return err
@@ -124,7 +132,7 @@ func (c *checkout) lendIndex(ctx context.Context, s *snapshot) error {
 	if err := shareIndex(s.indexPath(), c.indexPath()); err != nil {
 		return err
 	}
-	c.index = newIndexCopy(version, fresh)
+	c.index = newIndexCopy(version, fresh, s.known, shielded)
 	return nil
 }
 

@@ -23,7 +23,7 @@ type Listing struct {
 	Files  []File
 }
 
-// files lists a tree without its records folder.
+// files lists a tree without its records folder, which only the outermost repository has.
 func (s *snapshot) files(ctx context.Context, tree string) ([]File, error) {
 	git, err := s.gitWithObjects()
 	if err != nil {
@@ -33,7 +33,7 @@ func (s *snapshot) files(ctx context.Context, tree string) ([]File, error) {
 	files := make([]File, 0, strings.Count(out.stdout, "\x00"))
 	for _, record := range out.records() { // mode type id TAB path
 		about, path, _ := strings.Cut(record, "\t")
-		if isContent(path) {
+		if s.nested || isContent(path) {
 			files = append(files, File{Path: path, Mode: about[:len(modeGitlink)], Blob: about[strings.LastIndexByte(about, ' ')+1:]})
 		}
 	}

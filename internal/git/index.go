@@ -21,6 +21,8 @@ type indexCopy struct {
 	version               string
 	marks                 marks
 	paths, attributeFiles []string
+	knownKey              string // of the knowledge that it was made with
+	shield                shield
 	// Some entries were stripped of their times, which makes every status slower.
 	provisional bool
 	trees       cache[string]   // by commit
@@ -33,17 +35,23 @@ type indexCopy struct {
 	fastest   time.Duration // of its statuses
 }
 
-func newIndexCopy(version string, fresh refresh) *indexCopy {
+func newIndexCopy(version string, fresh refresh, known knowledge, shielded shield) *indexCopy {
 	paths := pathsOf(fresh.entries)
 	return &indexCopy{
-		version: version, marks: marksOf(fresh.entries), paths: paths, attributeFiles: attributeFiles(paths),
-		provisional: fresh.stripped, refreshed: time.Now(),
+		version: version, marks: marksOf(fresh.entries, shielded), paths: paths, attributeFiles: attributeFiles(paths),
+		provisional: fresh.stripped, refreshed: time.Now(), knownKey: known.key(), shield: shielded,
 	}
 }
 
 // serves reports whether this copy can stand for a version of the index. A provisional one is made anew after a second.
 func (c *indexCopy) serves(version string) bool {
 	return c != nil && c.version == version && (!c.provisional || time.Since(c.refreshed) < time.Second)
+}
+
+// suits reports whether a stamp with this knowledge can use the copy. One from
+// before a watch may still doubt files that the real index now vouches for.
+func (c *indexCopy) suits(known knowledge) bool {
+	return c.knownKey == known.key() || known.WatchID == "" && len(c.shield) == 0
 }
 
 // noteStatus records how long a status took, and reports whether a refresh
@@ -130,7 +138,6 @@ type refresh struct {
 
 // refreshIndex brings the file times in git's index, which is at path, up to date.
 func refreshIndex(ctx context.Context, git program, path string) (fresh refresh, err error) {
-	const clockLag = 20 * time.Millisecond // file times come from a coarser clock
 	began := time.Now().Add(-clockLag)
 	git = git.withSetting(keepMarks)
 	if _, err = git.run(ctx, "update-index", "-q", "--unmerged", "--ignore-submodules", "--force-write-index", "--refresh"); err != nil {
@@ -139,11 +146,10 @@ func refreshIndex(ctx context.Context, git program, path string) (fresh refresh,
 	if fresh.entries, err = listIndex(ctx, git); err != nil {
 		return fresh, err
 	}
-	if records := unsafeToTrust(fresh.entries, began); len(records) > 0 {
-		fresh.stripped = true
-		if _, err = git.withRecords(records).run(ctx, "update-index", "-z", "--index-info"); err != nil {
-			return fresh, err
-		}
+	records := unsafeToTrust(fresh.entries, began)
+	fresh.stripped = len(records) > 0
+	if err = enterRecords(ctx, git, records); err != nil {
+		return fresh, err
 	}
 	// A file may have been edited since git looked at it.
 	return fresh, os.Chtimes(path, time.Time{}, began)
@@ -157,7 +163,7 @@ func unsafeToTrust(entries []indexEntry, refreshed time.Time) (records []string)
 	second := refreshed.Unix()
 	for _, entry := range entries {
 		if entry.tag == tagPlain && entry.mode != modeGitlink && entry.changed >= second && entry.modified < second {
-			records = append(records, entry.mode+" "+entry.blob+"\t"+entry.path)
+			records = append(records, indexRecord(entry.mode, entry.blob, entry.path))
 		}
 	}
 	return records
@@ -170,8 +176,11 @@ type marks struct {
 	submodules      []string
 }
 
-func marksOf(entries []indexEntry) (m marks) {
+func marksOf(entries []indexEntry, shielded shield) (m marks) {
 	for _, entry := range entries {
+		if _, ours := shielded[entry.path]; ours {
+			continue
+		}
 		switch entry.tag {
 		case "S", "s":
 			m.skipWorktree = append(m.skipWorktree, strings.Clone(entry.path))

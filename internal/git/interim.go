@@ -64,7 +64,7 @@ func (v interval) isContent(name string) bool { return v.start.nested || isConte
 func (v interval) onDisk(name string) string { return filepath.Join(v.start.loc.Root, name) }
 
 // indexWritten is true after nearly every git command that writes a file of the work tree.
-func (v interval) indexWritten() bool { return v.start.index.version != v.end.index.version }
+func (v interval) indexWritten() bool { return v.start.version != v.end.version }
 
 func (v interval) rewritten() []string {
 	names := v.start.status.paths()

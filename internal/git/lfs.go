@@ -28,7 +28,7 @@ func (s *snapshot) lfsPointers(ctx context.Context) (pointers []string, _ error)
 		return nil, err
 	}
 	for _, name := range files {
-		if isPointer(filepath.Join(s.loc.Root, name)) {
+		if _, known := s.known.Files[name]; !known && isPointer(filepath.Join(s.loc.Root, name)) {
 			pointers = append(pointers, name)
 		}
 	}

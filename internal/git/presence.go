@@ -109,6 +109,7 @@ func liveMarkers(folder, checkoutKey string) (live []string, _ error) {
 		marker := flock.New(filepath.Join(folder, entry.Name()), flock.SetFlag(os.O_RDWR))
 		if crashed, _ := marker.TryLock(); crashed {
 			(&presence{marker}).leave()
+			_ = os.Remove(knowledgePath(folder, key)) // it is there only if the run was watched
 		} else if key == checkoutKey {
 			live = append(live, marker.Path())
 		}

@@ -43,6 +43,8 @@ type program struct {
 	stdin    []byte
 	// online lets git reach a remote.
 	online bool
+	// locksIndex has git asked to stop, not killed, so that it removes its lock.
+	locksIndex bool
 }
 
 func (p program) withEnv(env ...string) program {
@@ -111,7 +113,11 @@ func (p program) run(ctx context.Context, args ...string) (output, error) {
 		cmd.Stdin = bytes.NewReader(p.stdin)
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // with no terminal, ssh cannot wait for a password
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	signal := syscall.SIGKILL
+	if p.locksIndex {
+		signal = syscall.SIGTERM
+	}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, signal) }
 	cmd.WaitDelay = time.Second
 
 	err := cmd.Run()

@@ -52,7 +52,9 @@ type snapshot struct {
 	// repository lacks.
 	folder    string
 	index     *indexCopy
-	refreshes int // of the index, when it was lent
+	refreshes int       // of the index, when it was lent
+	version   string    // of the real index
+	known     knowledge // from a run that is watched now
 
 	status    *status
 	sawWrites bool                  // a file's times were not those in the index, or too recent to tell
@@ -65,10 +67,10 @@ type snapshot struct {
 	err  error
 }
 
-// snapshot reads the work tree. The caller frees the result.
-func (c *checkout) snapshot(ctx context.Context, why purpose, began time.Time) *snapshot {
+// snapshot reads the work tree. A nested one is given its share of the outer one's knowledge. The caller frees the result.
+func (c *checkout) snapshot(ctx context.Context, why purpose, began time.Time, known knowledge) *snapshot {
 	for attempt := 1; ; attempt++ {
-		s := &snapshot{purpose: why, nested: c.mustBeRoot, began: began}
+		s := &snapshot{purpose: why, nested: c.mustBeRoot, began: began, known: known}
 		s.err = c.fill(ctx, s)
 		if attempt == attempts || ctx.Err() != nil || !s.worthRetrying() {
 			return s
@@ -79,6 +81,15 @@ func (c *checkout) snapshot(ctx context.Context, why purpose, began time.Time) *
 }
 
 func (c *checkout) fill(ctx context.Context, s *snapshot) (err error) {
+	if err = c.place(ctx, s); err != nil {
+		return err
+	}
+	if !s.nested {
+		known, done := learnOfWatch(s.loc)
+		defer done()
+		s.known = known
+	}
+	s.known = s.known.stillTrue(s.loc.Root)
 	if err = c.prepare(ctx, s); err != nil {
 		return err
 	}
@@ -87,6 +98,7 @@ func (c *checkout) fill(ctx context.Context, s *snapshot) (err error) {
 	if err = s.readStatus(ctx); err != nil {
 		return err
 	}
+	s.addShielded()
 	c.keepFast(ctx, s, time.Since(began))
 	s.hidden, s.leftOut = s.index.marks.unwatched(s.loc.Root)
 	if err = c.readNested(ctx, s); err != nil {
@@ -119,8 +131,7 @@ func (s *snapshot) worthRetrying() bool {
 	if s.err != nil {
 		return true
 	}
-	version, err := indexVersion(s.realIndexPath())
-	return err != nil || version != s.index.version
+	return !s.isRealIndex(s.version)
 }
 
 // clean is nil where that is unknown.
@@ -183,10 +194,15 @@ func (s *snapshot) git() program {
 	return program{
 		dir:      s.loc.Root,
 		settings: slices.Concat(quietSettings, strictSettings),
-		// The ceiling keeps git out of an enclosing repository if this one breaks.
-		env: []string{"GIT_INDEX_FILE=" + s.indexPath(), "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.loc.Root)},
-	}.withSetting("lfs.storage=" + filepath.Join(s.folder, "lfs")) // even a status makes LFS write
+		env:      []string{"GIT_INDEX_FILE=" + s.indexPath(), s.ceiling()},
+	}.withSetting(s.lfsStorage())
 }
+
+// ceiling keeps git out of an enclosing repository if this one breaks.
+func (s *snapshot) ceiling() string { return "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.loc.Root) }
+
+// lfsStorage is a setting for any git that reads files: even a status makes LFS write.
+func (s *snapshot) lfsStorage() string { return "lfs.storage=" + filepath.Join(s.folder, "lfs") }
 
 // gitWithObjects also keeps the objects that git writes in the snapshot's folder.
 func (s *snapshot) gitWithObjects() (program, error) {

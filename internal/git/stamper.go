@@ -94,7 +94,7 @@ func (s *Stamper) snapshot(ctx context.Context, why purpose) *snapshot {
 	if s.closed.Load() {
 		return &snapshot{err: errors.New("git was not asked, as Majordomus is shutting down")}
 	}
-	return s.checkout.snapshot(ctx, why, time.Now())
+	return s.checkout.snapshot(ctx, why, time.Now(), knowledge{})
 }
 
 func (s *Stamper) describe(ctx context.Context, snap *snapshot) Stamp {

@@ -48,6 +48,16 @@ func (st *status) untracked() map[string]bool {
 	return paths
 }
 
+func (st *status) unstaged() map[string]bool {
+	paths := map[string]bool{}
+	for _, entry := range st.dirty {
+		if entry.unstaged {
+			paths[entry.path] = true
+		}
+	}
+	return paths
+}
+
 // readStatus runs `git status`. Of a submodule it asks only for the commit;
 // readNested looks inside. With errUnreadable comes what git could see.
 func readStatus(ctx context.Context, git program) (*status, error) {

@@ -20,7 +20,7 @@ func (s *snapshot) computeTree(ctx context.Context) (string, error) {
 		})
 	}
 
-	var remove, add []string
+	var remove, add, known []string
 	for _, entry := range s.status.dirty {
 		if !entry.unstaged {
 			continue
@@ -29,7 +29,9 @@ func (s *snapshot) computeTree(ctx context.Context) (string, error) {
 		if entry.mode == modeAbsent || entry.mode == modeGitlink {
 			remove = append(remove, entry.path)
 		}
-		if entry.mode != modeAbsent {
+		if record, isKnown := s.known.recordOf(entry); isKnown {
+			known = append(known, record)
+		} else if entry.mode != modeAbsent {
 			add = append(add, entry.path)
 		}
 	}
@@ -40,6 +42,10 @@ func (s *snapshot) computeTree(ctx context.Context) (string, error) {
 	if err := updateIndex(ctx, git, remove, "--force-remove"); err != nil {
 		return "", err
 	}
+	if err := enterRecords(ctx, git, known); err != nil {
+		return "", err
+	}
+	awaitFileClock(s.began) // so that a write after the hashing has a later time
 	if err := updateIndex(ctx, git, add, "--info-only", "--add", "--remove", "--replace"); err != nil {
 		return "", err
 	}
@@ -56,6 +62,17 @@ func updateIndex(ctx context.Context, git program, paths []string, options ...st
 	}
 	out, err := git.withRecords(paths).run(ctx, slices.Concat([]string{"update-index"}, options, []string{"-z", "--stdin"})...)
 	return cmp.Or(skippedFiles(out.stderr), err)
+}
+
+func indexRecord(mode, blob, path string) string { return mode + " " + blob + "\t" + path }
+
+// enterRecords sets entries, each an indexRecord, without looking at their files.
+func enterRecords(ctx context.Context, git program, records []string) error {
+	if len(records) == 0 {
+		return nil
+	}
+	_, err := git.withRecords(records).run(ctx, "update-index", "-z", "--index-info")
+	return err
 }
 
 // contentOf returns the id of a tree without its records folder.
