@@ -2,59 +2,147 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/docs"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/local/scaffold"
 )
 
+type initOptions struct{ update, hooks bool }
+
 func newInitCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var options initOptions
+	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write majordomus.yaml from what the repository has",
 		Long: `Write a first majordomus.yaml at the root of the repository, with the commands
-found in its Makefile, package.json, go.mod, Cargo.toml or pyproject.toml.
+found in its Makefile, package.json, go.mod, Cargo.toml or pyproject.toml. Each
+package of a workspace gets a check of its own, which runs only when the package
+or one that it depends on has changed.
 
-It needs no server, and never overwrites a file.`,
+It needs no server, and never replaces what people wrote.`,
+		Example: `  majordomus init
+  majordomus init --update   # after adding a package or a dependency
+  majordomus init --hooks    # push only what is proven`,
 		Args: needs(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return runInit(cmd.Context(), a) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return runInit(cmd.Context(), a, options) },
 	}
+	cmd.Flags().BoolVar(&options.update, "update", false, "add new packages and dependencies to the file that is there")
+	cmd.Flags().BoolVar(&options.hooks, "hooks", false, "add a pre-push hook that refuses commits that are not proven")
+	return cmd
 }
 
-func runInit(ctx context.Context, a *app) error {
+func runInit(ctx context.Context, a *app, options initOptions) error {
 	here, err := git.Locate(ctx, ".")
-	if fault.Is(err, fault.NotFound) {
+	if fault.Is(err, fault.NotFound) && !options.hooks {
 		here.Root, err = os.Getwd()
 	}
 	if err != nil {
 		return err
 	}
-	scaffold, err := config.Init(here.Root)
+	var result scaffold.Result
+	show := printWritten
+	switch {
+	case options.update:
+		result, err = scaffold.Update(ctx, here.Root, docs.ConfigSchema)
+		show = printUpdated
+	case options.hooks && scaffold.Exists(here.Root):
+		result, err = scaffold.Describe(here.Root)
+		show = func(*app, scaffold.Result) {}
+	default:
+		result, err = scaffold.Init(ctx, here.Root, docs.ConfigSchema)
+	}
 	if err != nil {
 		return err
 	}
-	if a.json {
-		return a.printValue(scaffold)
+	if !a.json {
+		show(a, result)
 	}
-
-	a.out.Linef("Wrote %s", scaffold.Path)
-	list := func(label string, names []string) {
-		if len(names) > 0 {
-			a.out.Line(terminal.Dim.Of(label), terminal.Plain.Of(strings.Join(names, ", ")))
+	if options.hooks {
+		if result.Hook, err = scaffold.AddHook(ctx, here.Root); err != nil {
+			return err
 		}
 	}
-	list("  from      ", scaffold.Sources)
-	list("  commands  ", scaffold.Commands)
-	list("  verify    ", scaffold.Verify)
-	if len(scaffold.Verify) == 0 {
-		a.err.Linef("Next: add your commands to it, then start `majordomus serve`.")
-	} else {
-		a.err.Linef("Next: commit it, start `majordomus serve`, and in another terminal try `majordomus run %s`.", scaffold.Verify[0])
+	if a.json {
+		err = a.printValue(result)
+	} else if options.hooks {
+		printHook(a, result.Hook)
 	}
-	return nil
+	if err == nil && result.NeedsAPerson() {
+		return exitUnmet
+	}
+	return err
+}
+
+func printWritten(a *app, result scaffold.Result) {
+	a.out.Linef("Wrote %s", result.Path)
+	list := func(label string, names []string) {
+		if len(names) > 0 {
+			a.out.Line(terminal.Dim.Of(label), terminal.Plain.Of(firstFew(names)))
+		}
+	}
+	list("  from      ", result.Sources)
+	list("  commands  ", result.Commands)
+	list("  verify    ", result.Verify)
+	if len(result.Verify) == 0 {
+		a.err.Linef("Next: add your checks to it and list them under `verify`, then run `majordomus verify`.")
+	} else {
+		a.err.Linef("Next: read it, commit it with %s, and run `majordomus verify`.", scaffold.SchemaFile)
+	}
+}
+
+func firstFew(names []string) string {
+	const most = 12
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+func printUpdated(a *app, result scaffold.Result) {
+	list := func(heading string, additions []scaffold.Addition) {
+		if len(additions) > 0 {
+			a.out.Linef("%s %s", heading, result.Path)
+		}
+		for _, addition := range additions {
+			a.out.Line(terminal.Dim.Of("  "+addition.Key+": "), terminal.Plain.Of(strings.Join(addition.Values, ", ")))
+		}
+	}
+	list("Added to", result.Added)
+	list("An anchor or a one-line mapping is in the way, so add these by hand to", result.ByHand)
+	if len(result.Added)+len(result.ByHand) == 0 {
+		a.out.Linef("Nothing is new for %s", result.Path)
+	}
+	if result.Schema != "" {
+		a.out.Linef("Wrote %s", result.Schema)
+	}
+	if len(result.Gone) > 0 {
+		a.err.Linef("The folder of %s is gone. Remove what you no longer need.", strings.Join(result.Gone, ", "))
+	}
+	if len(result.Added) > 0 {
+		a.err.Linef("Next: run `majordomus verify`.")
+	}
+}
+
+func printHook(a *app, hook *scaffold.Hook) {
+	switch hook.State {
+	case scaffold.HookWritten:
+		a.out.Linef("Wrote %s", hook.Path)
+	case scaffold.HookPresent:
+		a.out.Linef("%s already asks for proof", hook.Path)
+	case scaffold.HookDisabled:
+		a.out.Linef("Git passes over %s, which is not executable. Run `chmod +x` on it.", hook.Path)
+	case scaffold.HookForeign:
+		a.out.Linef("%s exists, and was left as it is. Add these lines at its top, or at the top of the script that it runs:", hook.Path)
+		for line := range strings.Lines("\n" + hook.Add) {
+			a.out.Linef("%s", strings.TrimSuffix(line, "\n"))
+		}
+	}
 }

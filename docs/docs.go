@@ -1,4 +1,4 @@
-// Package docs embeds the API's description, so that the server can serve it.
+// Package docs embeds the descriptions of the API and of majordomus.yaml.
 package docs
 
 import _ "embed"
@@ -10,3 +10,8 @@ var (
 	//go:embed generated/openapi.yaml
 	OpenAPIYAML []byte
 )
+
+// ConfigSchema is the JSON Schema of majordomus.yaml.
+//
+//go:embed generated/majordomus.schema.json
+var ConfigSchema []byte

@@ -13,3 +13,5 @@ func openAPIJSON(c *gin.Context) { c.Data(http.StatusOK, jsonType, docs.OpenAPIJ
 func openAPIYAML(c *gin.Context) {
 	c.Data(http.StatusOK, "application/yaml; charset=utf-8", docs.OpenAPIYAML)
 }
+
+func configSchema(c *gin.Context) { c.Data(http.StatusOK, jsonType, docs.ConfigSchema) }

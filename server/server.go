@@ -89,6 +89,7 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	router.GET("/swagger/*path", s.handle(newSwaggerUI().serve))
 	router.GET("/openapi.json", openAPIJSON)
 	router.GET("/openapi.yaml", openAPIYAML)
+	router.GET("/majordomus.schema.json", configSchema)
 	router.GET("/healthz", s.handle(s.health))
 	router.HEAD("/healthz", s.handle(s.health))
 

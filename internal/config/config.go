@@ -1,4 +1,4 @@
-// Package config reads majordomus.yaml, and writes a first one.
+// Package config reads majordomus.yaml.
 package config
 
 import (

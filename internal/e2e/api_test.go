@@ -175,7 +175,7 @@ func TestABrowserIsLedToTheCockpit(t *testing.T) {
 	equal(t, "an execution", p.Do("GET", "/executions/x-1", "", "Accept: text/html").Header.Get("Location"), "/cockpit/executions/x-1")
 	for path, want := range map[string]string{
 		"/cockpit/executions/x-1": `<base href="/cockpit/"`, "/swagger/": `id="swagger-ui"`, "/swagger/swagger-initializer.js": "openapi.json",
-		"/swagger/swagger-ui-bundle.js": "SwaggerUIBundle", "/openapi.yaml": "openapi: 3.0",
+		"/swagger/swagger-ui-bundle.js": "SwaggerUIBundle", "/openapi.yaml": "openapi: 3.0", "/majordomus.schema.json": `"shared_inputs"`,
 	} {
 		equal(t, path, strings.Contains(p.Do("GET", path, "").Body, want), true)
 	}

@@ -35,6 +35,9 @@ func generate(ctx context.Context) error {
 	capabilities := app.Catalogue(scratch).All().Items // an empty folder declares nothing
 	files := modulePages(capabilities)
 	files["cli.md"] = cliPage()
+	if files["majordomus.schema.json"], err = configSchema(); err != nil {
+		return err
+	}
 	if files["openapi.json"], files["openapi.yaml"], err = openAPI(ctx, scratch, capabilities); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package config_test
+package scaffold_test
 
 import (
 	"os"
@@ -11,34 +11,8 @@ import (
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/local/scaffold"
 )
-
-type files map[string]string
-
-func (f files) write(t *testing.T) string {
-	t.Helper()
-	root := t.TempDir()
-	for name, text := range f {
-		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return root
-}
-
-func initialise(t *testing.T, f files) (config.Scaffold, *config.Config) {
-	t.Helper()
-	root := f.write(t)
-	scaffold, err := config.Init(root)
-	if err != nil {
-		t.Fatal(err)
-	}
-	written, err := config.Load(root)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return scaffold, written
-}
 
 const makefile = `URL := http://localhost
 FLAGS ::= -v
@@ -82,14 +56,14 @@ func TestInitFindsTheCommandsOfARepository(t *testing.T) {
 		}},
 		"several": {
 			files{"Makefile": "build:\nfmt:\n", "package.json": `{"scripts": {"test": "jest"}}`, "go.mod": ""}, "Makefile package.json go.mod", "test go-test vet",
-			[]string{"build: make build", "fmt: make fmt (writes)", "test: npm run test", "go-test: go test ./...", "vet: go vet ./..."},
+			[]string{"build: make build", "fmt: make fmt (writes)", "test: npm run test", "go-test: go test -count=1 ./...", "vet: go vet ./..."},
 		},
 		"nothing": {files{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`}, "", "", []string{
 			"status: git status --short --branch", `log: git log --oneline -n "$PARAM_COUNT"`,
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			scaffold, written := initialise(t, c.files)
+			result, written := initialise(t, c.files)
 			var commands []string
 			for _, command := range written.Commands {
 				line := command.Name + ": " + command.Steps[0].Run.Script
@@ -104,8 +78,8 @@ func TestInitFindsTheCommandsOfARepository(t *testing.T) {
 			if !slices.Equal(commands, c.commands) || strings.Join(written.Verify, " ") != c.verify {
 				t.Errorf("got %q to verify with %q", commands, written.Verify)
 			}
-			if strings.Join(scaffold.Sources, " ") != c.sources || len(scaffold.Commands) != len(commands) || !slices.Equal(scaffold.Verify, written.Verify) {
-				t.Errorf("it reported %+v", scaffold)
+			if strings.Join(result.Sources, " ") != c.sources || len(result.Commands) != len(commands) || !slices.Equal(result.Verify, written.Verify) {
+				t.Errorf("it reported %+v", result)
 			}
 		})
 	}
@@ -120,8 +94,8 @@ func TestInitKeepsAnyTitleAsText(t *testing.T) {
 }
 
 func TestInitsCommentedExampleIsValid(t *testing.T) {
-	scaffold, _ := initialise(t, nil)
-	text, _ := os.ReadFile(scaffold.Path)
+	result, _ := initialise(t, nil)
+	text, _ := os.ReadFile(result.Path)
 	_, example, _ := strings.Cut(string(text), "  #\n")
 	if parse(t, "commands:\n"+strings.ReplaceAll("\n"+example, "\n  # ", "\n  ")).Command("release") == nil {
 		t.Errorf("no example in:\n%s", text)
@@ -129,16 +103,16 @@ func TestInitsCommentedExampleIsValid(t *testing.T) {
 }
 
 func TestInitNeverOverwrites(t *testing.T) {
-	root := files{config.FileName: "mine", "go.mod": ""}.write(t)
-	_, err := config.Init(root)
+	root := files{config.FileName: "mine", "go.mod": ""}.repository(t).Dir
+	_, err := scaffold.Init(t.Context(), root, schema)
 	if text, _ := os.ReadFile(filepath.Join(root, config.FileName)); !fault.Is(err, fault.Refused) || string(text) != "mine" {
 		t.Errorf("got %v, and the file reads %q", err, text)
 	}
 }
 
 func TestInitWritesNothingFromABrokenManifest(t *testing.T) {
-	root := files{"package.json": "{"}.write(t)
-	_, err := config.Init(root)
+	root := files{"package.json": "{"}.repository(t).Dir
+	_, err := scaffold.Init(t.Context(), root, schema)
 	if _, absent := os.Stat(filepath.Join(root, config.FileName)); !fault.Is(err, fault.InvalidInput) || absent == nil {
 		t.Errorf("got %v, and the file: %v", err, absent)
 	}

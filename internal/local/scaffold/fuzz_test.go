@@ -1,0 +1,24 @@
+package scaffold
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func FuzzWhatInitFindsIsOnlyPlainWords(f *testing.F) {
+	f.Add(".PHONY: test\ntest lint: a ## Run\n\tgo test\nA := b:c\n")
+	f.Add(`{"scripts": {"test:unit": "vitest", "format": "prettier"}, "packageManager": "pnpm@9"}`)
+	f.Add("[tool.pytest.ini_options]\n[tool.ruff]\n")
+	empty := tree{root: f.TempDir()}
+	f.Fuzz(func(t *testing.T, text string) {
+		var manifest jsPackage
+		_ = json.Unmarshal([]byte(text), &manifest) // other text has no scripts
+		for _, d := range slices.Concat(makeDrafts(empty, text), manifest.drafts("npm"), pythonDrafts(empty, text)) {
+			if strings.ContainsAny(d.run, "\n;&|$`<>\"'\\") {
+				t.Errorf("%q means more to a shell", d.run)
+			}
+		}
+	})
+}

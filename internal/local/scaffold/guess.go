@@ -1,0 +1,46 @@
+package scaffold
+
+import (
+	"regexp"
+	"strings"
+)
+
+// words matches a name in which one of the alternatives stands between hyphens.
+func words(alternatives string) *regexp.Regexp {
+	return regexp.MustCompile(`(^|-)(` + alternatives + `)(-|$)`)
+}
+
+// What a target's name says about it.
+var (
+	// A target with any other character might not be one word to the shell.
+	plainTarget = regexp.MustCompile(`^[A-Za-z][\w:./-]*$`)
+	separators  = regexp.MustCompile(`[^a-z0-9]+`)
+
+	endlessName = words(`watch|dev|serve|preview|repl|shell|console|interactive`)
+	starterName = regexp.MustCompile(`^((start|run|server|storybook|debug|help)(-|$)|(.*-)?up$)`)
+	testingName = words(`tests?|lint|check|verify|build`)
+	lookingName = words(`check|verify|diff`)
+	writerName  = words(`fmt|format|prettier|fix|tidy|gen|generate|codegen|bump|update|upgrade|vendor|clean|release`)
+	adminName   = words(`deploy|publish|release|push|install|uninstall|migrate|destroy`)
+	checkName   = regexp.MustCompile(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format)-check|check-(fmt|format))$`)
+)
+
+// guess drafts a command from a target of a task runner, going by its name. It
+// declines one that would never end.
+func guess(runner, target string) (d draft, ok bool) {
+	name := slug(target)
+	if !plainTarget.MatchString(target) || endlessName.MatchString(name) || starterName.MatchString(name) && !testingName.MatchString(name) {
+		return draft{}, false
+	}
+	return draft{
+		name:   name,
+		run:    runner + " " + target,
+		check:  checkName.MatchString(name),
+		writes: writerName.MatchString(name) && !lookingName.MatchString(name),
+		admin:  adminName.MatchString(name),
+	}, true
+}
+
+func slug(text string) string {
+	return strings.Trim(separators.ReplaceAllString(strings.ToLower(text), "-"), "-")
+}
