@@ -321,6 +321,7 @@ func TestARunThatCannotSayThatItHasBegunIsNotWatched(t *testing.T) {
 }
 
 // BenchmarkWatchReads times all that the watch adds around a run, with every file outside the inputs.
+// x-status is that time over the time of a plain `git status`, made in turn with it.
 func BenchmarkWatchReads(b *testing.B) {
 	for _, count := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(count, " files"), func(b *testing.B) {
@@ -334,13 +335,20 @@ func BenchmarkWatchReads(b *testing.B) {
 			e := InFolder(b.Context(), repo.Dir)
 			defer e.Close()
 			files := outsideAPI(b, e)
+			var statuses time.Duration
 			for b.Loop() {
 				leave := e.occupy()
 				if opened, whyUnknown := e.watchReads(b.Context(), files)(); len(opened) > 0 || whyUnknown != "" {
 					b.Fatal(opened, whyUnknown)
 				}
 				leave()
+				b.StopTimer()
+				began := time.Now()
+				repo.Git("status")
+				statuses += time.Since(began)
+				b.StartTimer()
 			}
+			b.ReportMetric(float64(b.Elapsed())/float64(statuses), "x-status")
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -164,9 +165,30 @@ func TestAnOverflowMakesTheAnswerUnknown(t *testing.T) {
 	}
 }
 
+// The test runs itself again in a user namespace, where it can lower the limit for itself alone.
 func TestRunningOutOfWatchesNamesTheSetting(t *testing.T) {
-	if err := cannotWatch("lib", unix.ENOSPC); !strings.Contains(err.Error(), "max_user_watches") {
-		t.Fatalf("the error is %v", err)
+	const insideVariable = "TEST_IN_NAMESPACE"
+	if os.Getenv(insideVariable) != "" {
+		if err := os.WriteFile("/proc/sys/user/max_inotify_watches", []byte("2"), 0); err != nil {
+			t.Skipf("the limit cannot be lowered: %v", err)
+		}
+		if _, err := Start(newTree(t, watchedPaths...), watchedPaths); err == nil || !strings.Contains(err.Error(), "max_user_watches") {
+			t.Fatalf("the error is %v", err)
+		}
+		return
+	}
+	inside := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	inside.Env = append(os.Environ(), insideVariable+"=1")
+	inside.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+	out, err := inside.CombinedOutput()
+	if inside.Process == nil || strings.Contains(string(out), "SKIP") {
+		t.Skipf("this system gives no user namespace with its own limits: %v\n%s", err, out)
+	} else if err != nil {
+		t.Fatalf("%v\n%s", err, out)
 	}
 }
 
