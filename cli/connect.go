@@ -6,6 +6,8 @@ import (
 	"os"
 	"time"
 
+	application "github.com/majordomus/majordomus/internal/app"
+
 	"github.com/majordomus/majordomus/internal/feature/command"
 	"github.com/majordomus/majordomus/internal/local/report"
 
@@ -19,6 +21,20 @@ import (
 
 // rootCommitTimeout keeps a very long history from holding up every call.
 const rootCommitTimeout = 2 * time.Second
+
+// noServer says that none is named, and none runs for the repository.
+type noServer struct{ error }
+
+func (n noServer) Unwrap() error { return n.error }
+
+// namesServer reports whether a flag, the environment or a login says which server is meant.
+func (a *app) namesServer(site application.Site) bool {
+	if a.url != "" || os.Getenv("MAJORDOMUS_URL") != "" || site.Git == nil {
+		return true
+	}
+	login, err := client.LoadLogin(site.Git.CommonDir)
+	return err != nil || (login.URL != "" && !login.Local)
+}
 
 // connect finds the server and returns its client. It makes no call.
 func (a *app) connect(ctx context.Context) (*client.Client, error) {
@@ -62,8 +78,8 @@ func (a *app) connectFrom(ctx context.Context, dir string, options client.Option
 		options.Relocate = func() (string, bool) { return client.Discover(here.CommonDir) }
 		var running bool
 		if address, running = options.Relocate(); !running {
-			return nil, fault.New(fault.Unavailable, "no server is running for %s", here.Root).
-				Suggest("Start one with `majordomus serve`, or name one with `majordomus login URL`, --url or MAJORDOMUS_URL.")
+			return nil, noServer{fault.New(fault.Unavailable, "no server is running for %s", here.Root).
+				Suggest("Start one with `majordomus serve`, or name one with `majordomus login URL`, --url or MAJORDOMUS_URL.")}
 		}
 	}
 	options.Token = cmp.Or(options.Token, login.TokenFor(here.CommonDir, address))

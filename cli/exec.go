@@ -81,7 +81,7 @@ Its report waits on disk, and goes up with the next exec or with --flush.`,
 func (a *app) reporter(ctx context.Context, kind execution.ActorKind) (*report.Reporter, error) {
 	site, err := application.FindSite(ctx, ".", "")
 	return &report.Reporter{
-		Root: site.Root, Folder: report.FolderIn(site.Data), Environ: os.Environ(),
+		Root: site.Root, Folder: report.FolderIn(site.Data), Environ: os.Environ(), NamesNoServer: !a.namesServer(site),
 		Token:   func() string { return tokenIn(ctx, site.Root) },
 		Connect: func(ctx context.Context) (*client.Client, error) { return a.connectAs(ctx, client.Options{Kind: kind}) },
 	}, err

@@ -70,9 +70,11 @@ comes from MAJORDOMUS_TOKEN or that login.`,
 
 	root.AddCommand(
 		newInitCommand(a),
+		newVerifyCommand(a),
 		newRunCommand(a),
 		newExecCommand(a),
 		newVerifiedCommand(a),
+		newEvidenceCommand(a),
 		newExecutionsCommand(a),
 		newStartCommand(a),
 		newCheckCommand(a),

@@ -68,6 +68,7 @@ func runRun(ctx context.Context, a *app, opts runOptions) error {
 		return err
 	}
 	r := &run{app: a, server: server, capability: described.Value}
+	r.conclude = r.printResult
 	input, err := buildInput(r.capability, opts.fields, opts.assignments)
 	if err != nil {
 		return err
@@ -84,6 +85,8 @@ type run struct {
 	*app
 	server     *client.Client
 	capability capability.Descriptor
+	// conclude prints the result, given the execution as its events told it.
+	conclude func(context.Context, execution.Execution) error
 }
 
 func (r *run) detach(ctx context.Context, request execution.Request) error {
@@ -166,8 +169,7 @@ func (r *run) startAndWatch(ctx context.Context, request execution.Request, id c
 	return r.conclude(ctx, x)
 }
 
-// conclude prints the result of x, which is the execution as its events told it.
-func (r *run) conclude(ctx context.Context, x execution.Execution) error {
+func (r *run) printResult(ctx context.Context, x execution.Execution) error {
 	if r.json {
 		record, err := r.server.Wait(ctx, x.ID)
 		if err != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/git"
+
 	"github.com/majordomus/majordomus/internal/local/checkout"
 
 	"github.com/majordomus/majordomus/cli/terminal"
@@ -113,6 +115,6 @@ func (r *run) warnOfOtherContent(ctx context.Context, served execution.Repositor
 
 // contentOf returns the id of a checkout's content, or "" if it is unknown.
 func contentOf(ctx context.Context, here checkout.Checkout) string {
-	_, content, _ := here.Resolve(ctx, "")
-	return content
+	listing, _ := git.ListIn(ctx, cmp.Or(here.Root(), "."), "", false)
+	return listing.Content
 }

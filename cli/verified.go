@@ -5,87 +5,149 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/majordomus/majordomus/internal/feature/verified"
-	"github.com/majordomus/majordomus/internal/local/checkout"
-
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/local/checkout"
 )
 
+type verifiedOptions struct {
+	checkout.Question
+	rev   string
+	local bool
+}
+
 func newVerifiedCommand(a *app) *cobra.Command {
-	var rev string
+	var opts verifiedOptions
 	cmd := &cobra.Command{
 		Use:   "verified [NAME...]",
-		Short: "Ask whether commands have passed on exactly this content",
-		Long: `Ask whether commands have passed on exactly the content of this work tree, or of
-REV here, whichever checkout they ran in. The default is the server's ` + "`verify:`" + `
-list, and NAME@VARIANT asks for a variant.
+		Short: "Ask whether this content is proven, and run nothing",
+		Long: `Ask whether commands have passed on the content of this work tree, or of REV
+here, whichever checkout they ran in. A pass on other content with the same
+inputs is shown as carried. The default is the server's ` + "`verify:`" + ` list, and
+NAME@VARIANT asks for a variant.
 
 The exit code is 0 for yes, and 10 for no or unknown.`,
 		Example: `  majordomus verified
-  majordomus verified test lint --rev HEAD
+  majordomus verified --gate merge --rev HEAD
   majordomus verified test@linux test@macos`,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if cmd.Flags().Changed("rev") && rev == "" {
-				return usageError(cmd, "--rev is empty")
+			if err := refuseEmpty(cmd, "rev", "gate"); err != nil {
+				return err
 			}
-			return a.verified(cmd.Context(), names, rev)
+			opts.Checks = names
+			return a.verified(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().StringVar(&rev, "rev", "", "ask about the commit `REV` of this checkout, and not its work tree")
+	flags := cmd.Flags()
+	flags.StringVar(&opts.rev, "rev", "", "ask about the commit `REV` of this checkout, and not its work tree")
+	flags.StringVar(&opts.Gate, "gate", "", "go by the gate `NAME`")
+	flags.BoolVar(&opts.local, "local", false, "with no server named or running, ask this repository's own record")
 	return cmd
 }
 
-func (a *app) verified(ctx context.Context, names []string, rev string) error {
-	here := checkout.Here(ctx)
-	commit, content, err := here.Resolve(ctx, rev)
-	if err != nil {
-		return err
+// refuseEmpty keeps an unset variable in a script from turning a question into an easier one.
+func refuseEmpty(cmd *cobra.Command, flags ...string) error {
+	for _, name := range flags {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return usageError(cmd, "--%s is empty", name)
+		}
 	}
-	server, err := a.connect(ctx)
-	if err != nil {
-		return err
-	}
-	reply, err := here.VerifiedAt(ctx, server, commit, verified.Input{Content: content, Command: names})
+	return nil
+}
+
+func (a *app) verified(ctx context.Context, opts verifiedOptions) error {
+	answer, err := a.askVerified(ctx, opts)
 	if err != nil {
 		return err
 	}
 	if a.json {
-		err = a.printJSON(reply.JSON)
+		err = a.printValue(answer)
 	} else {
-		a.printVerified(reply.Value, cmp.Or(rev, "this work tree"))
+		a.printVerified(answer, cmp.Or(opts.rev, "this work tree"))
 	}
-	for _, diagnostic := range reply.Value.Diagnostics {
+	for _, diagnostic := range answer.Diagnostics {
 		a.printDiagnostic(diagnostic)
 	}
-	if err != nil || reply.Value.Verified {
+	if err != nil || answer.Verified {
 		return err
 	}
-	if rev == "" {
-		if head, err := here.Verified(ctx, server, verified.Input{Rev: "HEAD", Command: names}); err == nil && head.Value.Verified {
+	if opts.rev == "" {
+		opts.rev = "HEAD"
+		if head, err := a.askVerified(ctx, opts); err == nil && head.Verified {
 			a.note(terminal.Plain.Of("HEAD is verified (`--rev HEAD`). `git status` shows how this work tree differs: have git ignore what a run leaves behind."))
 		}
 	}
 	return exitUnmet
 }
 
-func (a *app) printVerified(answer evidence.Answer, subject string) {
+func (a *app) askVerified(ctx context.Context, opts verifiedOptions) (answer *evidence.Answer, _ error) {
+	content, err := checkout.Here(ctx).Describe(ctx, opts.rev)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	ask := func(server *client.Client) (err error) {
+		answer, err = content.Verified(ctx, server, opts.Question)
+		return err
+	}
+	if opts.local {
+		reporter, err := a.reporter(ctx, execution.ViaCLI)
+		if err != nil {
+			return nil, err
+		}
+		err = (&record{reporter: reporter, kind: execution.ViaCLI}).Use(ctx, ask)
+		return answer, err
+	}
+	server, err := a.connect(ctx)
+	if err == nil {
+		err = ask(server)
+	}
+	return answer, err
+}
+
+func (a *app) printHeadline(answer *evidence.Answer, subject string) {
 	headline := terminal.Green.Of("Verified")
 	if !answer.Verified {
 		headline = terminal.Red.Of("Not verified")
 	}
-	a.out.Line(headline, terminal.Plain.Of(": "+subject), terminal.Dim.Of(fmt.Sprintf(" (content %.7s)", answer.Content)))
+	about := fmt.Sprintf("content %.7s", answer.Content)
+	if answer.Gate != "" {
+		about += ", gate " + answer.Gate
+	}
+	a.out.Line(headline, terminal.Plain.Of(": "+subject), terminal.Dim.Of(" ("+about+")"))
+}
+
+func (a *app) printVerified(answer *evidence.Answer, subject string) {
+	a.printHeadline(answer, subject)
 	for _, command := range answer.Commands {
 		line := []terminal.Span{terminal.Red.Of("  ✗ "), terminal.Bold.Of(command.Name), terminal.Plain.Of(": " + command.Reason)}
-		if command.Verified {
+		if command.Verified && command.Basis == evidence.Inputs {
+			line[0], line[2] = terminal.Cyan.Of("  ≈ "), terminal.Plain.Of(" is carried from "+command.ExecutionID+", which had the same inputs")
+		} else if command.Verified {
 			line[0], line[2] = terminal.Green.Of("  ✓ "), terminal.Plain.Of(" passed in "+command.ExecutionID)
 		}
 		if command.Flaky {
 			line = append(line, terminal.Yellow.Of(" (flaky: it has both passed and failed here)"))
 		}
+		if note := redefinition(command); note != "" {
+			line = append(line, terminal.Yellow.Of(" ("+note+")"))
+		}
 		a.out.Line(line...)
 		a.printParagraph("    ", command.Suggestion)
+	}
+}
+
+func redefinition(command evidence.Command) string {
+	switch {
+	case command.Accepted:
+		return "redefined, and accepted"
+	case command.Redefined:
+		return "redefined"
+	default:
+		return ""
 	}
 }

@@ -2,3 +2,25 @@
 
 -- The report waited on disk, and another token than its own sent it.
 ALTER TABLE verdicts ADD COLUMN forwarded INTEGER NOT NULL DEFAULT 0;
+
+-- What carries a verdict to other content. The digests are empty where they are unknown.
+ALTER TABLE verdicts ADD COLUMN fingerprint TEXT NOT NULL DEFAULT '';
+ALTER TABLE verdicts ADD COLUMN definition TEXT NOT NULL DEFAULT '';
+ALTER TABLE verdicts ADD COLUMN inputs TEXT NOT NULL DEFAULT '';
+ALTER TABLE verdicts ADD COLUMN as_served INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE verdicts ADD COLUMN watched INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE verdicts ADD COLUMN undeclared INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE verdicts ADD COLUMN checkout TEXT NOT NULL DEFAULT '';   -- host:path, for a run with a fingerprint
+ALTER TABLE verdicts ADD COLUMN remembered TEXT NOT NULL DEFAULT ''; -- where its undeclared reads stop others from carrying
+ALTER TABLE verdicts ADD COLUMN retracted INTEGER NOT NULL DEFAULT 0;
+
+CREATE INDEX verdicts_by_fingerprint ON verdicts (fingerprint, command) WHERE fingerprint != '';
+CREATE INDEX verdicts_remembered ON verdicts (command) WHERE remembered != '';
+CREATE INDEX verdicts_passed ON verdicts (command, finished_at) WHERE passed AND definition != '';
+
+CREATE TABLE accepted_definitions (
+    command    TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    ruling     TEXT NOT NULL, -- JSON
+    PRIMARY KEY (command, definition)
+) STRICT, WITHOUT ROWID;

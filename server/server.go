@@ -115,6 +115,10 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	api.GET("/queues", s.handle(s.listQueues))
 
 	api.GET("/verified", s.handle(s.verified))
+	api.POST("/verify", s.handle(s.runVerify))
+	api.POST("/evidence/accept", s.handle(s.acceptDefinition))
+	api.POST("/evidence/retract", s.handle(s.retractRun))
+	api.POST("/evidence/forget", s.handle(s.forgetReads))
 	api.POST("/executions", s.handle(s.startExecution))
 	api.GET("/executions", s.handle(s.listExecutions))
 	api.GET("/executions/:id", s.handle(s.getExecution))

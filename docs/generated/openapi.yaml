@@ -117,7 +117,7 @@ components:
         capability:
           type: string
         definitions:
-          description: The served majordomus.yaml, whose definition of the command counts.
+          description: "The majordomus.yaml whose definition of the command counts: the served one, or one with a definition that verify.run allows."
           type: string
         id:
           description: The execution's id.
@@ -125,6 +125,11 @@ components:
         input: {}
         revision:
           $ref: "#/components/schemas/Revision"
+        withheld:
+          description: Variables that the served file keeps from this command, whatever `definitions` says.
+          items:
+            type: string
+          type: array
       required:
       - capability
       - definitions
@@ -156,6 +161,14 @@ components:
             $ref: "#/components/schemas/DirtyFile"
           type: array
       type: object
+    Basis:
+      enum:
+      - exact
+      - inputs
+      type: string
+      x-enum-varnames:
+      - Exact
+      - Inputs
     CI:
       properties:
         head_commit:
@@ -186,6 +199,9 @@ components:
           $ref: "#/components/schemas/CapabilityKind"
         output_schema:
           description: A JSON Schema.
+        people_only:
+          description: "Only a person may call it: not over MCP, and not from a running command."
+          type: boolean
         queue:
           description: It runs on a worker of this queue.
           type: string
@@ -571,11 +587,21 @@ components:
       type: object
     EventData:
       properties:
+        accepted:
+          allOf:
+          - $ref: "#/components/schemas/Ruling"
+          description: An admin has accepted its definition, then or since.
         actor:
           allOf:
           - $ref: "#/components/schemas/Actor"
           description: "cancelling: who asked."
         checkout:
+          type: string
+        defined_as_served:
+          description: The served majordomus.yaml defined its command the same way when it ended.
+          type: boolean
+        definition_digest:
+          description: The digest of the command's definition, with its needs'.
           type: string
         diagnostic:
           allOf:
@@ -588,8 +614,14 @@ components:
         evidence:
           description: It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too.
           type: boolean
+        fingerprint:
+          description: Equal wherever the command has the same definition and the same inputs. Absent for a command with no inputs.
+          type: string
         host:
           description: "started: where, and under which worker's token, if that was not known before."
+          type: string
+        inputs_digest:
+          description: The digest of its input patterns. An undeclared read is remembered for as long as that stays.
           type: string
         leaned_on:
           description: A run of other content that it started, and whose result it may have taken for its own.
@@ -618,6 +650,16 @@ components:
         text:
           description: "log: a piece of output that splits no character. Bytes that are not UTF-8 read as U+FFFD."
           type: string
+        undeclared_count:
+          type: integer
+        undeclared_reads:
+          description: The first 200 files of the content that were opened outside its inputs. With any, its pass does not carry.
+          items:
+            type: string
+          type: array
+        watched:
+          description: Every file that it opened was seen.
+          type: boolean
         worker:
           type: string
       type: object
@@ -661,6 +703,10 @@ components:
       - EventFailed
     Execution:
       properties:
+        accepted:
+          allOf:
+          - $ref: "#/components/schemas/Ruling"
+          description: An admin has accepted its definition, then or since.
         actor:
           $ref: "#/components/schemas/Actor"
         capability:
@@ -680,6 +726,12 @@ components:
         custom_input:
           description: Some parameter of a command was not at its default.
           type: boolean
+        defined_as_served:
+          description: The served majordomus.yaml defined its command the same way when it ended.
+          type: boolean
+        definition_digest:
+          description: The digest of the command's definition, with its needs'.
+          type: string
         diagnostics:
           items:
             $ref: "#/components/schemas/Diagnostic"
@@ -694,6 +746,9 @@ components:
         evidence:
           description: It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too.
           type: boolean
+        fingerprint:
+          description: Equal wherever the command has the same definition and the same inputs. Absent for a command with no inputs.
+          type: string
         finished_at:
           format: date-time
           type: string
@@ -708,6 +763,9 @@ components:
           type: string
         input:
           description: The input as it was given, with secrets masked.
+        inputs_digest:
+          description: The digest of its input patterns. An undeclared read is remembered for as long as that stays.
+          type: string
         leaned_on:
           description: A run of other content that it started, and whose result it may have taken for its own.
           type: string
@@ -740,6 +798,10 @@ components:
           allOf:
           - $ref: "#/components/schemas/Repository"
           description: Absent until it starts to run.
+        retracted:
+          allOf:
+          - $ref: "#/components/schemas/Ruling"
+          description: An admin has withdrawn it, so it says nothing.
         revision:
           allOf:
           - $ref: "#/components/schemas/Revision"
@@ -759,9 +821,19 @@ components:
           type: string
         title:
           type: string
+        undeclared_count:
+          type: integer
+        undeclared_reads:
+          description: The first 200 files of the content that were opened outside its inputs. With any, its pass does not carry.
+          items:
+            type: string
+          type: array
         variant:
           description: What sets this run apart from others of its command, such as linux.
           type: string
+        watched:
+          description: Every file that it opened was seen.
+          type: boolean
         worker:
           type: string
       required:
@@ -983,6 +1055,26 @@ components:
       - outcome
       - refused
       type: object
+    NearestPass:
+      properties:
+        changed:
+          description: The first 20 of its inputs that differ. Absent where git cannot tell.
+          items:
+            type: string
+          type: array
+        changed_count:
+          type: integer
+        commit:
+          type: string
+        definition_changed:
+          description: The command is defined differently now.
+          type: boolean
+        execution_id:
+          type: string
+      required:
+      - commit
+      - execution_id
+      type: object
     NewToken:
       properties:
         created_at:
@@ -1173,6 +1265,9 @@ components:
           items:
             type: string
           type: array
+        failed_validation:
+          description: Set if the newest run of its validation that counts has failed, whatever its evidence says.
+          type: string
         findings:
           description: What plan.validate finds in its file.
           items:
@@ -1888,10 +1983,16 @@ components:
         custom_input:
           description: Some parameter was not at its default. If absent, any input counts as that.
           type: boolean
+        definition_digest:
+          description: The digest of the command's definition, with its needs'.
+          type: string
         effect:
           allOf:
           - $ref: "#/components/schemas/Effect"
           description: The default is read for a command. exec is always repository_mutation.
+        fingerprint:
+          description: Equal wherever the command has the same definition and the same inputs. Absent for a command with no inputs.
+          type: string
         forwarded:
           description: The report waited on disk, and this token is not the one that it ran under. It gains no trust from this one.
           type: boolean
@@ -1900,6 +2001,9 @@ components:
         host:
           type: string
         input: {}
+        inputs_digest:
+          description: The digest of its input patterns. An undeclared read is remembered for as long as that stays.
+          type: string
         replaces:
           description: The lost execution that this report is sent again for.
           type: string
@@ -1962,9 +2066,19 @@ components:
           allOf:
           - $ref: "#/components/schemas/State"
           description: succeeded, failed or cancelled.
+        undeclared_count:
+          type: integer
+        undeclared_reads:
+          description: The first 200 files of the content that were opened outside its inputs. With any, its pass does not carry.
+          items:
+            type: string
+          type: array
         waited_ms:
           description: How long ago the run ended, by a clock that cannot be set. Without it, a report that is late cannot outweigh a failure.
           type: integer
+        watched:
+          description: Every file that it opened was seen.
+          type: boolean
       required:
       - state
       type: object
@@ -2018,7 +2132,7 @@ components:
           description: The name of the repository's folder.
           type: string
         partial:
-          description: Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+          description: Part of the content was not checked out, as in a sparse checkout, an empty submodule or LFS pointers.
           type: boolean
         redefined:
           description: The command that ran is the served one, and this content defines it differently, or not at all.
@@ -2082,7 +2196,7 @@ components:
           description: The name of the repository's folder.
           type: string
         partial:
-          description: Part of the content was not checked out, as in a sparse checkout or an empty submodule.
+          description: Part of the content was not checked out, as in a sparse checkout, an empty submodule or LFS pointers.
           type: boolean
         redefined:
           description: The command that ran is the served one, and this content defines it differently, or not at all.
@@ -2206,6 +2320,23 @@ components:
       - Fail
       - Skipped
       - Unknown
+    Ruling:
+      properties:
+        at:
+          format: date-time
+          type: string
+        by:
+          type: string
+        execution_id:
+          description: The execution that recorded it.
+          type: string
+        why:
+          type: string
+      required:
+      - at
+      - by
+      - execution_id
+      type: object
     ScopedTask:
       properties:
         branch:
@@ -2590,6 +2721,11 @@ components:
       type: object
     Verification:
       properties:
+        carried:
+          description: The checks that did not run on the task's content, but on another with the same inputs.
+          items:
+            type: string
+          type: array
         command:
           type: string
         execution_id:
@@ -2619,6 +2755,14 @@ components:
           items:
             $ref: "#/components/schemas/Diagnostic"
           type: array
+        gate:
+          description: Absent for the top-level one.
+          type: string
+        gates:
+          description: The gates that the policy declares.
+          items:
+            type: string
+          type: array
         verified:
           description: Every command is verified.
           type: boolean
@@ -2630,8 +2774,23 @@ components:
       type: object
     VerifiedCommand:
       properties:
+        accepted:
+          description: An admin has accepted that definition.
+          type: boolean
+        actor:
+          type: string
+        basis:
+          allOf:
+          - $ref: "#/components/schemas/Basis"
+          description: Absent where no run decides.
+        definition_digest:
+          description: Of the content's definition, where that is redefined.
+          type: string
         execution_id:
           description: The evidence that decides. Absent if there is none.
+          type: string
+        finished_at:
+          format: date-time
           type: string
         flaky:
           description: Some variant has both passed and failed on this content.
@@ -2639,14 +2798,31 @@ components:
         name:
           description: As it was asked for.
           type: string
+        nearest_pass:
+          allOf:
+          - $ref: "#/components/schemas/NearestPass"
+          description: The latest pass on other content, where none counts on this one.
+        ran:
+          description: "Only from `verify` and verify.run: this call ran it."
+          type: boolean
         reason:
           description: Why it is not verified.
           type: string
+        redefined:
+          description: The content defines it otherwise than both the served file and its own merge base with the default branch.
+          type: boolean
+        source:
+          $ref: "#/components/schemas/Source"
         state:
           $ref: "#/components/schemas/CheckState"
         suggestion:
           description: What to run.
           type: string
+        undeclared_reads:
+          description: The files outside its inputs that keep its passes from carrying.
+          items:
+            type: string
+          type: array
         variants:
           description: The latest evidence of each variant that was seen.
           items:
@@ -2654,15 +2830,25 @@ components:
           type: array
         verified:
           type: boolean
+        watched:
+          description: Every file that the run opened was seen.
+          type: boolean
+        will_not_carry:
+          description: Why a pass on this content will not carry to another with the same inputs.
+          type: string
       required:
       - flaky
       - name
+      - redefined
       - state
       - variants
       - verified
+      - watched
       type: object
     VerifiedVariant:
       properties:
+        basis:
+          $ref: "#/components/schemas/Basis"
         execution_id:
           type: string
         flaky:
@@ -2673,6 +2859,7 @@ components:
           description: Absent for runs without one.
           type: string
       required:
+      - basis
       - execution_id
       - flaky
       - passed
@@ -2990,6 +3177,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -3088,6 +3287,122 @@ paths:
       summary: Follow what changes
       tags:
       - server
+  /evidence/accept:
+    post:
+      description: "Lets one definition of a command count under a gate with `definitions: served`, and lets verify.run run it. Needs the role admin."
+      operationId: evidence.accept
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                command:
+                  description: The command's name.
+                  type: string
+                digest:
+                  description: The definition_digest, as a run or a verified answer has it.
+                  type: string
+                id:
+                  description: An execution whose definition to accept. Give this, or command and digest.
+                  type: string
+                why:
+                  description: The reason, which stays on its runs.
+                  maxLength: 2000
+                  type: string
+              type: object
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Accept a definition
+      tags:
+      - evidence
+  /evidence/forget:
+    post:
+      description: Forgets the undeclared reads of the runs in a person's checkout, as `majordomus verify --forget` does for those of an editor or a search. Needs the role reporter.
+      operationId: evidence.forget
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                host:
+                  description: The checkout's machine, as its runs have it.
+                  type: string
+                path:
+                  description: The checkout's folder there.
+                  type: string
+              required:
+              - host
+              - path
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Forget a checkout's undeclared reads
+      tags:
+      - evidence
+  /evidence/retract:
+    post:
+      description: Withdraws a run from the evidence, for good. Withdrawing a failure revives no earlier pass. Needs the role admin.
+      operationId: evidence.retract
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                id:
+                  description: The execution to withdraw.
+                  type: string
+                why:
+                  description: The reason, which stays on the run.
+                  maxLength: 2000
+                  pattern: "\\S"
+                  type: string
+              required:
+              - id
+              - why
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: OK
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Retract a run
+      tags:
+      - evidence
   /executions:
     get:
       description: "Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit. Needs the role viewer."
@@ -4420,6 +4735,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -4530,6 +4857,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -5106,6 +5445,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -5308,6 +5659,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -5405,6 +5768,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -5524,6 +5899,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -5632,6 +6019,18 @@ paths:
                       type: string
                     content:
                       type: string
+                    definitions:
+                      additionalProperties:
+                        additionalProperties: false
+                        properties:
+                          base_digest:
+                            type: string
+                          digest:
+                            type: string
+                          fingerprint:
+                            type: string
+                        type: object
+                      type: object
                     dirty:
                       items:
                         additionalProperties: false
@@ -5763,7 +6162,7 @@ paths:
       - tokens
   /verified:
     get:
-      description: Says whether commands have passed on exactly this content, whichever commit holds it, and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
+      description: Says whether commands have passed on this content (basis exact), or on another with the same inputs (basis inputs), and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
       operationId: executions.verified
       parameters:
       - description: A content id, as a stamp has it. Give this or rev.
@@ -5783,6 +6182,11 @@ paths:
           items:
             type: string
           type: array
+      - description: A gate of the server's majordomus.yaml. The default is its top-level keys.
+        in: query
+        name: gate
+        schema:
+          type: string
       - description: Answer no with an error (422 over HTTP), as curl -f needs.
         in: query
         name: require
@@ -5804,6 +6208,49 @@ paths:
       summary: Ask whether a content is verified
       tags:
       - executions
+  /verify:
+    post:
+      description: Runs each check that lacks proof on the server, as a child, and returns how all then stand. It fails unless they are verified. Needs the role operator.
+      operationId: verify.run
+      requestBody:
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                command:
+                  description: The commands. The default is the gate's verify list.
+                  items:
+                    type: string
+                  type: array
+                force:
+                  description: Also run those that have proof.
+                  type: boolean
+                gate:
+                  description: A gate of the server's majordomus.yaml. The default is its top-level keys.
+                  type: string
+                ref:
+                  description: The branch, tag or commit to verify, on which only isolated and queued commands run. The default is the served work tree.
+                  maxLength: 255
+                  pattern: "^([^-+:\\s][^:\\s]*)?$"
+                  type: string
+              type: object
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Execution"
+          description: Everything is verified. The output is a Verified.
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorResponse"
+          description: An error, with its code, cause and remedy.
+      summary: Run what lacks proof
+      tags:
+      - evidence
 security:
 - token: []
 - {}

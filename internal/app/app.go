@@ -44,6 +44,9 @@ type Options struct {
 	// Temporal leads to the workers, and WorkerPatience is how long one may be out of its reach. Zero is the default.
 	Temporal       dispatch.Settings
 	WorkerPatience time.Duration
+
+	// brief says that no server is started. See OpenBriefly.
+	brief bool
 }
 
 func (o Options) hasWorkers() bool { return o.Temporal.Address != "" }
@@ -74,29 +77,23 @@ type App struct {
 // Open opens the data folder, registers every capability, and settles what
 // the last server left unfinished.
 func Open(ctx context.Context, options Options) (*App, error) {
-	site := options.Site
-	db, err := store.Open(ctx, site.Data)
+	release, err := awaitTurn(ctx, options.Site.Data)
 	if err != nil {
 		return nil, err
 	}
-	db.Logger = options.Logger
-	a := &App{
-		Site: site, Registry: capability.NewRegistry(), Feed: notice.NewFeed(), Logger: options.Logger,
-		Store: db, stamper: git.NewStamper(site.Root, filepath.Join(site.Data, "scratch")),
+	a, err := open(ctx, options)
+	release()
+	if err != nil {
+		return nil, err
 	}
-	if site.Git != nil {
-		a.history = git.NewHistory(*site.Git)
-	}
-	a.wire(options)
-
 	var watching context.Context
 	watching, a.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
-	options.Access.Store, options.Access.Now = db, time.Now
+	options.Access.Store, options.Access.Now = a.Store, time.Now
 	if a.Keyring, err = tokens.Open(ctx, options.Access); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	if options.hasWorkers() {
-		if err := a.dispatcher.Open(site.Data); err != nil {
+		if err := a.dispatcher.Open(a.Site.Data); err != nil {
 			return nil, errors.Join(err, a.Close())
 		}
 	}
@@ -109,6 +106,23 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	a.watchers.Go(func() { a.watchCapabilities(watching) })
 	a.importFoundLedgers(watching)
 	a.startUpkeep(watching, options)
+	return a, nil
+}
+
+func open(ctx context.Context, options Options) (*App, error) {
+	site := options.Site
+	db, err := store.Open(ctx, site.Data)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{
+		Site: site, Registry: capability.NewRegistry(), Feed: notice.NewFeed(), Logger: options.Logger,
+		Store: db, stamper: git.NewStamper(site.Root, filepath.Join(site.Data, "scratch")), stopWatching: func() {},
+	}
+	if site.Git != nil {
+		a.history = git.NewHistory(*site.Git)
+	}
+	a.wire(options)
 	return a, nil
 }
 

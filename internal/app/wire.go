@@ -6,6 +6,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/feature/ruling"
+
 	"github.com/majordomus/majordomus/internal/feature/verified"
 
 	"github.com/majordomus/majordomus/internal/capability"
@@ -37,7 +39,9 @@ func (a *App) wire(options Options) {
 	host, _ := os.Hostname() // absent where it is unknown
 	branch := git.NewBranch(root)
 	judges := &evidence.Judges{
-		Policy: a.Config.Current,
+		Policy:   a.Config.Current,
+		Now:      time.Now,
+		NoServer: options.brief,
 		PolicyIsCommitted: func(ctx context.Context) bool {
 			return len(bytes.TrimSpace(branch.FileAt(ctx, "HEAD", config.FileName))) > 0
 		},
@@ -58,12 +62,16 @@ func (a *App) wire(options Options) {
 	a.dispatcher = &dispatch.Dispatcher{
 		Engine: a.Engine, Config: a.Config, Settings: options.Temporal, Patience: options.WorkerPatience, Host: host, Logger: a.Logger,
 	}
-	verifier := &verified.Module{Store: a.Store, Judges: judges, Stamper: a.stamper, Branch: branch, SyncProblem: a.repository.SyncProblem}
+	verifier := &verified.Module{
+		Store: a.Store, Judges: judges, Stamper: a.stamper, Root: root, SyncProblem: a.repository.SyncProblem,
+		Engine: a.Engine, Commands: commands, Workspaces: a.workspaces,
+	}
 	a.Executions = executions.Module{Engine: a.Engine, Store: a.Store, Registry: a.Registry, Judges: judges, Now: time.Now}
 
 	a.Registry.Register(a.Executions.Capabilities()...)
 	a.Registry.Register(a.repository.Capabilities()...)
-	a.Registry.Register(executions.Exec(), verifier.Capability(), a.dispatcher.Capability())
+	a.Registry.Register(executions.Exec(), verifier.Capability(), verifier.RunCapability(), a.dispatcher.Capability())
+	a.Registry.Register(ruling.Module{Now: time.Now}.Capabilities()...)
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.Store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Store: a.Store, Writer: records}).Capabilities()...)

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/envelope"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -30,6 +32,8 @@ type Descriptor struct {
 	Isolated bool `json:"isolated,omitempty"`
 	// It runs on a worker of this queue.
 	Queue string `json:"queue,omitempty"`
+	// Only a person may call it: not over MCP, and not from a running command.
+	PeopleOnly bool `json:"people_only,omitempty"`
 	// Set when only this route starts it. It is then absent from POST /executions, forms and MCP.
 	Route string `json:"route,omitempty"`
 	// A JSON Schema. A property that is writeOnly is a secret.
@@ -74,9 +78,11 @@ type Capability struct {
 	Place func(context.Context, json.RawMessage) (Place, error)
 	// Terms is what else must not change while a call is queued.
 	Terms string
-	// DefinedAt reports whether a throw-away checkout defines it alike, and Definitions is the file that a worker reads it from.
-	DefinedAt   func(root string) bool
+	// Declare is set for a declared command. It returns that as the throw-away checkout at root defines it, or with "" the served one.
+	Declare func(root string) envelope.Declared
+	// Definitions is the file that a worker reads the command from. Withheld names the secrets that it must keep from it besides.
 	Definitions string
+	Withheld    []string
 
 	input *inputSchema
 	run   func(context.Context, Call, json.RawMessage) (any, error)
@@ -145,6 +151,10 @@ func NewDirect[In, Out any](d Descriptor, handler func(context.Context, In) (*Ou
 func (c *Capability) Admit(caller auth.Caller, input json.RawMessage) (json.RawMessage, error) {
 	if err := caller.Require(c.Role, c.ID); err != nil {
 		return nil, err
+	}
+	if c.PeopleOnly && (caller.Actor.Kind == execution.ViaMCP || caller.ParentID != "") {
+		return nil, fault.New(fault.Forbidden, "%s is for a person to decide, and not for an agent or a running command", c.ID).
+			Suggest("Ask an admin to do it in a terminal or in the Cockpit.")
 	}
 	return c.input.check(input)
 }

@@ -45,6 +45,9 @@ type Options struct {
 	// Repository is the caller's root commit. A server of another repository refuses the call.
 	Repository string
 
+	// Transport carries the calls, where that is not the network.
+	Transport http.RoundTripper
+
 	// Patience is how long a call that is safe to repeat waits for a lost server. The default is 30 s.
 	Patience time.Duration
 	// OnLost is called once each time that such a wait begins.
@@ -72,6 +75,7 @@ func New(baseURL string, options Options) (*Client, error) {
 		return nil, fault.New(fault.InvalidInput, "the token holds a character that no token has").Suggest("Copy it again.")
 	}
 	c := &Client{options: options, http: &http.Client{
+		Transport: options.Transport,
 		// Following a redirect would turn a POST into a GET.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}

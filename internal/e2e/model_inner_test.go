@@ -53,6 +53,7 @@ func newInnerServer(t *testing.T) *innerServer {
 	must(t, os.MkdirAll(filepath.Dir(filepath.Join(s.root, issuePath)), 0o700))
 	s.judges = &evidence.Judges{
 		Policy:            func() (*config.Config, error) { return s.team.policy() },
+		Now:               s.now,
 		PolicyIsCommitted: func(context.Context) bool { return true },
 		Unheard:           func() []string { return s.team.unheard(model.Served) },
 	}
@@ -269,7 +270,7 @@ func (d *innerTeam) Verified(about model.Subject, checks ...string) bool {
 	if err != nil {
 		return false
 	}
-	answer, err := judge.Checks(d.contentID(about.Content), checks)
+	answer, err := judge.Checks(evidence.Subject{Content: d.contentID(about.Content)}, checks)
 	must(d.t, err)
 	return answer.Verified
 }

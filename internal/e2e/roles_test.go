@@ -33,15 +33,15 @@ var leastRole = map[auth.Role][]string{
 		"GET /plan", "GET /plan/issues", "GET /plan/issues/:id", "GET /plan/ready", "GET /plan/blocked", "GET /plan/waves", "GET /plan/graph",
 		"GET /plan/next", "GET /plan/validate", "GET /intents", "GET /queues",
 	},
-	auth.Reporter: {"POST /reports", "POST /reports/:id/events", "POST /reports/:id/finish", "POST /executions/:id/cancel"},
+	auth.Reporter: {"POST /reports", "POST /reports/:id/events", "POST /reports/:id/finish", "POST /executions/:id/cancel", "POST /evidence/forget"},
 	auth.Operator: {
-		"POST /executions", "POST /repository/sync", "POST /advisors/consult", "POST /reasoning", "POST /ledger/acknowledge",
+		"POST /executions", "POST /verify", "POST /repository/sync", "POST /advisors/consult", "POST /reasoning", "POST /ledger/acknowledge",
 		"POST /tasks", "POST /tasks/:task_id/checkpoint", "POST /tasks/:task_id/handover", "POST /tasks/:task_id/scope", "POST /tasks/:task_id/finish",
 		"POST /decisions", "POST /questions", "POST /questions/:id/resolve",
 		"POST /plan", "POST /plan/issues/:id/transition", "POST /plan/issues/:id/evidence", "POST /plan/next", "POST /intents",
 	},
 	auth.Worker: {"GET /reports/:id/assignment", "POST /reports/:id/decline"},
-	auth.Admin:  {"GET /tokens", "POST /tokens", "DELETE /tokens/:name", "GET /backup", "POST /ledger", "POST /ledger/notes"},
+	auth.Admin:  {"GET /tokens", "POST /tokens", "DELETE /tokens/:name", "GET /backup", "POST /ledger", "POST /ledger/notes", "POST /evidence/accept", "POST /evidence/retract"},
 }
 
 var leastRoleOfTool = map[auth.Role][]string{
@@ -51,9 +51,9 @@ var leastRoleOfTool = map[auth.Role][]string{
 		"task_check", "task_list", "task_show", "task_note", "task_resolve", "decision_list", "question_list",
 		"plan_status", "plan_list", "plan_show", "plan_ready", "plan_blocked", "plan_waves", "plan_graph", "plan_next", "plan_validate", "intent_list", "queues_list",
 	},
-	auth.Reporter: {"executions_cancel"},
+	auth.Reporter: {"executions_cancel", "evidence_forget"},
 	auth.Operator: {
-		"command_test", "repository_sync", "advisor_consult", "reasoning_record", "ledger_acknowledge",
+		"command_test", "verify_run", "repository_sync", "advisor_consult", "reasoning_record", "ledger_acknowledge",
 		"task_start", "task_checkpoint", "task_handover", "task_scope", "task_finish", "decision_record", "question_open", "question_resolve",
 		"plan_create", "plan_transition", "plan_claim", "plan_evidence", "intent_propose",
 	},

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/envelope"
+
 	"github.com/majordomus/majordomus/internal/execution"
-	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/notice"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -83,13 +84,15 @@ func (r *run) persist(events ...execution.Event) {
 }
 
 // begin commits the run's start, unless it was stopped first.
-func (r *run) begin(stamp git.Stamp, checkout string) error {
+func (r *run) begin(wrap *envelope.Envelope) error {
+	stamp := wrap.Start()
+	started := execution.EventData{Repository: &stamp.Repository, Checkout: wrap.Workspace(), Identity: wrap.Identity()}
 	var stopped error
 	err := r.insist(func() error {
 		if stopped = context.Cause(r.ctx); stopped != nil {
 			return nil
 		}
-		events := []execution.Event{r.engine.event(execution.EventStarted, execution.EventData{Repository: &stamp.Repository, Checkout: checkout})}
+		events := []execution.Event{r.engine.event(execution.EventStarted, started)}
 		for _, diagnostic := range stamp.Diagnostics {
 			events = append(events, r.engine.event(execution.EventDiagnostic, execution.EventData{Diagnostic: &diagnostic}))
 		}

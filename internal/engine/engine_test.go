@@ -53,7 +53,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, started: make(chan started, 16), Engine: New(Options{
 		Registry: capability.NewRegistry(), Store: db, Stamper: git.NewStamper(repo.Dir, t.TempDir()), Feed: notice.NewFeed(),
 		Logger: slog.New(slog.DiscardHandler), Now: time.Now, Secrets: func() []string { return []string{"hunter2"} },
-		Judge:       &evidence.Judges{Policy: func() (*config.Config, error) { return config.Parse([]byte("commands: {test: {run: x}}")) }},
+		Judge:       &evidence.Judges{Now: time.Now, Policy: func() (*config.Config, error) { return config.Parse([]byte("commands: {test: {run: x}}")) }},
 		Concurrency: 2, Patience: time.Hour,
 	})}
 	for _, d := range []capability.Descriptor{

@@ -61,7 +61,7 @@ func (c *call) conclude(tx *store.Tx, result envelope.Outcome) (execution.Event,
 			return execution.Event{}, err
 		}
 	}
-	data := execution.EventData{Repository: &result.Stamp}
+	data := execution.EventData{Repository: &result.Stamp, Reads: result.Reads}
 	if result.Output != nil {
 		output, err := plainjson.Marshal(result.Output)
 		if err != nil {

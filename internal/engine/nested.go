@@ -97,10 +97,19 @@ func (e *Engine) gateOf(r *run) *gate {
 		}
 		return e.turn
 	}
-	if r.kind == capability.Process && r.parent == nil {
+	if r.kind == capability.Process && !r.isInsideProcess() {
 		return e.slots
 	}
 	return nil
+}
+
+func (r *run) isInsideProcess() bool {
+	for ancestor := r.parent; ancestor != nil; ancestor = ancestor.parent {
+		if ancestor.kind == capability.Process {
+			return true
+		}
+	}
+	return false
 }
 
 // descendants returns the unfinished runs that r started, at any depth.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/capability"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -22,6 +24,8 @@ const (
 // report is an unfinished run elsewhere. All else about it is in the store.
 type report struct {
 	ancestry
+	// own is set for a worker's run whose capability is not the registry's.
+	own *capability.Capability
 	// child is who the run's own token acts as.
 	child     auth.Caller
 	childHash string
@@ -75,7 +79,7 @@ func (e *Engine) OpenReport(ctx context.Context, opening execution.Report, idemp
 		if err != nil {
 			return err
 		}
-		events := []execution.Event{e.eventAt(opening.StartedAt, execution.EventStarted, execution.EventData{Repository: opening.Repository.AtStart()})}
+		events := []execution.Event{e.eventAt(opening.StartedAt, execution.EventStarted, opening.Started())}
 		if cancelled {
 			events = append(events, e.event(execution.EventCancelling, execution.EventData{}))
 		}
@@ -105,7 +109,7 @@ func (e *Engine) reopen(ctx context.Context, tx *store.Tx, id string, asked exec
 	duplicate := first.ChildHash != opening.ChildTokenHash
 	// Two runs that each have a token of their own are a call and its repeat, which learns that it is one and does not run.
 	repeatedCall := duplicate && first.ChildHash != "" && opening.ChildTokenHash != ""
-	if !sameRequest(row.Execution, asked) || (!repeatedCall && !sameSubject(row.Execution, asked, opening.Repository)) {
+	if !sameRequest(row.Execution, asked) || (!repeatedCall && !sameSubject(row.Execution, asked, opening)) {
 		return execution.Receipt{}, keyTaken(id)
 	}
 	delivery, err := tx.Delivery(row)
@@ -115,8 +119,8 @@ func (e *Engine) reopen(ctx context.Context, tx *store.Tx, id string, asked exec
 }
 
 // sameSubject keeps the result of one run from being filed under what another ran on.
-func sameSubject(x, asked execution.Execution, stamp execution.Repository) bool {
-	first := x.Repository
+func sameSubject(x, asked execution.Execution, opening execution.Report) bool {
+	first, stamp := x.Repository, opening.Repository
 	sameFiles := first.Commit == stamp.Commit && first.Content == stamp.Content && first.Partial == stamp.Partial && first.Redefined == stamp.Redefined
 	return sameFiles && x.Variant == asked.Variant && x.CustomInput == asked.CustomInput
 }

@@ -28,6 +28,8 @@ type run struct {
 	admission store.Admission
 	// input is the real one, secrets included.
 	input json.RawMessage
+	// own is set where its capability is not the registry's.
+	own *capability.Capability
 	// attachment came from the capability's own route.
 	attachment any
 
@@ -105,15 +107,17 @@ func (r *run) execute() error {
 		return err
 	}
 	defer wrap.Close()
-	c, err := r.engine.definition(r.current.Load().Execution.Capability, r.admission)
+	c, err := r.engine.definition(r.current.Load().Execution.Capability, r.admission, r.own)
 	if err != nil {
 		return err
 	}
 	wrap.Hide(slices.Concat(r.engine.secrets(), r.secrets)...)
-	wrap.Redefined = c.Isolated && !c.DefinedAt(wrap.Workspace())
+	if c.Declare != nil {
+		wrap.Declare(r.ctx, c.Declare(wrap.Workspace()))
+	}
 
 	// The start is durable before anything runs, so a crash can never run it twice.
-	if err := r.begin(wrap.Start(), wrap.Workspace()); err != nil {
+	if err := r.begin(wrap); err != nil {
 		return err
 	}
 	call := &call{run: r, envelope: wrap}
@@ -149,7 +153,10 @@ func (r *run) enter() (*envelope.Envelope, error) {
 
 // definition returns the capability as it is now, if the terms on which the
 // run was queued still hold.
-func (e *Engine) definition(id string, admission store.Admission) (*capability.Capability, error) {
+func (e *Engine) definition(id string, admission store.Admission, own *capability.Capability) (*capability.Capability, error) {
+	if own != nil {
+		return own, nil
+	}
 	c, err := e.registry.Get(id)
 	if err != nil {
 		cause := fault.From(err)

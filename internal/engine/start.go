@@ -23,20 +23,33 @@ const maxKeyLength = 255
 // durable. A request that repeats an idempotency key gets the execution that
 // the key first started.
 func (e *Engine) Start(ctx context.Context, request execution.Request, idempotencyKey string) (execution.Execution, error) {
-	return e.start(ctx, request, idempotencyKey, nil)
+	return e.start(ctx, request, idempotencyKey, extras{})
 }
 
 // StartWith starts a capability that has a route of its own, and hands its
 // handler something that cannot be stored, such as a stream.
 func (e *Engine) StartWith(ctx context.Context, request execution.Request, attachment any) (execution.Execution, error) {
-	return e.start(ctx, request, "", attachment)
+	return e.start(ctx, request, "", extras{attachment: attachment})
 }
 
-func (e *Engine) start(ctx context.Context, request execution.Request, idempotencyKey string, attachment any) (execution.Execution, error) {
+// StartOwn starts a capability that is not the registry's, as a child of an execution. It does not outlast a restart.
+func (e *Engine) StartOwn(ctx context.Context, parentID string, c *capability.Capability, input json.RawMessage) (execution.Execution, error) {
+	caller := auth.CallerFrom(ctx)
+	caller.ParentID = parentID
+	return e.start(auth.WithCaller(ctx, caller), execution.Request{Capability: c.ID, Input: input}, "", extras{own: c})
+}
+
+// extras is what a run may have that cannot be stored.
+type extras struct {
+	attachment any
+	own        *capability.Capability
+}
+
+func (e *Engine) start(ctx context.Context, request execution.Request, idempotencyKey string, more extras) (execution.Execution, error) {
 	if err := checkKey(idempotencyKey); err != nil {
 		return execution.Execution{}, err
 	}
-	r, x, err := e.admit(ctx, request, attachment)
+	r, x, err := e.admit(ctx, request, more)
 	if err != nil {
 		return execution.Execution{}, err
 	}
@@ -76,21 +89,24 @@ func (e *Engine) start(ctx context.Context, request execution.Request, idempoten
 }
 
 // admit checks a request, and prepares its run and its record.
-func (e *Engine) admit(ctx context.Context, request execution.Request, attachment any) (*run, execution.Execution, error) {
+func (e *Engine) admit(ctx context.Context, request execution.Request, more extras) (*run, execution.Execution, error) {
 	caller := auth.CallerFrom(ctx)
 	if request.Capability == "" {
 		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "the request names no capability").
 			Suggest(`Send {"capability": "command.NAME", "input": {}}.`)
 	}
-	c, err := e.registry.Get(request.Capability)
+	c, err := more.own, error(nil)
+	if c == nil {
+		c, err = e.registry.Get(request.Capability)
+	}
 	if err != nil {
 		return nil, execution.Execution{}, err
 	}
-	if c.Route != "" && attachment == nil {
+	if c.Route != "" && more.attachment == nil {
 		return nil, execution.Execution{}, fault.New(fault.InvalidInput, "%s cannot be started this way", c.ID).Suggest("Use %s.", c.Route)
 	}
 	r := e.newRun(caller, c.Descriptor)
-	r.attachment = attachment
+	r.attachment, r.own = more.attachment, more.own
 	if r.ancestry, err = e.ancestryUnder(caller.ParentID); err != nil {
 		return nil, execution.Execution{}, err
 	}
@@ -117,7 +133,7 @@ func (e *Engine) admit(ctx context.Context, request execution.Request, attachmen
 	}
 	r.admission = store.Admission{
 		Stamp: place.Stamp, Role: string(caller.Role), Fingerprint: c.Fingerprint(), Unheard: caller.Unheard,
-		Partial: attachment != nil || !bytes.Equal(stored, r.input),
+		Partial: more.attachment != nil || !bytes.Equal(stored, r.input),
 	}
 
 	x := execution.Execution{
@@ -168,6 +184,7 @@ func (e *Engine) dequeue(r *run) {
 func (e *Engine) launch(r *run, row store.Row) {
 	if row.Execution.Source == execution.SourceWorker {
 		e.expect(row, r.admission, r.ancestry)
+		e.keepOwn(row.Execution.ID, r.own)
 		e.dequeue(r)
 		e.goroutines.Done()
 		e.announce(row, true)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/majordomus/majordomus/internal/capability"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -86,11 +88,26 @@ func (e *Engine) Assignment(ctx context.Context, id string) (execution.Assignmen
 	} else if x.State != execution.Queued {
 		return execution.Assignment{}, fault.New(fault.Refused, "%s is %s, and is started only once", id, x.State).Suggest("Leave it alone.")
 	}
-	c, err := e.definition(x.Capability, admission)
+	c, err := e.definition(x.Capability, admission, e.ownOf(id))
 	if err != nil {
 		return execution.Assignment{}, cmp.Or(e.endUnstarted(ctx, id, err), err)
 	}
-	return execution.Assignment{ID: id, Capability: c.ID, Input: x.Input, Revision: *x.Revision, Definitions: c.Definitions}, nil
+	return execution.Assignment{ID: id, Capability: c.ID, Input: x.Input, Revision: *x.Revision, Definitions: c.Definitions, Withheld: c.Withheld}, nil
+}
+
+func (e *Engine) keepOwn(id string, own *capability.Capability) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.reports[id].own = own
+}
+
+func (e *Engine) ownOf(id string) *capability.Capability {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if open := e.reports[id]; open != nil {
+		return open.own
+	}
+	return nil
 }
 
 func forWorker(ctx context.Context, view store.View, id string) (row store.Row, _ store.Admission, err error) {
@@ -167,9 +184,9 @@ func (e *Engine) startForWorker(ctx context.Context, opening execution.Report) (
 			return fault.New(fault.InvalidInput, "%s was queued for the commit %.7s", x.ID, x.Revision.Commit).Suggest("Check that one out.")
 		}
 		admission.ChildHash, admission.Holder = opening.ChildTokenHash, opening.Holder
-		row, err = tx.Advance(row, e.eventAt(opening.StartedAt, execution.EventStarted, execution.EventData{
-			Repository: opening.Repository.AtStart(), Host: opening.Host, Checkout: opening.Checkout, Worker: auth.CallerFrom(ctx).Actor.Name,
-		}))
+		started := opening.Started()
+		started.Host, started.Checkout, started.Worker = opening.Host, opening.Checkout, auth.CallerFrom(ctx).Actor.Name
+		row, err = tx.Advance(row, e.eventAt(opening.StartedAt, execution.EventStarted, started))
 		tx.AfterCommit(func() {
 			e.expect(row, admission, e.ancestryOfReport(row.Execution.ID))
 			e.announce(row, true)

@@ -18,13 +18,13 @@ import (
 type Envelope struct {
 	// Token is what the run's processes call back with.
 	Token string
-	// Redefined says that what runs is not what the content itself defines.
-	Redefined bool
 	// Branch names the branch where git cannot, as on the detached HEAD of a CI job.
 	Branch string
 
 	span   span
 	masker *secret.Masker
+	// declared is nil unless a declared command runs.
+	declared *declared
 	// stamper and workspace are set where they were made for this run.
 	stamper   *git.Stamper
 	workspace *git.Workspace
@@ -98,7 +98,8 @@ func (e *Envelope) Start() git.Stamp {
 // complete adds to a stamp what git does not know.
 func (e *Envelope) complete(stamp git.Stamp) git.Stamp {
 	r := &stamp.Repository
-	r.Subject, r.Branch, r.Redefined = e.masker.String(r.Subject), cmp.Or(e.Branch, r.Branch), e.Redefined
+	r.Subject, r.Branch = e.masker.String(r.Subject), cmp.Or(e.Branch, r.Branch)
+	r.Redefined = e.declared != nil && e.declared.Redefined
 	return stamp
 }
 

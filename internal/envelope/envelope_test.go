@@ -138,7 +138,7 @@ func TestAThrowAwayCheckoutGoesWithItsRunEvenAfterAPanic(t *testing.T) {
 	workspace, err := git.NewWorkspaces(repo.Dir, t.TempDir()).Open(t.Context(), commit)
 	equal(t, "the error in opening", err, nil)
 	e := InWorkspace(t.Context(), workspace, "feature")
-	e.Redefined = true
+	e.Declare(t.Context(), Declared{Redefined: true})
 	outcome, log := run(t, e, 0, func(context.Context, *journal.Journal, func(error)) error { panic("oops") })
 
 	equal(t, "the branch", outcome.Stamp.Branch, "feature")

@@ -39,6 +39,7 @@ type Outcome struct {
 	// Interrupted says that Ctrl-C was pressed while the run had the terminal.
 	Interrupted bool
 	Stamp       execution.Repository
+	Reads       execution.Reads
 	// Events are those that Sink has not had. They belong with the run's end.
 	Events []execution.Event
 }
@@ -46,27 +47,34 @@ type Outcome struct {
 // Run does the work within its timeout, stamps its end, and closes the envelope.
 func (e *Envelope) Run(ctx context.Context, job Job) Outcome {
 	diary := journal.New(job.Sink, e.masker, job.Now)
-	output, err := job.do(ctx, diary)
-	outcome := Outcome{Output: output, Err: e.explain(ctx, err), Interrupted: errors.Is(err, process.ErrInterrupted)}
+	var outcome Outcome
+	seen := e.watchWork(ctx, diary, func(ctx context.Context) {
+		output, err := job.do(ctx, diary)
+		outcome = Outcome{Output: output, Err: e.explain(ctx, err), Interrupted: errors.Is(err, process.ErrInterrupted)}
+	})
+	outcome.Reads = e.declared.reads(seen, diary)
 
 	end := e.complete(e.span.End(context.WithoutCancel(ctx), job.Effect))
 	for _, diagnostic := range end.Diagnostics {
 		diary.Diagnose(diagnostic)
+	}
+	outcome.Stamp = end.Repository
+	e.declared.answerForNeeds(&outcome.Stamp, diary)
+	if d := e.declared; d != nil && d.Series != nil {
+		d.Series.note(d, outcome, seen, end.LastTree)
 	}
 	if err := e.Close(); err != nil {
 		diary.Diagnose(execution.Diagnostic{
 			Severity: execution.SeverityWarning, Code: "checkout_left", Summary: "Its throw-away checkout stays until the next start: " + err.Error(),
 		})
 	}
-	outcome.Stamp, outcome.Events = end.Repository, diary.Close()
+	outcome.Events = diary.Close()
 	return outcome
 }
 
 func (job Job) do(ctx context.Context, diary *journal.Journal) (output any, err error) {
 	if job.Timeout > 0 {
-		timedOut := fault.New(fault.Timeout, "%s ran longer than its timeout of %s", job.ID, job.Timeout).
-			Suggest("Find what holds it up in the log, or raise its `timeout` in majordomus.yaml.")
-		timer := time.AfterFunc(job.Timeout, func() { job.Stop(timedOut) })
+		timer := time.AfterFunc(job.Timeout, func() { job.Stop(TimedOut(job.ID, job.Timeout)) })
 		defer timer.Stop()
 	}
 	defer func() {
@@ -76,6 +84,12 @@ func (job Job) do(ctx context.Context, diary *journal.Journal) (output any, err 
 		}
 	}()
 	return job.Work(ctx, diary)
+}
+
+// TimedOut is the failure of a run that passed its timeout.
+func TimedOut(id string, timeout time.Duration) error {
+	return fault.New(fault.Timeout, "%s ran longer than its timeout of %s", id, timeout).
+		Suggest("Find what holds it up in the log, or raise its `timeout` in majordomus.yaml.")
 }
 
 // explain puts the reason why a run was stopped in place of the error that this led to.

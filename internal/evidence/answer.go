@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/majordomus/majordomus/internal/fault"
+
 	"github.com/majordomus/majordomus/internal/execution"
 )
 
@@ -13,7 +15,11 @@ type Answer struct {
 	Verified bool   `json:"verified" jsonschema:"Every command is verified."`
 	Content  string `json:"content"`
 	// The commit that the rev named.
-	Commit   string    `json:"commit,omitempty" jsonschema:"The commit that the rev named."`
+	Commit string `json:"commit,omitempty" jsonschema:"The commit that the rev named."`
+	// Absent for the top-level one.
+	Gate string `json:"gate,omitempty"`
+	// The gates that the policy declares.
+	Gates    []string  `json:"gates,omitempty"`
 	Commands []Command `json:"commands"`
 	// What may have put the answer out of date, such as a sync that is stuck.
 	Diagnostics []execution.Diagnostic `json:"diagnostics" jsonschema:"What may have put the answer out of date, such as a sync that is stuck."`
@@ -39,6 +45,21 @@ type Command struct {
 	Flaky bool `json:"flaky" jsonschema:"Some variant has both passed and failed on this content."`
 	// The evidence that decides. Absent if there is none.
 	ExecutionID string `json:"execution_id,omitempty" jsonschema:"The evidence that decides. Absent if there is none."`
+	Proof
+	// The content defines it otherwise than both the served file and its own merge base with the default branch.
+	Redefined bool `json:"redefined" jsonschema:"The content defines it otherwise than both the served file and its own merge base with the default branch."`
+	// An admin has accepted that definition.
+	Accepted bool `json:"accepted,omitempty"`
+	// Of the content's definition, where that is redefined.
+	DefinitionDigest string `json:"definition_digest,omitempty"`
+	// Why a pass on this content will not carry to another with the same inputs.
+	WillNotCarry string `json:"will_not_carry,omitempty"`
+	// The files outside its inputs that keep its passes from carrying.
+	UndeclaredReads []string `json:"undeclared_reads,omitempty"`
+	// The latest pass on other content, where none counts on this one.
+	Nearest *Nearest `json:"nearest_pass,omitempty"`
+	// Only from `verify` and verify.run: this call ran it.
+	Ran *bool `json:"ran,omitempty"`
 	// Why it is not verified.
 	Reason string `json:"reason,omitempty" jsonschema:"Why it is not verified."`
 	// What to run.
@@ -47,6 +68,39 @@ type Command struct {
 	Variants []Variant `json:"variants"`
 } // @name VerifiedCommand
 
+// Basis says what a run has in common with the content that it is counted for.
+type Basis string // @name Basis
+
+// The bases.
+const (
+	// Exact proof ran on that very content.
+	Exact Basis = "exact"
+	// Inputs proof ran on other content with the same fingerprint, and is carried.
+	Inputs Basis = "inputs"
+)
+
+// Proof tells of the run that decides.
+type Proof struct {
+	// Absent where no run decides.
+	Basis Basis `json:"basis,omitempty" jsonschema:"exact: it ran on this content. inputs: it is carried from other content with the same inputs."`
+	// Every file that the run opened was seen.
+	Watched    bool             `json:"watched"`
+	Actor      string           `json:"actor,omitempty"`
+	Source     execution.Source `json:"source,omitempty"`
+	FinishedAt *execution.Time  `json:"finished_at,omitempty" format:"date-time"`
+}
+
+// Nearest is a pass on other content, and what has changed since.
+type Nearest struct {
+	ExecutionID string `json:"execution_id"`
+	Commit      string `json:"commit"`
+	// The command is defined differently now.
+	DefinitionChanged bool `json:"definition_changed,omitempty"`
+	// The first 20 of its inputs that differ. Absent where git cannot tell.
+	Changed      []string `json:"changed,omitempty"`
+	ChangedCount int      `json:"changed_count,omitempty"`
+} // @name NearestPass
+
 // Variant is the latest evidence of one variant of a command.
 type Variant struct {
 	// Absent for runs without one.
@@ -54,6 +108,7 @@ type Variant struct {
 	Passed      bool   `json:"passed"`
 	Flaky       bool   `json:"flaky"`
 	ExecutionID string `json:"execution_id"`
+	Basis       Basis  `json:"basis"`
 } // @name VerifiedVariant
 
 // Objection returns what stands against the content, or nil if it is verified.
@@ -68,6 +123,40 @@ func (a *Answer) Objection() *Objection {
 		}
 	}
 	return &Objection{Reason: strings.Join(reasons, "; "), Remedy: strings.Join(slices.Compact(remedies), " ")}
+}
+
+// Require returns a no as an error.
+func (a *Answer) Require() error {
+	no, subject := a.Objection(), "the content "+a.Content
+	if no == nil {
+		return nil
+	} else if a.Commit != "" {
+		subject = "the commit " + a.Commit
+	}
+	return fault.New(fault.Unmet, "%s is not verified: %.4000s", subject, no.Reason).Suggest("%.4000s", no.Remedy)
+}
+
+// AssumeExact fills in what an answer of the first release lacks, which knew no other proof.
+func (c *Command) AssumeExact() {
+	c.State = Unproven
+	for i := range c.Variants {
+		c.Variants[i].Basis = Exact
+	}
+	if c.Verified {
+		c.State, c.Basis = Passed, Exact
+	} else if c.ExecutionID != "" {
+		c.State, c.Basis = Failed, Exact
+	}
+}
+
+// Refuse takes back the yes of one command.
+func (a *Answer) Refuse(command int, no Objection) {
+	a.Commands[command].refuse(Unproven, no)
+	a.Verified = false
+}
+
+func (c *Command) refuse(state State, no Objection) {
+	c.Verified, c.State, c.Reason, c.Suggestion = false, state, no.Reason, no.Remedy
 }
 
 // AlsoRequire takes back each yes that does not hold in other, an answer to the same checks.

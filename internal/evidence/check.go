@@ -1,7 +1,7 @@
 package evidence
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,19 +9,18 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/store"
-	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
 // maxChecks bounds the work of one question.
-const maxChecks = 100
+const maxChecks = 2000
 
 var errNothingToCheck = fault.New(fault.InvalidInput, "there is no command to check").
 	Suggest("Name one, or list some under `verify` in the server's %s.", config.FileName).Because(fault.NothingToCheck)
 
-// Checks says how checks, each name or name@variant, stand on a content. No checks are those under `verify`.
-func (j Judge) Checks(content string, checks []string) (*Answer, error) {
+// Checks says how checks, each name or name@variant, stand on a subject. No checks are the gate's.
+func (j Judge) Checks(subject Subject, checks []string) (*Answer, error) {
 	if len(checks) == 0 {
-		checks = j.policy.Verify
+		checks = j.gate.Verify
 	}
 	switch {
 	case len(checks) == 0:
@@ -31,9 +30,17 @@ func (j Judge) Checks(content string, checks []string) (*Answer, error) {
 	case j.policy.IsBlank():
 		return nil, errNoPolicy
 	}
-	answer := &Answer{Verified: true, Content: content, Diagnostics: []execution.Diagnostic{}}
+	remembered, err := j.rows.RememberedVerdicts()
+	if err != nil {
+		return nil, err
+	}
+	answer := &Answer{Verified: true, Content: subject.Content, Gate: j.gate.Name, Gates: j.policy.GateNames(), Diagnostics: []execution.Diagnostic{}}
 	for _, check := range checks {
-		judged, err := j.check(content, strings.TrimPrefix(check, "command."))
+		h, err := j.hear(subject, strings.TrimPrefix(check, "command."), remembered)
+		if err != nil {
+			return nil, err
+		}
+		judged, err := h.decide()
 		if err != nil {
 			return nil, err
 		}
@@ -43,106 +50,99 @@ func (j Judge) Checks(content string, checks []string) (*Answer, error) {
 	return answer, nil
 }
 
-func (j Judge) check(content, check string) (Command, error) {
-	name, asked, hasVariant := strings.Cut(check, "@")
-	if !config.IsName(name) || (hasVariant && !execution.IsVariant(asked)) {
-		return Command{}, fault.New(fault.InvalidInput, "%.80q does not name a command", check).Suggest("Write it like test or test@linux.")
+// hearing is all that bears on one check of one subject.
+type hearing struct {
+	Judge
+	subject Subject
+	// check is name, or name@variant if one is asked for.
+	check, name, variant string
+	// fingerprint is empty where nothing may carry.
+	fingerprint string
+	// runs are those on the content or with its fingerprint, and counted those of them that count.
+	runs, counted []store.Verdict
+	remembered    []store.Verdict
+}
+
+func (j Judge) hear(subject Subject, check string, remembered []store.Verdict) (_ *hearing, err error) {
+	name, variant, hasVariant := strings.Cut(check, "@")
+	if !config.IsName(name) || (hasVariant && !execution.IsVariant(variant)) {
+		return nil, fault.New(fault.InvalidInput, "%.80q does not name a command", check).Suggest("Write it like test or test@linux.")
 	}
-	runs, err := j.view.Verdicts(content, name)
-	if err != nil {
-		return Command{}, err
+	h := &hearing{Judge: j, subject: subject, check: check, name: name, variant: variant, remembered: remembered}
+	if j.gate.Reuse != config.ReuseExact {
+		h.fingerprint = subject.Commands[name].Fingerprint
 	}
-	judged := Command{Name: check, State: Unproven, Variants: latestByVariant(runs, j.trusts)}
-	judged.Flaky = slices.ContainsFunc(judged.Variants, func(seen Variant) bool { return seen.Flaky })
-	failed := firstFailing(judged.Variants)
-	wanted := slices.IndexFunc(judged.Variants, func(seen Variant) bool { return !hasVariant || seen.Variant == asked })
+	h.runs, err = j.rows.Verdicts(subject.Content, name, h.fingerprint)
+	h.counted = counted(h.runs, j.trusts)
+	return h, err
+}
+
+func (h *hearing) isExact(run store.Verdict) bool { return run.Content == h.subject.Content }
+
+func (h *hearing) isAskedFor(run store.Verdict) bool {
+	return h.variant == "" || run.Variant == h.variant
+}
+
+// decider is the run that decides one variant.
+type decider struct {
+	store.Verdict
+	basis Basis
+	flaky bool
+}
+
+// deciders returns one for each variant that has any. Evidence on exactly the content goes before all other.
+func (h *hearing) deciders() (all []decider) {
+	for _, runs := range groups(h.counted, byVariant) {
+		exact := only(runs, h.isExact)
+		if run := latest(exact); run != nil && (run.Failed() || h.tooOld(run.At) == "") {
+			all = append(all, decider{*run, Exact, isFlaky(exact)})
+		} else if run := latest(runs); run != nil && !h.isExact(*run) && (run.Failed() || h.whyNotCarried(*run) == "") {
+			all = append(all, decider{*run, Inputs, isFlaky(runs)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b decider) int {
+		return cmp.Or(strings.Compare(string(a.basis), string(b.basis)), b.At.Compare(a.At))
+	})
+	return all
+}
+
+func (h *hearing) decide() (c Command, err error) {
+	c = Command{Name: h.check, Variants: []Variant{}}
+	deciders := h.deciders()
+	for _, d := range deciders {
+		c.Variants = append(c.Variants, Variant{Variant: d.Variant, Passed: !d.Failed(), Flaky: d.flaky, ExecutionID: d.ExecutionID, Basis: d.basis})
+		c.Flaky = c.Flaky || d.flaky
+	}
+	failed := slices.IndexFunc(deciders, func(d decider) bool { return d.Failed() })
+	wanted := slices.IndexFunc(deciders, func(d decider) bool { return h.isAskedFor(d.Verdict) })
+	var pass *decider
 	switch {
-	case failed != nil:
-		judged.State, judged.ExecutionID = Failed, failed.ExecutionID
-		judged.Reason = fmt.Sprintf("the latest run of %s on this content failed", label(name, failed.Variant)) + aboutUndatedPass(runs, failed.Variant)
-		judged.Suggestion = fmt.Sprintf("Read `majordomus executions log %s`. Then %s", failed.ExecutionID, j.howToRun(name, failed.Variant))
-	case j.unheard.has(mark(content, name)):
-		judged.State, judged.Reason, judged.Suggestion = Failed, unheardReason, unheardRemedy
+	case failed >= 0 && deciders[failed].basis == Exact:
+		c.restOn(deciders[failed])
+		c.refuse(Failed, h.failedHere(deciders[failed].Verdict))
+	case h.unheard.has(mark(h.subject.Content, h.name)):
+		c.refuse(Failed, Objection{"a run that failed on this content has not reached the server", unheardRemedy})
+	case failed >= 0:
+		c.refuse(Unproven, h.failedElsewhere(deciders[failed].Verdict))
+	case h.fingerprint != "" && h.unheard.has(mark(h.fingerprint, h.name)):
+		c.refuse(Unproven, Objection{"a run that failed on the same inputs has not reached the server", unheardRemedy})
 	case wanted >= 0:
-		judged.State, judged.Verified, judged.ExecutionID = Passed, true, judged.Variants[wanted].ExecutionID
+		pass = &deciders[wanted]
+		c.restOn(*pass)
+		c.Verified, c.State = true, Passed
+		err = h.tellOfCarrying(&c, *pass)
 	default:
-		runs = slices.DeleteFunc(runs, func(run store.Verdict) bool { return hasVariant && run.Variant != asked })
-		judged.Reason, err = j.whyNothingCounts(check, runs)
-		judged.Suggestion = "To get evidence, " + j.howToRun(name, asked)
-		if j.policy.Command(name) == nil && len(runs) == 0 {
-			judged.Suggestion = "Check the name: the server's " + config.FileName + " does not declare it. " + judged.Suggestion
-		}
+		err = h.tellOfNoProof(&c)
 	}
-	return judged, err
+	if err != nil {
+		return c, err
+	}
+	return c, h.applyGate(&c, pass)
 }
 
-func (j Judge) trusts(run store.Verdict) bool { return distrust(j.policy, run) == "" }
-
-// latestByVariant takes runs newest first, and keeps that order.
-func latestByVariant(runs []store.Verdict, counts func(store.Verdict) bool) []Variant {
-	variants := []Variant{}
-	index := map[string]int{}
-	for _, run := range runs {
-		if run.Passed == nil || !counts(run) {
-			continue
-		}
-		if i, seen := index[run.Variant]; seen {
-			variants[i].Flaky = variants[i].Flaky || variants[i].Passed != *run.Passed
-			continue
-		}
-		index[run.Variant] = len(variants)
-		variants = append(variants, Variant{Variant: run.Variant, Passed: *run.Passed, ExecutionID: run.ExecutionID})
+func (c *Command) restOn(d decider) {
+	c.ExecutionID, c.Proof = d.ExecutionID, Proof{Basis: d.basis, Watched: d.Watched, Actor: d.Actor, Source: d.Source}
+	if !d.At.Equal(undated) {
+		c.FinishedAt = new(execution.At(d.At))
 	}
-	return variants
-}
-
-func firstFailing(variants []Variant) *Variant {
-	if i := slices.IndexFunc(variants, func(seen Variant) bool { return !seen.Passed }); i >= 0 {
-		return &variants[i]
-	}
-	return nil
-}
-
-func aboutUndatedPass(runs []store.Verdict, variant string) string {
-	for _, run := range runs {
-		if run.Variant == variant && run.Passed != nil && run.At.Equal(undated) {
-			return "; " + run.ExecutionID + " passed, but its reporter's clock cannot show that it came later"
-		}
-	}
-	return ""
-}
-
-func (j Judge) whyNothingCounts(check string, runs []store.Verdict) (string, error) {
-	if len(runs) == 0 {
-		return fmt.Sprintf("no run of %s has ended on this content", check), nil
-	}
-	// Evidence that only lacks trust is the nearest miss.
-	nearest := runs[max(0, slices.IndexFunc(runs, func(run store.Verdict) bool { return run.Passed != nil }))]
-	why := distrust(j.policy, nearest)
-	if nearest.Passed == nil {
-		row, err := j.view.Execution(nearest.ExecutionID)
-		if err != nil {
-			return "", err
-		}
-		why = WhyNotEvidence(row.Execution)
-	}
-	return fmt.Sprintf("no run of %s on this content counts: %s %s", check, nearest.ExecutionID, why), nil
-}
-
-func (j Judge) howToRun(name, variant string) string {
-	line := "majordomus exec " + name
-	if variant != "" {
-		line = fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), name)
-	}
-	if !j.policy.TopGate().Trusts(execution.SourceReported, "") {
-		return fmt.Sprintf("have it run by one whom verify_trust lists (%s), as with `%s`.", strings.Join(j.policy.VerifyTrust, ", "), line)
-	}
-	return fmt.Sprintf("run `%s` in a checkout with this content.", line)
-}
-
-func label(name, variant string) string {
-	if variant == "" {
-		return name
-	}
-	return name + "@" + variant
 }

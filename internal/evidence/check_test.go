@@ -84,12 +84,12 @@ func TestMoreWaitingFailuresThanCanBeNamedTakeBackEveryYes(t *testing.T) {
 func TestAYesNeedsEveryCheck(t *testing.T) {
 	r := newRecord(t, trustAll)
 	r.add(pass())
-	byDefault, err := r.judge().Checks(ours, nil)
+	byDefault, err := r.judge().Checks(Subject{Content: ours}, nil)
 	objects(t, byDefault.Objection(), err, "")
-	both, err := r.judge().Checks(ours, []string{"lint", "command.test"})
+	both, err := r.judge().Checks(Subject{Content: ours}, []string{"lint", "command.test"})
 	objects(t, both.Objection(), err, "no run of lint")
 
-	newer, err := r.judge().Checks(theirs, nil)
+	newer, err := r.judge().Checks(Subject{Content: theirs}, nil)
 	byDefault.AlsoRequire(newer, "main has moved on")
 	objects(t, byDefault.Objection(), err, "main has moved on")
 }
@@ -106,7 +106,7 @@ func TestAQuestionThatNamesNoCheckIsRefused(t *testing.T) {
 		"an empty variant": {[]string{"test@"}, fault.InvalidInput},
 		"too many":         {slices.Repeat([]string{"test"}, maxChecks+1), fault.TooLarge},
 	} {
-		if _, err := judge.Checks(ours, test.checks); !fault.Is(err, test.want) {
+		if _, err := judge.Checks(Subject{Content: ours}, test.checks); !fault.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %s", name, err, test.want)
 		}
 	}

@@ -27,8 +27,10 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 	if terms.AnyCheck {
 		why = whyNoResult(x)
 	}
-	untrusted := whyNotTrusted(j.policy, x)
+	untrusted := whyNotTrusted(j.policy, j.gate, x)
 	switch {
+	case x.Retracted != nil:
+		return &Objection{wasRetracted(*x.Retracted), runAgain}, nil
 	case verdictOf(x).Failed():
 		return &Objection{"failed", readTheLog(x.ID)}, nil
 	case why != "":
@@ -40,41 +42,74 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 	}
 	// Whoever cites a run that is not trusted must answer for its author's failures too.
 	counts := func(run store.Verdict) bool { return j.trusts(run) || (untrusted != "" && run.Actor == x.Actor.Name) }
-	objection, err := j.failureOf(x.Repository.Content, checkOf(x), counts, "has since failed on the same content")
-	if name, declared := x.CommandName(); declared && x.CustomInput && objection == nil && err == nil {
-		return j.failureOf(x.Repository.Content, name, counts, "is narrowed by its parameters, and the whole of "+name+" failed on the same content")
-	}
-	return objection, err
-}
-
-// failureOf objects if some variant of a check stands as failed. what says so of the cited run.
-func (j Judge) failureOf(content, check string, counts func(store.Verdict) bool, what string) (*Objection, error) {
-	runs, err := j.view.Verdicts(content, check)
+	runs, err := j.rows.Verdicts(x.Repository.Content, checkOf(x), "")
 	if err != nil {
 		return nil, err
 	}
+	if no := j.failureAmong(runs, counts, mark(x.Repository.Content, checkOf(x)), "has since failed on the same content"); no != nil {
+		return no, nil
+	}
+	if name, declared := x.CommandName(); declared && x.CustomInput {
+		whole, err := j.rows.Verdicts(x.Repository.Content, name, "")
+		what := "is narrowed by its parameters, and the whole of " + name + " failed on the same content"
+		if no := j.failureAmong(whole, counts, mark(x.Repository.Content, name), what); no != nil || err != nil {
+			return no, err
+		}
+	}
+	return j.citeUnderGate(x, only(counted(runs, counts), func(run store.Verdict) bool { return run.Variant == x.Variant }))
+}
+
+// failureAmong objects if some variant of a check stands as failed. what says so of the cited run.
+func (j Judge) failureAmong(runs []store.Verdict, counts func(store.Verdict) bool, unheard, what string) *Objection {
 	// A pass that is not trusted may count here, but never outweighs a failure that is.
-	failed := cmp.Or(firstFailing(latestByVariant(runs, j.trusts)), firstFailing(latestByVariant(runs, counts)))
+	failed := cmp.Or(standingFailure(counted(runs, j.trusts), byVariant), standingFailure(counted(runs, counts), byVariant))
 	switch {
 	case failed != nil && failed.Variant != "":
-		return &Objection{fmt.Sprintf("%s, as the variant %s, in %s", what, failed.Variant, failed.ExecutionID), readTheLog(failed.ExecutionID)}, nil
+		return &Objection{fmt.Sprintf("%s, as the variant %s, in %s", what, failed.Variant, failed.ExecutionID), readTheLog(failed.ExecutionID)}
 	case failed != nil:
-		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}, nil
-	case j.unheard.has(mark(content, check)):
-		return &Objection{what + ", in a run that has not reached the server", unheardRemedy}, nil
+		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}
+	case j.unheard.has(unheard):
+		return &Objection{what + ", in a run that has not reached the server", unheardRemedy}
 	default:
+		return nil
+	}
+}
+
+// citeUnderGate takes the counted runs of the cited run's check and variant, of which none stands as failed.
+func (j Judge) citeUnderGate(x execution.Execution, runs []store.Verdict) (*Objection, error) {
+	pass := latest(runs)
+	switch {
+	case pass == nil:
+		return &Objection{"came before a failure that was retracted", runAgain}, nil
+	case j.tooOld(pass.At) != "":
+		return &Objection{j.tooOld(pass.At), runAgain}, nil
+	case j.gate.RefuseFlaky && isFlaky(runs):
+		no := j.flakyRefused("its command")
+		return &Objection{"does not count: " + no.Reason, no.Remedy}, nil
+	}
+	name, declared := x.CommandName()
+	if !declared || !j.gate.ServedDefinitions {
 		return nil, nil
 	}
+	if x.DefinitionDigest == "" {
+		return &Objection{"does not say which definition it ran, and the gate " + j.gate.Name + " counts only served ones", runAgain}, nil
+	}
+	vetting, err := j.Vet(name, definitionOfRun(x.DefinitionDigest, x.DefinedAsServed))
+	if vetting.Redefined && !vetting.Accepted {
+		no := j.notAccepted(name, x.DefinitionDigest)
+		return &Objection{"does not count: " + no.Reason, no.Remedy}, err
+	}
+	return nil, err
 }
 
 // FailedValidation objects if the latest run that counts of an issue's validation, on any content, failed.
 func (j Judge) FailedValidation(issue string) (*Objection, error) {
-	runs, err := j.view.VerdictsByInputID(execution.ProveCapability, issue)
+	runs, err := j.rows.VerdictsByInputID(execution.ProveCapability, issue)
 	if err != nil {
 		return nil, err
 	}
 	what := "the newest run of the validation of " + issue + " failed"
-	if failed := firstFailing(latestByVariant(runs, j.trusts)); failed != nil {
+	if failed := standingFailure(counted(runs, j.trusts), byVariant); failed != nil {
 		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}, nil
 	}
 	if j.unheard.has(markOfValidation(issue)) {
@@ -87,7 +122,7 @@ func (j Judge) whomToCite() string {
 	if j.policy.IsBlank() {
 		return errNoPolicy.Suggestion
 	}
-	return "Cite a run by one of: " + strings.Join(j.policy.VerifyTrust, ", ") + "."
+	return "Cite a run by one of: " + strings.Join(j.gate.Trust, ", ") + "."
 }
 
 func readTheLog(id string) string {

@@ -90,7 +90,7 @@ func newRecord(t *testing.T, policy string) *record {
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
 	r := &record{t: t, db: db, policy: policy, now: noon}
-	r.Judges = &Judges{Policy: func() (*config.Config, error) { return config.Parse([]byte(r.policy)) }}
+	r.Judges = &Judges{Now: time.Now, Policy: func() (*config.Config, error) { return config.Parse([]byte(r.policy)) }}
 	return r
 }
 
@@ -147,7 +147,7 @@ func (r *record) judge(waiting ...execution.Execution) Judge {
 // standing says how a check stands on our content.
 func (r *record) standing(check string, waiting ...execution.Execution) Command {
 	r.t.Helper()
-	answer, err := r.judge(waiting...).Checks(ours, []string{check})
+	answer, err := r.judge(waiting...).Checks(Subject{Content: ours}, []string{check})
 	must(r.t, err)
 	command := answer.Commands[0]
 	if passed := command.State == Passed; answer.Verified != passed || command.Verified != passed {

@@ -33,7 +33,7 @@ func TestWithNoReadablePolicyThereIsNoYes(t *testing.T) {
 func TestARepositoryThatNeverHadAPolicyCanCiteOnlyWhatItNeedNotDeclare(t *testing.T) {
 	r := newRecord(t, "")
 	ended := r.add(pass(), pass(argv("make")))
-	if _, err := r.judge().Checks(ours, []string{"test"}); err == nil || fault.From(err).Cause != fault.NoJudge {
+	if _, err := r.judge().Checks(Subject{Content: ours}, []string{"test"}); err == nil || fault.From(err).Cause != fault.NoJudge {
 		t.Fatalf("got %v, want no judge", err)
 	}
 	objection, err := r.judge().Cite(ended[0], Terms{AnyCheck: true})

@@ -62,11 +62,20 @@ func Find(x execution.Execution) execution.Finding {
 }
 
 // Examine is Find for a run that is about to be stored as ended. It also looks at the runs that x started.
-func (*Judges) Examine(view store.View, x execution.Execution) (_ execution.Finding, err error) {
-	if IsCheck(x) && whyNoResult(x) == "" {
-		x.LeanedOn, err = leanedOn(view, x)
+func (js *Judges) Examine(view store.View, x execution.Execution) (_ execution.Finding, err error) {
+	if !IsCheck(x) || whyNoResult(x) != "" {
+		return Find(x), nil
 	}
-	return Find(x), err
+	if x.LeanedOn, err = leanedOn(view, x); err != nil {
+		return execution.Finding{}, err
+	}
+	finding := Find(x)
+	if name, _ := x.CommandName(); x.DefinitionDigest != "" {
+		policy, unreadable := js.Policy()
+		finding.DefinedAsServed = unreadable == nil && policy.Definition(name) == x.DefinitionDigest
+		finding.Accepted, err = view.Acceptance(name, x.DefinitionDigest)
+	}
+	return finding, err
 }
 
 // leanedOn returns the id of a check that x started, and whose result is not one of x's own content.

@@ -19,18 +19,23 @@ const maxMarks = 400
 // markOfAll stands for more failures than can be named.
 const markOfAll = "*"
 
-const (
-	unheardReason = "a run that failed on this content has not reached the server"
-	unheardRemedy = "Send it with `majordomus exec --flush`, and ask again."
-)
+const unheardRemedy = "Send it with `majordomus exec --flush`, and ask again."
 
-// Marks returns those of the failures among runs that the server has not heard of.
+// Marks returns those of the failures and undeclared reads among runs that the server has not heard of.
 func Marks(runs []execution.Execution) (marks []string) {
 	for _, x := range runs {
-		if !verdictOf(x).Failed() {
+		run := verdictOf(x)
+		// What it read would keep the server's passes from carrying, once that has heard of it.
+		if run.Remembered != "" {
+			marks = append(marks, mark(run.InputsDigest, run.Check))
+		}
+		if !run.Failed() {
 			continue
 		}
 		marks = append(marks, mark(x.Repository.Content, checkOf(x)))
+		if x.Fingerprint != "" {
+			marks = append(marks, mark(x.Fingerprint, checkOf(x)))
+		}
 		if x.Capability == execution.ProveCapability {
 			marks = append(marks, markOfValidation(gjson.GetBytes(x.Input, "id").Str))
 		}

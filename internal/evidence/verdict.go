@@ -1,9 +1,11 @@
 package evidence
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
@@ -31,7 +33,16 @@ func inKeyOrder(input json.RawMessage) []byte {
 }
 
 func verdictOf(x execution.Execution) store.Verdict {
-	run := store.Verdict{ExecutionID: x.ID, Variant: x.Variant, Source: x.Source, Actor: x.Actor.Name, Forwarded: x.Forwarded}
+	run := store.Verdict{
+		ExecutionID: x.ID, Check: checkOf(x), Variant: x.Variant, Source: x.Source, Actor: x.Actor.Name, Forwarded: x.Forwarded,
+		Identity: x.Identity, AsServed: x.DefinedAsServed, Watched: *cmp.Or(x.Watched, new(false)), Undeclared: x.Undeclared() > 0,
+	}
+	if x.Repository != nil {
+		run.Content = x.Repository.Content
+	}
+	if x.Fingerprint != "" {
+		run.Checkout, run.Remembered = checkoutOf(x.Host, x.Checkout), whereRemembered(x)
+	}
 	if whyNoResult(x) == "" {
 		run.Passed = new(x.State == execution.Succeeded)
 	}
@@ -44,19 +55,25 @@ func (*Judges) File(tx *store.Tx, row store.Row, end *execution.ReportEnd, now t
 	if !IsCheck(x) || x.Repository == nil || x.Repository.Content == "" {
 		return nil
 	}
-	content, check, run := x.Repository.Content, checkOf(x), verdictOf(x)
-	newest, err := tx.NewestVerdictTime(content, check)
+	run := verdictOf(x)
+	newest, err := tx.NewestVerdictTime(run.Content, run.Check, run.Fingerprint)
 	if err != nil {
 		return err
 	}
 	run.At = placeInTime(row, end, now, newest)
-	if err := tx.AddVerdict(row, content, check, run); err != nil {
+	// What a run had another checkout do, the watch of its own did not see.
+	if children, err := tx.Children(x.ID); err != nil {
+		return err
+	} else if slices.ContainsFunc(children, IsCheck) {
+		run.Watched = false
+	}
+	if err := tx.AddVerdict(row, run); err != nil {
 		return err
 	}
 	// A narrowed run says nothing of the whole command, but is the nearest miss to tell of.
 	if name, declared := x.CommandName(); declared && x.CustomInput {
-		run.Passed = nil
-		return tx.AddVerdict(row, content, name, run)
+		run.Check, run.Passed = name, nil
+		return tx.AddVerdict(row, run)
 	}
 	return nil
 }

@@ -47,6 +47,8 @@ type EventData struct {
 	Output json.RawMessage `json:"output,omitempty"`
 	// failed
 	Error *fault.Error `json:"error,omitempty"`
+	Identity
+	Reads
 	Finding
 	// cancelling: who asked.
 	Actor *Actor `json:"actor,omitempty"`
@@ -94,7 +96,7 @@ func (x Execution) Apply(e Event) Execution {
 	case EventStarted:
 		x.State, x.StartedAt, x.Repository = Running, &e.Timestamp, e.Data.Repository
 		x.Host, x.Checkout, x.Worker = cmp.Or(e.Data.Host, x.Host), cmp.Or(e.Data.Checkout, x.Checkout), cmp.Or(e.Data.Worker, x.Worker)
-		x.Diagnostics = withoutWaits(x.Diagnostics)
+		x.Identity, x.Diagnostics = e.Data.Identity, withoutWaits(x.Diagnostics)
 	case EventProgress:
 		x.Progress = e.Data.Progress
 	case EventStepStarted:
@@ -149,7 +151,7 @@ func (x Execution) end(state State, e Event) Execution {
 	if x.StartedAt != nil && e.Data.Repository != nil {
 		x.DurationMS = new(max(0, e.Timestamp.Sub(x.StartedAt.Time).Milliseconds()))
 	}
-	x.Finding = e.Data.Finding
+	x.Reads, x.Finding = e.Data.Reads, e.Data.Finding
 	return x
 }
 

@@ -56,7 +56,11 @@ type Execution struct {
 	CI       *CI    `json:"ci,omitempty"`
 	// Its report waited on disk, and was sent by another token than the one that it ran under.
 	Forwarded bool `json:"forwarded,omitempty"`
+	Identity
+	Reads
 	Finding
+	// An admin has withdrawn it, so it says nothing.
+	Retracted *Ruling `json:"retracted,omitempty"`
 	// Whether `verified` counts its result under the policy as it is now. Only an ended run of a check has it.
 	Counts *bool `json:"counts,omitempty"`
 	// Why it does not count, as a clause that follows "it".
@@ -76,6 +80,10 @@ type Finding struct {
 	NotEvidence string `json:"not_evidence,omitempty"`
 	// A run of other content that it started, and whose result it may have taken for its own.
 	LeanedOn string `json:"leaned_on,omitempty"`
+	// The served majordomus.yaml defined its command the same way when it ended.
+	DefinedAsServed bool `json:"defined_as_served,omitempty"`
+	// An admin has accepted its definition, then or since.
+	Accepted *Ruling `json:"accepted,omitempty"`
 }
 
 // List is a page of executions, newest first, without their changed paths.

@@ -36,8 +36,9 @@ type Report struct {
 	Checkout    string `json:"checkout,omitempty"`
 	// The start stamp.
 	Repository Repository `json:"repository"`
-	Variant    string     `json:"variant,omitempty"`
-	CI         *CI        `json:"ci,omitempty"`
+	Identity
+	Variant string `json:"variant,omitempty"`
+	CI      *CI    `json:"ci,omitempty"`
 	// The lost execution that this report is sent again for.
 	Replaces string `json:"replaces,omitempty"`
 	// The report waited on disk, and this token is not the one that it ran under. It gains no trust from this one.
@@ -80,6 +81,7 @@ type ReportEnd struct {
 	Error *fault.Error `json:"error,omitempty"`
 	// The end stamp, of which undisturbed, end_commit, end_tree and changed_count are read. Absent if nobody saw the end.
 	Repository *Repository `json:"repository,omitempty"`
+	Reads
 	// How many events were sent in all. The report does not end while any, or any changed path, is missing.
 	Events int64 `json:"events,omitempty"`
 	// The default is now.

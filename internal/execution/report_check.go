@@ -59,8 +59,10 @@ func (r Report) Check() error {
 		return badReport("variant %.80q is not one word without @", r.Variant)
 	case r.Assignment != "" && r.ChildTokenHash == "":
 		return badReport("an assignment needs a child_token_hash, which tells its run from any other")
-	case r.ChildTokenHash != "" && (len(r.ChildTokenHash) != 2*sha256.Size || !IsObjectID(r.ChildTokenHash)):
+	case !areDigests(r.ChildTokenHash):
 		return badReport("child_token_hash is not a SHA-256 in hex")
+	case !areDigests(r.Fingerprint, r.DefinitionDigest, r.InputsDigest):
+		return badReport("the fingerprint or a digest is not a SHA-256 in hex")
 	}
 	stamp, job := r.Repository, cmp.Or(r.CI, &CI{})
 	if job.URL != "" && !IsWebAddress(job.URL) {
@@ -125,6 +127,8 @@ func (r ReportEnd) Check() error {
 		return badReport("%.80q is not a code that a reported run can fail with", failure.Code)
 	case r.WaitedMS != nil && (*r.WaitedMS < 0 || *r.WaitedMS > maxWaitedMS):
 		return badReport("waited_ms is not a span from 0 to ten years")
+	case len(r.UndeclaredReads) > MaxUndeclaredReads:
+		return badReport("undeclared_reads names the first %d paths, and undeclared_count has the number", MaxUndeclaredReads)
 	case len(stamp.ChangedPaths) > 0:
 		return badReport("changed paths are sent in batches, before the finish")
 	}
@@ -134,6 +138,14 @@ func (r ReportEnd) Check() error {
 // isObject accepts no JSON at all, too.
 func isObject(text json.RawMessage) bool {
 	return len(text) == 0 || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
+}
+
+// IsDigest reports whether text is a SHA-256 in hex.
+func IsDigest(text string) bool { return len(text) == 2*sha256.Size && IsObjectID(text) }
+
+// areDigests accepts empty texts too.
+func areDigests(texts ...string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return text != "" && !IsDigest(text) })
 }
 
 func checkIDs(ids ...string) error {

@@ -24,8 +24,10 @@ type Assignment struct {
 	Capability string          `json:"capability"`
 	Input      json.RawMessage `json:"input"`
 	Revision   Revision        `json:"revision"`
-	// The served majordomus.yaml, whose definition of the command counts.
+	// The majordomus.yaml whose definition of the command counts: the served one, or one with a definition that verify.run allows.
 	Definitions string `json:"definitions"`
+	// Variables that the served file keeps from this command, whatever `definitions` says.
+	Withheld []string `json:"withheld,omitempty"`
 } // @name Assignment
 
 // The codes of the diagnostics that say why an execution is still queued. Only the newest stays, and none once it starts.

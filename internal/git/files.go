@@ -49,3 +49,9 @@ func (sp *Span) Files(ctx context.Context) ([]File, error) {
 	}
 	return sp.start.files(ctx, sp.start.tree)
 }
+
+// QuotePath writes a path as a record has it.
+func QuotePath(path string) string { return quotePath(path) }
+
+// ListPaths names the first of many paths, on one line that is safe in a terminal.
+func ListPaths(paths []string) string { return listPaths(paths) }

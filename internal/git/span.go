@@ -24,7 +24,7 @@ type Span struct {
 
 // Start returns the start fields.
 func (sp *Span) Start() Stamp {
-	return Stamp{sp.stamp.Repository, slices.Clone(sp.stamp.Diagnostics)}
+	return Stamp{Repository: sp.stamp.Repository, Diagnostics: slices.Clone(sp.stamp.Diagnostics)}
 }
 
 // End returns the whole stamp, with only the diagnostics that Start did not
@@ -50,6 +50,7 @@ func (sp *Span) End(ctx context.Context, effect execution.Effect) Stamp {
 	stamp.Diagnostics = slices.DeleteFunc(end.diagnostics(), func(d execution.Diagnostic) bool {
 		return slices.Contains(sp.stamp.Diagnostics, d)
 	})
+	stamp.LastTree = end.wholeTree()
 	if writer && end.status != nil {
 		stamp.Repository.EndCommit, stamp.Repository.EndTree = end.status.commit, end.wholeTree()
 	}

@@ -27,6 +27,8 @@ const (
 type Stamp struct {
 	Repository  execution.Repository
 	Diagnostics []execution.Diagnostic
+	// LastTree is the tree at a span's end, which only a writer's record keeps.
+	LastTree string
 }
 
 // Stamper stamps one checkout. It is safe for concurrent use.
@@ -129,7 +131,7 @@ func (s *Stamper) describe(ctx context.Context, snap *snapshot) Stamp {
 		defer cancel()
 		repo.ID, repo.Subject = history.rootOf(ctx, repo.Commit), history.Subject(repo.Commit)
 	}
-	return Stamp{repo, diagnostics}
+	return Stamp{Repository: repo, Diagnostics: diagnostics}
 }
 
 // diagnostics says what the snapshot cannot speak for.

@@ -20,6 +20,8 @@ const (
 	PlanEvidence       = "plan_evidence"
 	PlanCreated        = "plan.created"
 	IntentProposed     = "intent.proposed"
+	EvidenceAccepted   = "evidence.accepted"
+	EvidenceRetracted  = "evidence.retracted"
 	ProjectionsUpdated = "projections.updated"
 	LedgerRotated      = "ledger.rotated"
 	// ExecutionFinished is the event of an execution that has none of its own.

@@ -99,9 +99,11 @@ func (s *Server) refresh(ctx context.Context) {
 		return
 	}
 	s.offered = current
-	tools := make([]server.ServerTool, len(current))
-	for i, d := range current {
-		tools[i] = server.ServerTool{Tool: describe(d), Handler: s.handler(d)}
+	var tools []server.ServerTool
+	for _, d := range current {
+		if !d.PeopleOnly {
+			tools = append(tools, server.ServerTool{Tool: describe(d), Handler: s.handler(d)})
+		}
 	}
 	s.library.SetTools(tools...)
 }

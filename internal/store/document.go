@@ -19,11 +19,11 @@ const (
 	maxCachedBytes  = 8 << 10
 )
 
-// documents holds finished executions that were asked for lately. Only the pruning of a log changes one.
+// documents holds finished executions that were asked for lately. Only the pruning of a log and a ruling change one.
 type documents struct {
 	mu   sync.Mutex
 	byID map[string]json.RawMessage
-	// era counts the prunings, so that what was read before one is not kept after it.
+	// era counts such changes, so that what was read before one is not kept after it.
 	era int
 }
 

@@ -14,6 +14,7 @@ const maxGroup = 256
 type Tx struct {
 	View
 	tx          *sql.Tx
+	documents   *documents
 	afterCommit []func()
 }
 
@@ -122,7 +123,7 @@ func (s *Store) transact(group []*job) error {
 		return scanRows(rows, err, scan)
 	}}
 	for _, j := range group {
-		j.tx = Tx{View: view, tx: tx}
+		j.tx = Tx{View: view, tx: tx, documents: &s.documents}
 		if len(group) == 1 {
 			err = s.run(j)
 		} else {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/majordomus/majordomus/internal/envelope"
+
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/git"
@@ -73,31 +75,32 @@ func (c *Commands) refresh() error {
 	c.config, c.secrets = current, Secrets(current, c.environ)
 	c.capabilities = make([]*capability.Capability, len(current.Commands))
 	for i := range current.Commands {
-		c.capabilities[i] = c.capability(current, &current.Commands[i])
+		c.capabilities[i] = c.capability(current, &current.Commands[i], c.environ)
 	}
 	return nil
 }
 
 var outputSchema = sync.OnceValue(capability.SchemaOf[Output])
 
-func (c *Commands) capability(file *config.Config, command *config.Command) *capability.Capability {
+func (c *Commands) capability(file *config.Config, command *config.Command, environ []string) *capability.Capability {
 	made := capability.New(capability.Descriptor{
 		ID:           Module + "." + command.Name,
 		Title:        cmp.Or(command.Title, command.Name),
 		Description:  cmp.Or(command.Description, describe(command)),
-		Effect:       command.Effect,
+		Effect:       file.EffectOf(command.Name),
 		Role:         command.Role,
 		Kind:         capability.Process,
 		InputSchema:  inputSchema(command),
 		OutputSchema: outputSchema(),
 	}, func(ctx context.Context, call capability.Call, input Input) (*Output, error) {
-		runner := Runner{Root: c.root, Config: file, Environ: c.environ, CallbackEnv: call.ChildEnv()}
+		runner := Runner{Root: c.root, Config: file, Environ: environ, CallbackEnv: call.ChildEnv()}
 		if command.Isolated {
 			runner.Root = call.Execution().Checkout
 		}
 		return runner.Run(ctx, call, command, input)
 	})
-	made.Timeout = command.Timeout
+	made.Timeout = TimeoutOf(file, command)
+	made.Declare = func(root string) envelope.Declared { return Declare(file, command.Name, root) }
 	made.IsCustom = func(input json.RawMessage) bool { return isCustom(command.Params, input) }
 	if command.Isolated {
 		c.isolate(made, file, command)

@@ -4,6 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
@@ -18,26 +23,33 @@ import (
 // RefOf returns the ref that a command's input asks for, or "".
 func RefOf(input json.RawMessage) string { return gjson.GetBytes(input, execution.RefParam).Str }
 
-// refSchema keeps out what git would read as an option or as a refspec.
-var refSchema = &jsonschema.Schema{
-	Type: "string", Pattern: `^([^-+:\s][^:\s]*)?$`, MaxLength: new(255),
-	Description: "The branch, tag or commit to run on. The default is the served HEAD.",
+// RefSchema is that of a ref. It keeps out what git would read as an option or as a refspec.
+func RefSchema() *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type: "string", Pattern: `^([^-+:\s][^:\s]*)?$`, MaxLength: new(255),
+		Description: "The branch, tag or commit to run on. The default is the served HEAD.",
+	}
+}
+
+// StaleRef tells why a ref's commit may not be its newest. With no cause, there is nothing to tell.
+func StaleRef(cause error) []execution.Diagnostic {
+	if cause == nil {
+		return nil
+	}
+	return []execution.Diagnostic{{
+		Severity: execution.SeverityWarning, Code: "ref_stale", Summary: "The commit may not be the newest: " + cause.Error(), Suggestion: fault.From(cause).Suggestion,
+	}}
 }
 
 func (c *Commands) isolate(made *capability.Capability, file *config.Config, command *config.Command) {
 	made.Isolated, made.Queue = true, command.Queue
 	// Whoever was let in on another ref must not get secrets that were added meanwhile.
-	made.Terms = fmt.Sprint("isolated", command.Queue, command.Secrets)
-	made.DefinedAt = func(root string) bool { return DefinedAt(root, file, command) }
+	secrets := secretsOf(file, command.Name)
+	made.Terms = fmt.Sprint("isolated", command.Queue, secrets)
 	made.Place = func(ctx context.Context, input json.RawMessage) (capability.Place, error) {
 		revision, stale, err := c.Workspaces.Resolve(ctx, RefOf(input))
-		place := capability.Place{Revision: &revision}
-		if stale != nil {
-			place.Diagnostics = []execution.Diagnostic{{
-				Severity: execution.SeverityWarning, Code: "ref_stale", Summary: "The commit may not be the newest: " + stale.Error(), Suggestion: fault.From(stale).Suggestion,
-			}}
-		}
-		if err != nil || revision.Ref == "" || len(command.Secrets) == 0 {
+		place := capability.Place{Revision: &revision, Diagnostics: StaleRef(stale)}
+		if err != nil || revision.Ref == "" || len(secrets) == 0 {
 			return place, err
 		}
 		if served, _, err := c.Workspaces.Resolve(ctx, ""); err == nil && served.Commit == revision.Commit {
@@ -47,8 +59,57 @@ func (c *Commands) isolate(made *capability.Capability, file *config.Config, com
 	}
 }
 
-// DefinedAt reports whether the checkout at root declares a command that does the same.
-func DefinedAt(root string, served *config.Config, command *config.Command) bool {
-	file, err := config.Load(root)
-	return err == nil && served.RunsTheSame(file, command.Name)
+// secretsOf names the secrets that a command and its needs get.
+func secretsOf(file *config.Config, name string) (secrets []string) {
+	for _, command := range file.WithNeeds(name) {
+		secrets = append(secrets, command.Secrets...)
+	}
+	return secrets
+}
+
+// Declare returns a command of file as the throw-away checkout at root defines it. With no root, file is the checkout's own.
+func Declare(file *config.Config, name, root string) envelope.Declared {
+	if root == "" {
+		return envelope.Declared{File: file, Name: name}
+	}
+	own, err := config.Load(root)
+	return envelope.Declared{File: own, Name: name, Redefined: err != nil || !file.RunsTheSame(own, name)}
+}
+
+// AsDefinedBy returns a served command with the definition that another file gives it. Where it
+// runs, who may start it and which secrets it can get are still the served file's to say.
+func (c *Commands) AsDefinedBy(other, served *config.Config, name string) *capability.Capability {
+	command, ours := *other.Command(name), served.Command(name)
+	command.Isolated, command.Queue, command.Role = ours.Isolated, ours.Queue, ours.Role
+	withheld := secretNames(served)
+	for _, secret := range secretsOf(other, name) {
+		if slices.Contains(secretsOf(served, name), secret) {
+			delete(withheld, secret)
+		}
+	}
+	names := slices.Sorted(maps.Keys(withheld))
+	made := c.capability(other, &command, Without(c.environ, names))
+	made.Withheld = names
+	return made
+}
+
+// InSeries returns a served command as one of a series in the served checkout. A need runs there even if it is isolated by itself.
+func (c *Commands) InSeries(served *config.Config, name string, series *envelope.Series) *capability.Capability {
+	command := *served.Command(name)
+	command.Isolated, command.Queue = false, ""
+	made := c.capability(served, &command, c.environ)
+	made.Declare = func(string) envelope.Declared {
+		// It may have waited, and the file has no other way to say that it changed meanwhile.
+		now, err := c.watcher.Current()
+		return envelope.Declared{File: served, Name: name, Series: series, Redefined: err != nil || now.Definition(name) != served.Definition(name)}
+	}
+	return made
+}
+
+// Without returns environ less the named variables.
+func Without(environ, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(environ), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(names, name)
+	})
 }

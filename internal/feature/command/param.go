@@ -45,7 +45,7 @@ func inputSchema(command *config.Command) json.RawMessage {
 		schema.PropertyOrder = append(schema.PropertyOrder, p.Name)
 	}
 	if command.Isolated {
-		schema.Properties[execution.RefParam], schema.PropertyOrder = refSchema, append(schema.PropertyOrder, execution.RefParam)
+		schema.Properties[execution.RefParam], schema.PropertyOrder = RefSchema(), append(schema.PropertyOrder, execution.RefParam)
 	}
 	encoded, err := json.Marshal(schema)
 	if err != nil {

@@ -8,8 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
@@ -40,12 +44,62 @@ type Runner struct {
 	Attach func(*process.Spec)
 }
 
-// Run runs a command's steps until one fails. The caller has checked input
-// against the command's schema, puts the timeout on ctx, and masks secrets.
+// TimeoutOf returns how long a command may take together with its needs.
+func TimeoutOf(file *config.Config, command *config.Command) time.Duration {
+	timeout := command.Timeout
+	for _, need := range needsOf(file, command) {
+		timeout += need.Timeout
+	}
+	return timeout
+}
+
+// needsOf also takes a command that file does not declare, such as an argv.
+func needsOf(file *config.Config, command *config.Command) []*config.Command {
+	if len(command.Needs) == 0 {
+		return nil
+	}
+	return file.NeedsOf(command.Name)
+}
+
+// Run runs the steps of a command's needs, and then its own, until one fails. The caller
+// has checked input against the command's schema, puts TimeoutOf on ctx, and masks secrets.
 //
 // The output is nil if no step gave an exit code. If ctx ends the run, the
 // error is its cause.
 func (r Runner) Run(ctx context.Context, reporter capability.Reporter, command *config.Command, input Input) (*Output, error) {
+	needs := needsOf(r.Config, command)
+	if needs == nil {
+		return r.runSteps(ctx, reporter, command, input)
+	}
+	for _, need := range needs {
+		if envelope.IsDone(ctx, need.Name) {
+			continue
+		}
+		if output, err := r.runWithinOwnTimeout(ctx, reporter, asNeed(*need), nil); err != nil {
+			return output, err
+		}
+	}
+	return r.runWithinOwnTimeout(ctx, reporter, command, input)
+}
+
+// asNeed tells a need's steps from those of the command that it runs for.
+func asNeed(need config.Command) *config.Command {
+	need.Steps = slices.Clone(need.Steps)
+	for i, step := range need.Steps {
+		if step.Name != need.Name {
+			need.Steps[i].Name = need.Name + ": " + step.Name
+		}
+	}
+	return &need
+}
+
+func (r Runner) runWithinOwnTimeout(ctx context.Context, reporter capability.Reporter, command *config.Command, input Input) (*Output, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, command.Timeout, envelope.TimedOut(Module+"."+command.Name, command.Timeout))
+	defer cancel()
+	return r.runSteps(ctx, reporter, command, input)
+}
+
+func (r Runner) runSteps(ctx context.Context, reporter capability.Reporter, command *config.Command, input Input) (*Output, error) {
 	dir, err := r.workDir(command)
 	if err != nil {
 		return nil, err

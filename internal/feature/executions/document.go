@@ -41,6 +41,8 @@ func outline(record []byte) (x execution.Execution) {
 			x.Actor.Name = value.Get("name").Str
 		case "forwarded":
 			x.Forwarded = value.Bool()
+		case "retracted":
+			x.Retracted = &execution.Ruling{By: value.Get("by").Str, Why: value.Get("why").Str}
 		case "evidence":
 			x.Evidence = value.Bool()
 		case "not_evidence":

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -60,18 +61,22 @@ var details = map[string]func(Fields) string{
 	ledgerline.TaskFinished: func(f Fields) string {
 		return words(pair("outcome", f.Text("outcome")), pair("verify_exit", Fields{f.Get("verify")}.Text("exit")))
 	},
-	ledgerline.TaskRefused:        pairs("outcome", "unmet"),
-	ledgerline.TaskEvidence:       plainValues,
-	ledgerline.TaskGate:           plainValues,
-	ledgerline.DecisionRecorded:   only("decision"),
-	ledgerline.QuestionOpened:     only("question"),
-	ledgerline.QuestionResolved:   func(f Fields) string { return f.Text("question") + " -> " + f.Text("answer") },
-	ledgerline.PlanStart:          only("issue"),
-	ledgerline.PlanVerify:         only("issue"),
-	ledgerline.PlanDone:           only("issue"),
-	ledgerline.PlanEvidence:       func(f Fields) string { return words(f.Text("issue"), pairs("covers", "type")(f)) },
-	ledgerline.PlanCreated:        func(f Fields) string { return words(f.Text("issue"), f.Text("milestone"), f.Text("title")) },
-	ledgerline.IntentProposed:     only("intent"),
+	ledgerline.TaskRefused:      pairs("outcome", "unmet"),
+	ledgerline.TaskEvidence:     plainValues,
+	ledgerline.TaskGate:         plainValues,
+	ledgerline.DecisionRecorded: only("decision"),
+	ledgerline.QuestionOpened:   only("question"),
+	ledgerline.QuestionResolved: func(f Fields) string { return f.Text("question") + " -> " + f.Text("answer") },
+	ledgerline.PlanStart:        only("issue"),
+	ledgerline.PlanVerify:       only("issue"),
+	ledgerline.PlanDone:         only("issue"),
+	ledgerline.PlanEvidence:     func(f Fields) string { return words(f.Text("issue"), pairs("covers", "type")(f)) },
+	ledgerline.PlanCreated:      func(f Fields) string { return words(f.Text("issue"), f.Text("milestone"), f.Text("title")) },
+	ledgerline.IntentProposed:   only("intent"),
+	ledgerline.EvidenceAccepted: func(f Fields) string {
+		return words(f.Text("command"), fmt.Sprintf("%.12s", f.Text("digest")), f.Text("why"))
+	},
+	ledgerline.EvidenceRetracted:  func(f Fields) string { return words(f.Text("run"), f.Text("why")) },
 	ledgerline.ProjectionsUpdated: pairs("targets"),
 	ledgerline.LedgerRotated:      pairs("archived", "kept"),
 	ledgerline.ExecutionFinished: func(f Fields) string {

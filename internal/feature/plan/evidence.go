@@ -113,7 +113,7 @@ func (s *Service) evidenceOf(ctx context.Context, r *Record, in EvidenceInput) (
 	if e.Command+e.Artifact+e.Commit != "" {
 		return nil, fault.New(fault.InvalidInput, "an execution has its own command, artifact and commit").Suggest("Leave those out.")
 	}
-	judge, err := s.Judges.For(ctx, s.Store.View(ctx))
+	judge, err := s.judge(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (s *Service) checkClaim(ctx context.Context, r *Record, e *Evidence) error 
 	if e.Command == "" && e.Artifact == "" {
 		return fault.New(fault.Unmet, "a narrative alone is no evidence").Suggest("%s, a command or an artifact.", prove)
 	}
-	judge, err := s.Judges.For(ctx, s.Store.View(ctx))
+	judge, err := s.judge(ctx)
 	if err == nil && judge.Policy().Plan.Evidence == config.ProvenEvidence {
 		return fault.New(fault.Unmet, "%s asks for proven evidence, and this is a claim", config.FileName).Suggest("%s.", prove)
 	}

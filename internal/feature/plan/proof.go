@@ -16,6 +16,15 @@ import (
 	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
+// judge returns the judge under the plan's gate.
+func (s *Service) judge(ctx context.Context) (evidence.Judge, error) {
+	judge, err := s.Judges.For(ctx, s.Store.View(ctx))
+	if err != nil {
+		return judge, err
+	}
+	return judge.Under(judge.Policy().Plan.Gate)
+}
+
 // proofOf returns what an execution proves of a record, or as NotFound or Unmet why it proves nothing.
 func (s *Service) proofOf(ctx context.Context, judge evidence.Judge, r *Record, id string) (*Proof, error) {
 	row, err := s.Store.Execution(ctx, id)
@@ -55,7 +64,7 @@ func bearing(x execution.Execution, r *Record) (command, whyNot string) {
 
 // weighed returns a record's evidence, each entry with the standing that the judge gives it. The file has no say in that.
 func (s *Service) weighed(ctx context.Context, r *Record) ([]Evidence, error) {
-	judge, noJudge := s.Judges.For(ctx, s.Store.View(ctx))
+	judge, noJudge := s.judge(ctx)
 	entries := append([]Evidence{}, r.Evidence...)
 	for i := range entries {
 		e := &entries[i]
@@ -81,7 +90,7 @@ func (s *Service) weighed(ctx context.Context, r *Record) ([]Evidence, error) {
 
 // failedValidation says so if the newest run of a record's validation failed. With no judge, nothing is known.
 func (s *Service) failedValidation(ctx context.Context, id string) (string, error) {
-	judge, noJudge := s.Judges.For(ctx, s.Store.View(ctx))
+	judge, noJudge := s.judge(ctx)
 	if noJudge != nil {
 		return "", nil
 	}
@@ -95,7 +104,7 @@ func (s *Service) failedValidation(ctx context.Context, id string) (string, erro
 // checkDone says what speaks against calling a record done, though its tokens are
 // covered. Where only proof is recorded, a known failure refuses.
 func (s *Service) checkDone(ctx context.Context, call capability.Call, r *Record) error {
-	judge, err := s.Judges.For(ctx, s.Store.View(ctx))
+	judge, err := s.judge(ctx)
 	if err != nil {
 		return fault.New(fault.Unmet, "the evidence of %s cannot be judged: %v", r.ID, err).Suggest("%s", fault.From(err).Suggestion).Because(fault.NoJudge)
 	}

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/feature/verified"
+
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -23,6 +26,8 @@ type Checkout struct {
 	Branch  string `json:"branch,omitempty"`
 	Clean   *bool  `json:"clean,omitempty"`
 	Content string `json:"content,omitempty"`
+	// For a check or a finish: how the content defines each command. Without it, only exact proof counts.
+	Definitions map[string]evidence.Definition `json:"definitions,omitempty"`
 	// For a start.
 	Fork  string          `json:"fork,omitempty"`
 	Dirty []git.DirtyFile `json:"dirty,omitempty"`
@@ -69,6 +74,14 @@ func Observe(ctx context.Context, stamper *git.Stamper, host, path string, of *D
 		c.Lineage, c.Changed = work.Lineage, thin(work.Changed, of.Scope)
 	}
 	return c
+}
+
+// AddDefinitions adds how the content of the checkout at root defines its commands, unless that has changed since it was observed.
+func (c *Checkout) AddDefinitions(ctx context.Context, stamper *git.Stamper, root string) {
+	if content, err := verified.Describe(ctx, stamper, root, ""); err == nil && content.Content == c.Content {
+		content.FindBase(ctx)
+		c.Definitions = content.Subject().Commands
+	}
 }
 
 // thin shortens a long list of changes, and keeps those that decide a rule.

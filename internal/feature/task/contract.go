@@ -57,8 +57,9 @@ type trial struct {
 	outcome Outcome
 	claim   Claim
 
-	// verified and failure are what the rules found besides their results.
+	// verified, answer and failure are what the rules found besides their results.
 	verified *Verification
+	answer   *evidence.Answer
 	failure  error
 }
 
@@ -69,7 +70,9 @@ func (m *Tasks) judge(ctx context.Context, view store.View, d *Detail, here Chec
 		return Contract{}, err
 	}
 	t := &trial{view: view, task: d, here: here, outcome: outcome, claim: claim}
-	t.judge, t.noJudge = m.Judges.For(ctx, view)
+	if t.judge, t.noJudge = m.Judges.For(ctx, view); t.noJudge == nil {
+		t.judge, t.noJudge = t.judge.Under(t.judge.Policy().Tasks.Gate)
+	}
 	cited, err := t.citedRun()
 	if err != nil {
 		return Contract{}, err

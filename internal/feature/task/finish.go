@@ -48,7 +48,7 @@ func (CheckInput) Constrain(properties map[string]*jsonschema.Schema) {
 
 func (m *Tasks) check(ctx context.Context, in CheckInput) (*Contract, error) {
 	view := m.Store.View(ctx)
-	here, err := m.facts(ctx, cmp.Or(in.TaskID, auth.CallerFrom(ctx).TaskID), in.Here)
+	here, err := m.factsToJudge(ctx, cmp.Or(in.TaskID, auth.CallerFrom(ctx).TaskID), in.Here)
 	if err != nil {
 		return nil, err
 	}
@@ -77,9 +77,18 @@ func (m *Tasks) facts(ctx context.Context, id string, sent Here) (Checkout, erro
 	return m.observe(ctx, sent, d), nil
 }
 
+// factsToJudge is facts, with the definitions of the served checkout where that is meant.
+func (m *Tasks) factsToJudge(ctx context.Context, id string, sent Here) (Checkout, error) {
+	here, err := m.facts(ctx, id, sent)
+	if err == nil && sent.Checkout == nil && !here.away {
+		here.AddDefinitions(ctx, m.Stamper, m.Checkout)
+	}
+	return here, err
+}
+
 func (m *Tasks) finish(ctx context.Context, call capability.Call, in FinishInput) (change[Contract], error) {
 	x := call.Execution()
-	here, err := m.facts(ctx, x.TaskID, in.Here)
+	here, err := m.factsToJudge(ctx, x.TaskID, in.Here)
 	if !here.away && here.Commit != x.Repository.Commit && err == nil {
 		err = fault.New(fault.Refused, "HEAD moved while the task was being judged").Suggest("Finish it again.")
 	}

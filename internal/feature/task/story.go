@@ -130,7 +130,12 @@ func judgementOf(l line) *Judgement {
 		j.Contract[rule] = result.String()
 	}
 	if run := l.Get("verify"); run.Get("exit").Exists() {
-		j.Verify = &Verification{run.Get("command").String(), int(run.Get("exit").Int()), run.Get("seconds").Int(), run.Get("execution_id").Str}
+		j.Verify = &Verification{
+			Command: run.Get("command").String(), Exit: int(run.Get("exit").Int()), Seconds: run.Get("seconds").Int(), ExecutionID: run.Get("execution_id").Str,
+		}
+		for _, check := range run.Get("carried").Array() {
+			j.Verify.Carried = append(j.Verify.Carried, check.Str)
+		}
 	}
 	return j
 }

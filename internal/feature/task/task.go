@@ -112,6 +112,8 @@ type Verification struct {
 	Exit        int    `json:"exit"`
 	Seconds     int64  `json:"seconds"`
 	ExecutionID string `json:"execution_id,omitempty"`
+	// The checks that did not run on the task's content, but on another with the same inputs.
+	Carried []string `json:"carried,omitempty"`
 } // @name Verification
 
 // Decision is a choice, and why it was made.

@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -77,7 +78,7 @@ func (t *trial) verificationRan(cited *execution.Execution) Rule {
 	case t.noJudge != nil:
 		return Rule{Result: Unknown, Reason: "what must pass is unknown: " + t.noJudge.Error(), Remedy: "Mend the server's " + config.FileName + "."}
 	}
-	checks := t.judge.Policy().Verify
+	checks := t.judge.Gate().Verify
 	if cited == nil && len(checks) == 0 {
 		return fail("no run is cited, and "+config.FileName+" has no verify list",
 			"Finish with `--verify-command CMD`, or cite a passing run as verify_execution.")
@@ -89,15 +90,39 @@ func (t *trial) verificationRan(cited *execution.Execution) Rule {
 	} else if objection != nil {
 		return fail(objection.Reason, "%s", objection.Remedy)
 	}
-	passed := slices.Clone(checks)
-	if cited != nil {
-		passed = append(passed, t.verified.Command)
-	}
-	rule := pass("passed on content %.7s: %s", t.here.Content, listed(slices.Compact(slices.Sorted(slices.Values(passed)))))
+	rule := pass("%s", t.describeProof(cited))
 	if slices.Contains(pathsOf(t.here.Changed), config.FileName) {
 		rule.Reason += ", as defined by a " + config.FileName + " that the task has changed"
 	}
 	return rule
+}
+
+// describeProof keeps what passed on the content apart from what is carried to it.
+func (t *trial) describeProof(cited *execution.Execution) string {
+	var exact, carried, redefined, parts []string
+	if cited != nil {
+		exact = append(exact, t.verified.Command)
+	}
+	for _, check := range cmp.Or(t.answer, &evidence.Answer{}).Commands {
+		if check.Basis == evidence.Inputs {
+			carried = append(carried, check.Name)
+		} else {
+			exact = append(exact, check.Name)
+		}
+		if check.Redefined {
+			redefined = append(redefined, check.Name)
+		}
+	}
+	if exact != nil {
+		parts = append(parts, fmt.Sprintf("passed on content %.7s: %s", t.here.Content, listed(slices.Compact(slices.Sorted(slices.Values(exact))))))
+	}
+	if carried != nil {
+		parts = append(parts, "carried from other content with the same inputs: "+listed(carried))
+	}
+	if redefined != nil {
+		parts = append(parts, "redefined: "+listed(redefined))
+	}
+	return strings.Join(parts, "; ")
 }
 
 // objection asks the judge about the cited run, if any, and then about the checks, if any.
@@ -111,14 +136,24 @@ func (t *trial) objection(cited *execution.Execution, checks []string) (*evidenc
 			return objection, err
 		}
 	}
-	answer, err := t.judge.Checks(t.here.Content, checks)
-	if err != nil {
+	answer, err := t.judge.Checks(evidence.Subject{Content: t.here.Content, Commands: t.here.Definitions}, checks)
+	if t.answer = answer; err != nil {
 		return nil, err
 	}
-	if answer.Verified && cited == nil {
+	if !answer.Verified {
+		return answer.Objection(), nil
+	}
+	if cited == nil {
 		row, err := t.view.Execution(answer.Commands[0].ExecutionID)
+		if err != nil {
+			return nil, err
+		}
 		t.verified = verificationOf(row.Execution)
-		return nil, err
 	}
-	return answer.Objection(), nil
+	for _, check := range answer.Commands {
+		if check.Basis == evidence.Inputs {
+			t.verified.Carried = append(t.verified.Carried, check.Name)
+		}
+	}
+	return nil, nil
 }

@@ -71,17 +71,24 @@ var (
 	errUnknownToken = fault.New(fault.Unauthorized, "this server does not know that token").Suggest(askForToken)
 )
 
+// None returns a keyring that knows no token, and so asks for none.
+func None() *Keyring {
+	k := &Keyring{
+		byHash: map[hash]*key{}, byName: map[string]*key{}, sessions: map[hash]*session{},
+		guesses: newLimiter(100, time.Second), failedLogins: newLimiter(10, 5*time.Second),
+	}
+	k.open, k.endOpen = context.WithCancelCause(context.Background())
+	return k
+}
+
 // Open reads the stored tokens.
 func Open(ctx context.Context, options Options) (*Keyring, error) {
 	stored, err := options.Store.View(ctx).Tokens()
 	if err != nil {
 		return nil, err
 	}
-	k := &Keyring{
-		options: options, byHash: map[hash]*key{}, byName: map[string]*key{}, sessions: map[hash]*session{},
-		guesses: newLimiter(100, time.Second), failedLogins: newLimiter(10, 5*time.Second),
-	}
-	k.open, k.endOpen = context.WithCancelCause(context.Background())
+	k := None()
+	k.options = options
 	for _, one := range stored {
 		var token Token
 		if err := json.Unmarshal(one.Record, &token); err != nil {

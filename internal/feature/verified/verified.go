@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/majordomus/majordomus/internal/engine"
+	"github.com/majordomus/majordomus/internal/feature/command"
+
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
@@ -26,24 +29,31 @@ type Module struct {
 	Store   *store.Store
 	Judges  *evidence.Judges
 	Stamper *git.Stamper
-	Branch  git.Branch
+	// Root is the served checkout.
+	Root string
+	// Engine, Commands and Workspaces are for verify.run.
+	Engine     *engine.Engine
+	Commands   *command.Commands
+	Workspaces *git.Workspaces
 	// SyncProblem returns why the last sync failed, or nil.
 	SyncProblem func() *fault.Error
 }
 
 // Input is the input of executions.verified.
 type Input struct {
-	Content string   `json:"content,omitempty" jsonschema:"A content id, as a stamp has it. Give this or rev."`
-	Rev     string   `json:"rev,omitempty" jsonschema:"A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout."`
-	Command []string `json:"command,omitempty" jsonschema:"The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml."`
-	Require bool     `json:"require,omitempty" jsonschema:"Answer no with an error (422 over HTTP), as curl -f needs."`
+	Content     string                         `json:"content,omitempty" jsonschema:"A content id, as a stamp has it. Give this or rev."`
+	Rev         string                         `json:"rev,omitempty" jsonschema:"A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout."`
+	Command     []string                       `json:"command,omitempty" jsonschema:"The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml."`
+	Gate        string                         `json:"gate,omitempty" jsonschema:"A gate of the server's majordomus.yaml. The default is its top-level keys."`
+	Definitions map[string]evidence.Definition `json:"definitions,omitempty" jsonschema:"How the content defines each command, which the CLI and majordomus mcp fill in. Without it, a content gets only exact proof."`
+	Require     bool                           `json:"require,omitempty" jsonschema:"Answer no with an error (422 over HTTP), as curl -f needs."`
 }
 
 // Capability returns executions.verified.
 func (m *Module) Capability() *capability.Capability {
 	return capability.NewDirect(capability.Descriptor{
 		ID: ID, Title: "Ask whether a content is verified", Effect: execution.Read, Role: auth.Viewer,
-		Description: "Says whether commands have passed on exactly this content, whichever commit holds it, and if not, why and what to run. " +
+		Description: "Says whether commands have passed on this content (basis exact), or on another with the same inputs (basis inputs), and if not, why and what to run. " +
 			"Through `majordomus mcp`, the default is your own work tree.",
 	}, m.answer)
 }
@@ -52,13 +62,13 @@ func (m *Module) answer(ctx context.Context, in Input) (*evidence.Answer, error)
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	judge, err := m.Judges.For(ctx, m.Store.View(ctx))
+	judge, err := m.judge(ctx, in.Gate)
 	if err != nil {
 		return nil, err
 	}
 	var answer *evidence.Answer
 	if in.Rev == "" {
-		answer, err = judge.Checks(in.content(), in.Command)
+		answer, err = judge.Checks(evidence.Subject{Content: in.content(), Commands: in.Definitions}, in.Command)
 	} else {
 		answer, err = m.answerForRev(ctx, judge, in)
 	}
@@ -66,17 +76,18 @@ func (m *Module) answer(ctx context.Context, in Input) (*evidence.Answer, error)
 		return nil, err
 	}
 	answer.Diagnostics = append(answer.Diagnostics, m.lag(ctx)...)
-	if no := answer.Objection(); no != nil && in.Require {
-		return nil, fault.New(fault.Unmet, "%s is not verified: %s", subject(answer), no.Reason).Suggest("%s", no.Remedy)
+	if in.Require && !answer.Verified {
+		return nil, answer.Require()
 	}
 	return answer, nil
 }
 
-func subject(answer *evidence.Answer) string {
-	if answer.Commit != "" {
-		return "the commit " + answer.Commit
+func (m *Module) judge(ctx context.Context, gate string) (evidence.Judge, error) {
+	judge, err := m.Judges.For(ctx, m.Store.View(ctx))
+	if err != nil {
+		return judge, err
 	}
-	return "the content " + answer.Content
+	return judge.Under(gate)
 }
 
 var namesOwnHead = regexp.MustCompile(`(?i)^\s*(@|([a-z]+_)?head($|[~^@:\s]))`)
@@ -87,6 +98,8 @@ func (in Input) check() error {
 	switch {
 	case (in.Content == "") == (in.Rev == ""):
 		return fault.New(fault.InvalidInput, "give either content or rev").Suggest("`majordomus verified` works the content out in your checkout.")
+	case in.Rev != "" && in.Definitions != nil:
+		return fault.New(fault.InvalidInput, "the server reads the definitions of a rev itself").Suggest("Leave definitions out.")
 	case namesOwnHead.MatchString(in.Rev):
 		return fault.New(fault.InvalidInput, "%.80q would be the server's HEAD, which need not be yours", in.Rev).
 			Suggest("Give the id that `git rev-parse HEAD` prints, or use `majordomus verified --rev HEAD`.")
@@ -98,7 +111,7 @@ func (in Input) check() error {
 }
 
 func (m *Module) answerForRev(ctx context.Context, judge evidence.Judge, in Input) (*evidence.Answer, error) {
-	tip := m.Branch.TipOf(ctx, in.Rev)
+	tip := git.NewBranch(m.Root).TipOf(ctx, in.Rev)
 	answer, err := m.answerAt(ctx, judge, cmp.Or(tip.Commit, in.Rev), in.Command)
 	if err != nil {
 		return nil, err
@@ -121,14 +134,14 @@ func (m *Module) answerForRev(ctx context.Context, judge evidence.Judge, in Inpu
 }
 
 func (m *Module) answerAt(ctx context.Context, judge evidence.Judge, rev string, checks []string) (*evidence.Answer, error) {
-	listing, err := m.Stamper.List(ctx, rev, false)
+	content, err := Describe(ctx, m.Stamper, m.Root, rev)
 	if fault.Is(err, fault.NotFound) {
 		return nil, fault.New(fault.NotFound, "the server's checkout does not know %.80q", rev).
 			Suggest("Sync the server, or use `majordomus verified --rev REV`, which looks in your own checkout.")
 	} else if err != nil {
 		return nil, err
 	}
-	return judge.Checks(listing.Content, checks)
+	return content.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) { return judge.Checks(subject, checks) })
 }
 
 // lag says why the server's policy or branches may be older than the team's.
@@ -139,7 +152,7 @@ func (m *Module) lag(ctx context.Context) (diagnostics []execution.Diagnostic) {
 			Summary: "The server cannot sync, so its policy and its branches may be old: " + problem.Message, Suggestion: problem.Suggestion,
 		})
 	}
-	if m.Branch.UpstreamChanges(ctx, config.FileName) {
+	if git.NewBranch(m.Root).UpstreamChanges(ctx, config.FileName) {
 		diagnostics = append(diagnostics, execution.Diagnostic{
 			Severity: execution.SeverityWarning, Code: "policy_stale",
 			Summary:    "This answer goes by an old " + config.FileName + ": the served branch is behind its upstream, which has changed that file.",

@@ -120,6 +120,10 @@ func (c Checkout) observe(ctx context.Context, d capability.Descriptor, of *task
 	stamper := git.NewStamper(c.here.Root, "")
 	defer stamper.Close()
 	facts := task.Observe(ctx, stamper, host(), c.here.Root, of)
+	// An older server does not know the field.
+	if takes(d, "verify_execution") && takes(d, "checkout.properties.definitions") {
+		facts.AddDefinitions(ctx, stamper, c.here.Root)
+	}
 	if d.ID != task.StartID {
 		facts.Fork, facts.Dirty = "", nil
 	}

@@ -5,56 +5,78 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/http"
 	"net/url"
 
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/verified"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
-// Verified asks how checks stand on this work tree, or on a revision of this checkout.
-func (c Checkout) Verified(ctx context.Context, server *client.Client, in verified.Input) (reply client.Reply[evidence.Answer], err error) {
-	var commit string
-	if in.Content == "" {
-		if commit, in.Content, err = c.Resolve(ctx, in.Rev); err != nil {
-			return reply, err
-		}
-	}
-	return c.VerifiedAt(ctx, server, commit, in)
+// Content is this work tree or one of its revisions, ready to be asked about. Close it.
+type Content struct {
+	*verified.Content
+	rev     string
+	stamper *git.Stamper
 }
 
-// Resolve returns the commit and the content of a revision here, or with none the work tree's content.
-func (c Checkout) Resolve(ctx context.Context, rev string) (commit, content string, err error) {
-	listing, err := git.ListIn(ctx, cmp.Or(c.here.Root, "."), rev, false)
-	if rev == "" {
-		listing.Commit = ""
+// Describe reads a revision of this checkout, or with "" its work tree.
+func (c Checkout) Describe(ctx context.Context, rev string) (_ *Content, err error) {
+	root := cmp.Or(c.here.Root, ".")
+	content := &Content{rev: rev, stamper: git.NewStamper(root, "")}
+	if content.Content, err = verified.Describe(ctx, content.stamper, root, rev); err != nil {
+		content.Close()
+		return nil, err
 	}
-	return listing.Commit, listing.Content, err
+	return content, nil
 }
 
-// VerifiedAt is Verified for a content that is known, and its commit if it has one.
-func (c Checkout) VerifiedAt(ctx context.Context, server *client.Client, commit string, in verified.Input) (reply client.Reply[evidence.Answer], err error) {
+// Close removes what git needed.
+func (c *Content) Close() { _ = c.stamper.Close() } // it is a temporary folder
+
+// Question says which checks are asked about, and under which gate. No checks are the gate's.
+type Question struct {
+	Checks []string
+	Gate   string
+}
+
+// Verified asks a server how checks stand on the content.
+func (c *Content) Verified(ctx context.Context, server *client.Client, q Question) (*evidence.Answer, error) {
 	if err := server.CheckHeard(ctx); err != nil {
-		return reply, err
+		return nil, err
 	}
-	query := url.Values{"content": {in.Content}, "command": in.Command}
-	if in.Require {
-		query.Set("require", "true")
+	answer, err := c.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) {
+		input := verified.Input{Content: subject.Content, Definitions: subject.Commands, Command: q.Checks, Gate: q.Gate}
+		reply, err := client.Call[*evidence.Answer](ctx, server, client.Request{Method: http.MethodPost, Path: "/capabilities/" + verified.ID + "/call", Body: input})
+		if fault.Is(err, fault.InvalidInput) && q.Gate == "" {
+			return askOlderServer(ctx, server, input, err)
+		}
+		return reply.Value, err
+	})
+	if err == nil && c.rev != "" {
+		answer.Commit = c.Commit
 	}
-	if reply, err = client.Call[evidence.Answer](ctx, server, client.Request{Path: "/verified", Query: query}); err != nil || commit == "" {
-		return reply, err
+	return answer, err
+}
+
+// askOlderServer asks for exact proof alone, which is all that the first release knows. A newer one's refusal stands.
+func askOlderServer(ctx context.Context, server *client.Client, input verified.Input, refusal error) (*evidence.Answer, error) {
+	reply, err := client.Call[*evidence.Answer](ctx, server, client.Request{Path: "/verified", Query: url.Values{"content": {input.Content}, "command": input.Command}})
+	if err != nil {
+		return nil, err
+	} else if reply.Value.Diagnostics != nil {
+		return nil, refusal
 	}
-	// The JSON keeps the fields that a newer server may have added.
-	var answer fields
-	if err := json.Unmarshal(reply.JSON, &answer); err != nil {
-		return reply, err
+	answer := reply.Value
+	answer.Diagnostics = []execution.Diagnostic{}
+	for i := range answer.Commands {
+		answer.Commands[i].AssumeExact()
 	}
-	answer.set("commit", commit)
-	reply.Value.Commit = commit
-	reply.JSON, err = plainjson.Marshal(answer)
-	return reply, err
+	return answer, nil
 }
 
 // invokeVerified leaves an input that names a content, or that the server must refuse, as it is.
@@ -65,6 +87,17 @@ func (c Checkout) invokeVerified(ctx context.Context, server *client.Client, inp
 	if decoder.Decode(&in) != nil || in.Content != "" {
 		return server.Invoke(ctx, verified.ID, input)
 	}
-	reply, err := c.Verified(ctx, server, in)
-	return reply.JSON, err
+	content, err := c.Describe(ctx, in.Rev)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	answer, err := content.Verified(ctx, server, Question{in.Command, in.Gate})
+	if err == nil && in.Require {
+		err = answer.Require()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return plainjson.Marshal(answer)
 }

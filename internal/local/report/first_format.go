@@ -11,7 +11,7 @@ import (
 // first release, in a form that proves no more than the whole report would.
 
 func openingInFirstFormat(opening execution.Report) execution.Report {
-	opening.Forwarded = false
+	opening.Forwarded, opening.Identity = false, execution.Identity{}
 	return opening
 }
 
@@ -19,7 +19,7 @@ func endInFirstFormat(end execution.ReportEnd, forwarded bool) execution.ReportE
 	if end.WaitedMS != nil && end.FinishedAt != nil {
 		end.SentAt = new(execution.At(end.FinishedAt.Add(time.Duration(*end.WaitedMS) * time.Millisecond)))
 	}
-	end.WaitedMS = nil
+	end.WaitedMS, end.Reads = nil, execution.Reads{}
 	// Such a server would lend the pass the trust of the token that sends it.
 	if forwarded && end.State == execution.Succeeded && end.Repository != nil {
 		end.Repository = new(*end.Repository)

@@ -33,12 +33,26 @@ var errHeld = fault.New(fault.Unavailable, "another process is sending a report,
 
 // Flush sends the reports that wait, oldest first. Its error is why some still do.
 // It waits that long for a report that another process is sending; with no patience it leaves those alone.
-func (r *Reporter) Flush(ctx context.Context, patience time.Duration) (flushed Flushed, failure error) {
+func (r *Reporter) Flush(ctx context.Context, patience time.Duration) (Flushed, error) {
+	return r.flush(ctx, reportsIn(r.Folder), patience, sync.OnceValues(func() (*client.Client, error) { return r.Connect(ctx) }))
+}
+
+// FlushLocal sends the reports that are meant for the repository's own record. The others wait for their server.
+func (r *Reporter) FlushLocal(ctx context.Context, record *client.Client) (Flushed, error) {
+	var paths []string
+	for s := range readable(r.Folder) {
+		if s.Local {
+			paths = append(paths, s.path)
+		}
+	}
+	return r.flush(ctx, paths, 0, func() (*client.Client, error) { return record, nil })
+}
+
+func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Duration, connect func() (*client.Client, error)) (flushed Flushed, failure error) {
 	flushed = Flushed{Sent: []string{}, Rejected: []Rejected{}}
-	connect := sync.OnceValues(func() (*client.Client, error) { return r.Connect(ctx) })
 	token := r.Token()
 	var serverAway bool
-	for _, path := range reportsIn(r.Folder) {
+	for _, path := range paths {
 		waiting, err := claimWaiting(ctx, path, patience)
 		switch {
 		case waiting != nil && !mayCarry(token, waiting):

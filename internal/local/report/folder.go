@@ -67,16 +67,18 @@ func Waiting(dir string) (paths []string) {
 	return paths
 }
 
-// Unheard returns the judge's marks of the failures in a folder. It takes no lock, so it sees those that are being sent too.
-func Unheard(dir string) []string {
-	var ended []execution.Execution
+// Ended returns the ended runs whose reports are in a folder. It takes no lock, so it sees those that are being sent too.
+func Ended(dir string) (runs []execution.Execution) {
 	for s := range readable(dir) {
 		if last := s.ending(); last != nil {
-			ended = append(ended, endedRecord(startedRecord(s.Report), *last.End, nil))
+			runs = append(runs, endedRecord(startedRecord(s.Report), *last.End, nil))
 		}
 	}
-	return evidence.Marks(ended)
+	return runs
 }
+
+// Unheard returns the judge's marks of the failures among them.
+func Unheard(dir string) []string { return evidence.Marks(Ended(dir)) }
 
 // DropUnfinished removes the waiting reports that break off before their run's end.
 func DropUnfinished(dir string) {

@@ -44,6 +44,11 @@ type Job struct {
 	// Assigned is set on a worker.
 	Assigned *Assigned
 
+	// Series is set for a command that `verify` runs.
+	Series *envelope.Series
+	// SendLater keeps the report on disk until the run has ended.
+	SendLater bool
+
 	Variant string
 	// Key is the report's idempotency key. The default is a new one.
 	Key    string
@@ -65,7 +70,7 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	if job.Variant != "" && !execution.IsVariant(job.Variant) {
 		return nil, fault.New(fault.InvalidInput, "%.80q cannot name a variant", job.Variant).Suggest("Use one word without @, such as linux.")
 	}
-	run := &Run{}
+	run := &Run{sendLater: job.SendLater}
 	run.ancestors, _ = strconv.Atoi(command.Lookup(r.Environ, envelope.DepthVariable)) // unset outside a run
 	if a := job.Assigned; a != nil {
 		run.envelope = envelope.InWorkspace(ctx, a.Workspace, a.Revision.Branch)
@@ -95,19 +100,24 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 
 	if a := job.Assigned; a != nil {
 		opening.Assignment, opening.Holder = a.ID, a.Holder
-		run.envelope.Redefined = !command.DefinedAt(r.Root, run.runner.Config, run.command)
+		run.runner.Environ = command.Without(r.Environ, a.Withheld)
 	} else {
 		opening.CI, run.envelope.Branch = ciJob(func(name string) string { return command.Lookup(r.Environ, name) })
 	}
+	if job.Capability != "" {
+		declared := command.Declare(run.runner.Config, run.command.Name, run.envelope.Workspace())
+		declared.Series = job.Series
+		run.envelope.Declare(ctx, declared)
+	}
 	start := run.envelope.Start()
 	run.diagnostics = append(start.Diagnostics, run.diagnostics...)
-	opening.Repository = start.Repository
+	opening.Repository, opening.Identity = start.Repository, run.envelope.Identity()
 	opening.Host, _ = os.Hostname() // absent where it is unknown
 	opening.Checkout, opening.Variant, opening.StartedAt = r.Root, job.Variant, new(execution.At(time.Now()))
 	opening.ChildTokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(run.envelope.Token)))
 
 	first := header{Key: cmp.Or(job.Key, rand.Text()), Report: opening, Kind: job.Caller.Actor.Kind, Agent: job.Caller.Actor.Agent, Task: job.Caller.TaskID}
-	first.Author = authorOf(first.Key, token)
+	first.Author, first.Local = authorOf(first.Key, token), r.NamesNoServer && token == ""
 	run.record = startedRecord(opening)
 	run.record.Actor = job.Caller.Actor
 	run.sender = &sender{connect: r.Connect}

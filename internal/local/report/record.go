@@ -12,7 +12,7 @@ import (
 func startedRecord(opening execution.Report) execution.Execution {
 	x := opening.Execution()
 	x.CreatedAt = *cmp.Or(opening.StartedAt, &execution.Time{})
-	return x.Apply(execution.Event{Type: execution.EventStarted, Timestamp: x.CreatedAt, Data: execution.EventData{Repository: &opening.Repository}})
+	return x.Apply(execution.Event{Type: execution.EventStarted, Timestamp: x.CreatedAt, Data: opening.Started()})
 }
 
 // endedRecord returns that execution after its end.

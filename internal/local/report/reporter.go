@@ -17,6 +17,8 @@ type Reporter struct {
 	Root, Folder string
 	// Environ is what commands inherit.
 	Environ []string
+	// NamesNoServer says that Connect only looks for a server of this repository's own.
+	NamesNoServer bool
 	// Token returns the one that Connect would use, even while no server is found.
 	Token func() string
 	// Connect finds the server. It is asked again whenever that cannot be reached.

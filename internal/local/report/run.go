@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,8 +34,9 @@ type Run struct {
 	diagnostics []execution.Diagnostic
 
 	// record is the execution as this side knows it. Only the server knows its id.
-	record execution.Execution
-	sender *sender
+	record    execution.Execution
+	sender    *sender
+	sendLater bool
 	// noSpool says why nothing can be reported.
 	noSpool error
 
@@ -66,7 +68,7 @@ func (r *Run) Execute(ctx context.Context, onTrouble func(error)) execution.Exec
 		address = server.URL()
 	}
 	r.runner.CallbackEnv = r.envelope.ChildEnv(address, r.sender.receipt.ID, r.ancestors)
-	if r.noSpool == nil {
+	if r.noSpool == nil && !r.sendLater {
 		sending, stopSending := context.WithCancel(context.WithoutCancel(ctx))
 		var sender sync.WaitGroup
 		sender.Go(func() { r.sendLive(sending, stop, onTrouble) })
@@ -75,7 +77,7 @@ func (r *Run) Execute(ctx context.Context, onTrouble func(error)) execution.Exec
 	}
 
 	outcome := r.envelope.Run(ctx, envelope.Job{
-		ID: r.record.Capability, Effect: r.record.Effect, Timeout: r.command.Timeout, Stop: stop, Sink: r.note, Now: time.Now, Work: r.work,
+		ID: r.record.Capability, Effect: r.record.Effect, Timeout: command.TimeoutOf(r.runner.Config, r.command), Stop: stop, Sink: r.note, Now: time.Now, Work: r.work,
 	})
 	r.Interrupted = outcome.Interrupted
 	r.note(outcome.Events)
@@ -141,7 +143,7 @@ func (r *Run) note(events []execution.Event) {
 
 func (r *Run) finish(outcome envelope.Outcome) {
 	stamp := outcome.Stamp
-	end := execution.ReportEnd{Repository: stamp.WithoutPaths(), FinishedAt: new(execution.At(time.Now()))}
+	end := execution.ReportEnd{Repository: stamp.WithoutPaths(), Reads: outcome.Reads, FinishedAt: new(execution.At(time.Now()))}
 	end.State, end.Error = envelope.StateOf(outcome.Err)
 	if outcome.Output != nil {
 		end.Output, _ = json.Marshal(outcome.Output) // it holds one number
@@ -183,6 +185,20 @@ func (r *Run) Deliver(ctx context.Context, patience time.Duration) Delivery {
 	default:
 		return Delivery{Receipt: r.sender.receipt, Server: r.sender.server}
 	}
+}
+
+// DeliverTo is Deliver to a server that is at hand.
+func (r *Run) DeliverTo(ctx context.Context, server *client.Client, patience time.Duration) Delivery {
+	r.sender.server = server
+	return r.Deliver(ctx, patience)
+}
+
+// Keep makes the report of an executed run outlast a power cut, for a later flush.
+func (r *Run) Keep() error {
+	if r.noSpool != nil {
+		return r.noSpool
+	}
+	return cmp.Or(r.sender.spool.failure, r.sender.spool.keep())
 }
 
 // Discard forgets a run that will not be executed.

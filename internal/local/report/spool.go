@@ -40,6 +40,8 @@ type header struct {
 	Task  string              `json:"task,omitempty"`
 	// Author tells whether a token is the one that the run had. The first release did not write it.
 	Author string `json:"author,omitempty"`
+	// Local says that it is meant for the repository's own record: it ran with no server named and no token.
+	Local bool `json:"local,omitempty"`
 }
 
 // authorOf is salted with the report's key, and gives no token away. With no token a server goes by the user's name.
@@ -185,7 +187,7 @@ func (s *spool) release() {
 func (s *spool) remove() { _ = os.Remove(s.path) }
 
 // longestEnd is far more than the last line can take.
-const longestEnd = 256 << 10
+const longestEnd = 1 << 20
 
 // ending returns the last entry if that is the end. It reads only the file's tail.
 func (s *spool) ending() *entry {

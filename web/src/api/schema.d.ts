@@ -165,6 +165,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/evidence/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept a definition
+         * @description Lets one definition of a command count under a gate with `definitions: served`, and lets verify.run run it. Needs the role admin.
+         */
+        post: operations["evidence.accept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/evidence/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Forget a checkout's undeclared reads
+         * @description Forgets the undeclared reads of the runs in a person's checkout, as `majordomus verify --forget` does for those of an editor or a search. Needs the role reporter.
+         */
+        post: operations["evidence.forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/evidence/retract": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retract a run
+         * @description Withdraws a run from the evidence, for good. Withdrawing a failure revives no earlier pass. Needs the role admin.
+         */
+        post: operations["evidence.retract"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/executions": {
         parameters: {
             query?: never;
@@ -1189,11 +1249,31 @@ export interface paths {
         };
         /**
          * Ask whether a content is verified
-         * @description Says whether commands have passed on exactly this content, whichever commit holds it, and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
+         * @description Says whether commands have passed on this content (basis exact), or on another with the same inputs (basis inputs), and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
          */
         get: operations["executions.verified"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run what lacks proof
+         * @description Runs each check that lacks proof on the server, as a child, and returns how all then stand. It fails unless they are verified. Needs the role operator.
+         */
+        post: operations["verify.run"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1247,12 +1327,14 @@ export interface components {
         };
         Assignment: {
             capability: string;
-            /** @description The served majordomus.yaml, whose definition of the command counts. */
+            /** @description The majordomus.yaml whose definition of the command counts: the served one, or one with a definition that verify.run allows. */
             definitions: string;
             /** @description The execution's id. */
             id: string;
             input: unknown;
             revision: components["schemas"]["Revision"];
+            /** @description Variables that the served file keeps from this command, whatever `definitions` says. */
+            withheld?: string[];
         };
         Baseline: {
             /** @description Absent before the first commit. */
@@ -1266,6 +1348,8 @@ export interface components {
             /** @description What the work had changed when it was last recorded. That stays its own, however it reaches the default branch. */
             progress?: components["schemas"]["DirtyFile"][];
         };
+        /** @enum {string} */
+        Basis: "exact" | "inputs";
         CI: {
             /** @description That request's head, where the job ran on a merge of it. */
             head_commit?: string;
@@ -1286,6 +1370,8 @@ export interface components {
             kind: components["schemas"]["CapabilityKind"];
             /** @description A JSON Schema. */
             output_schema: unknown;
+            /** @description Only a person may call it: not over MCP, and not from a running command. */
+            people_only?: boolean;
             /** @description It runs on a worker of this queue. */
             queue?: string;
             /** @description The least role that may call it. */
@@ -1419,17 +1505,27 @@ export interface components {
             type: components["schemas"]["EventType"];
         };
         EventData: {
+            /** @description An admin has accepted its definition, then or since. */
+            accepted?: components["schemas"]["Ruling"];
             /** @description cancelling: who asked. */
             actor?: components["schemas"]["Actor"];
             checkout?: string;
+            /** @description The served majordomus.yaml defined its command the same way when it ended. */
+            defined_as_served?: boolean;
+            /** @description The digest of the command's definition, with its needs'. */
+            definition_digest?: string;
             /** @description diagnostic */
             diagnostic?: components["schemas"]["Diagnostic"];
             /** @description failed */
             error?: components["schemas"]["Error"];
             /** @description It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too. */
             evidence?: boolean;
+            /** @description Equal wherever the command has the same definition and the same inputs. Absent for a command with no inputs. */
+            fingerprint?: string;
             /** @description started: where, and under which worker's token, if that was not known before. */
             host?: string;
+            /** @description The digest of its input patterns. An undeclared read is remembered for as long as that stays. */
+            inputs_digest?: string;
             /** @description A run of other content that it started, and whose result it may have taken for its own. */
             leaned_on?: string;
             /** @description Why an ended run of a command or an argv is no evidence, as a clause that follows "it". */
@@ -1446,6 +1542,11 @@ export interface components {
             stream?: components["schemas"]["Stream"];
             /** @description log: a piece of output that splits no character. Bytes that are not UTF-8 read as U+FFFD. */
             text?: string;
+            undeclared_count?: number;
+            /** @description The first 200 files of the content that were opened outside its inputs. With any, its pass does not carry. */
+            undeclared_reads?: string[];
+            /** @description Every file that it opened was seen. */
+            watched?: boolean;
             worker?: string;
         };
         EventList: {
@@ -1456,6 +1557,8 @@ export interface components {
         /** @enum {string} */
         EventType: "execution.queued" | "execution.started" | "execution.progress" | "execution.step.started" | "execution.step.completed" | "execution.log" | "execution.diagnostic" | "execution.cancelling" | "execution.cancelled" | "execution.completed" | "execution.failed";
         Execution: {
+            /** @description An admin has accepted its definition, then or since. */
+            accepted?: components["schemas"]["Ruling"];
             actor: components["schemas"]["Actor"];
             /** @example command.test */
             capability: string;
@@ -1468,6 +1571,10 @@ export interface components {
             created_at: string;
             /** @description Some parameter of a command was not at its default. */
             custom_input?: boolean;
+            /** @description The served majordomus.yaml defined its command the same way when it ended. */
+            defined_as_served?: boolean;
+            /** @description The digest of the command's definition, with its needs'. */
+            definition_digest?: string;
             diagnostics: components["schemas"]["Diagnostic"][];
             /** @description From start to finish. Absent when either is unknown. */
             duration_ms?: number;
@@ -1475,6 +1582,8 @@ export interface components {
             error?: components["schemas"]["Error"];
             /** @description It is an undisturbed run of a declared command with its default parameters. `counts` says whether it is trusted too. */
             evidence?: boolean;
+            /** @description Equal wherever the command has the same definition and the same inputs. Absent for a command with no inputs. */
+            fingerprint?: string;
             /** Format: date-time */
             finished_at?: string;
             /** @description Its report waited on disk, and was sent by another token than the one that it ran under. */
@@ -1485,6 +1594,8 @@ export interface components {
             id: string;
             /** @description The input as it was given, with secrets masked. */
             input: unknown;
+            /** @description The digest of its input patterns. An undeclared read is remembered for as long as that stays. */
+            inputs_digest?: string;
             /** @description A run of other content that it started, and whose result it may have taken for its own. */
             leaned_on?: string;
             /** @description The size of the log so far. */
@@ -1506,6 +1617,8 @@ export interface components {
             replaces?: string;
             /** @description Absent until it starts to run. */
             repository?: components["schemas"]["Repository"];
+            /** @description An admin has withdrawn it, so it says nothing. */
+            retracted?: components["schemas"]["Ruling"];
             /** @description For an isolated command: the commit that it was queued for. */
             revision?: components["schemas"]["Revision"];
             source: components["schemas"]["Source"];
@@ -1515,8 +1628,13 @@ export interface components {
             steps: components["schemas"]["Step"][];
             task_id?: string;
             title: string;
+            undeclared_count?: number;
+            /** @description The first 200 files of the content that were opened outside its inputs. With any, its pass does not carry. */
+            undeclared_reads?: string[];
             /** @description What sets this run apart from others of its command, such as linux. */
             variant?: string;
+            /** @description Every file that it opened was seen. */
+            watched?: boolean;
             worker?: string;
         };
         ExecutionList: {
@@ -1612,6 +1730,15 @@ export interface components {
             task_id?: string;
             verify?: components["schemas"]["Verification"];
         };
+        NearestPass: {
+            /** @description The first 20 of its inputs that differ. Absent where git cannot tell. */
+            changed?: string[];
+            changed_count?: number;
+            commit: string;
+            /** @description The command is defined differently now. */
+            definition_changed?: boolean;
+            execution_id: string;
+        };
         NewToken: {
             /** Format: date-time */
             created_at?: string;
@@ -1699,6 +1826,8 @@ export interface components {
             desired_state?: string;
             evidence: components["schemas"]["PlanEvidence"][];
             evidence_required?: string[];
+            /** @description Set if the newest run of its validation that counts has failed, whatever its evidence says. */
+            failed_validation?: string;
             /** @description What plan.validate finds in its file. */
             findings: components["schemas"]["PlanFinding"][];
             id: string;
@@ -1997,13 +2126,19 @@ export interface components {
             ci?: components["schemas"]["CI"];
             /** @description Some parameter was not at its default. If absent, any input counts as that. */
             custom_input?: boolean;
+            /** @description The digest of the command's definition, with its needs'. */
+            definition_digest?: string;
             /** @description The default is read for a command. exec is always repository_mutation. */
             effect?: components["schemas"]["Effect"];
+            /** @description Equal wherever the command has the same definition and the same inputs. Absent for a command with no inputs. */
+            fingerprint?: string;
             /** @description The report waited on disk, and this token is not the one that it ran under. It gains no trust from this one. */
             forwarded?: boolean;
             holder?: string;
             host?: string;
             input?: unknown;
+            /** @description The digest of its input patterns. An undeclared read is remembered for as long as that stays. */
+            inputs_digest?: string;
             /** @description The lost execution that this report is sent again for. */
             replaces?: string;
             /** @description The start stamp. */
@@ -2044,8 +2179,13 @@ export interface components {
             sent_at?: string;
             /** @description succeeded, failed or cancelled. */
             state: components["schemas"]["State"];
+            undeclared_count?: number;
+            /** @description The first 200 files of the content that were opened outside its inputs. With any, its pass does not carry. */
+            undeclared_reads?: string[];
             /** @description How long ago the run ended, by a clock that cannot be set. Without it, a report that is late cannot outweigh a failure. */
             waited_ms?: number;
+            /** @description Every file that it opened was seen. */
+            watched?: boolean;
         };
         ReportedEvent: {
             /**
@@ -2079,7 +2219,7 @@ export interface components {
             id?: string;
             /** @description The name of the repository's folder. */
             name?: string;
-            /** @description Part of the content was not checked out, as in a sparse checkout or an empty submodule. */
+            /** @description Part of the content was not checked out, as in a sparse checkout, an empty submodule or LFS pointers. */
             partial?: boolean;
             /** @description The command that ran is the served one, and this content defines it differently, or not at all. */
             redefined?: boolean;
@@ -2118,7 +2258,7 @@ export interface components {
             id?: string;
             /** @description The name of the repository's folder. */
             name?: string;
-            /** @description Part of the content was not checked out, as in a sparse checkout or an empty submodule. */
+            /** @description Part of the content was not checked out, as in a sparse checkout, an empty submodule or LFS pointers. */
             partial?: boolean;
             /** @description The command that ran is the served one, and this content defines it differently, or not at all. */
             redefined?: boolean;
@@ -2177,6 +2317,14 @@ export interface components {
         };
         /** @enum {string} */
         RuleResult: "pass" | "fail" | "skipped" | "unknown";
+        Ruling: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            /** @description The execution that recorded it. */
+            execution_id: string;
+            why?: string;
+        };
         ScopedTask: {
             /** @description As of its start, or its newest checkpoint, handover, move or finish. */
             branch?: string;
@@ -2337,6 +2485,8 @@ export interface components {
             role: components["schemas"]["Role"];
         };
         Verification: {
+            /** @description The checks that did not run on the task's content, but on another with the same inputs. */
+            carried?: string[];
             command: string;
             execution_id?: string;
             exit: number;
@@ -2349,26 +2499,53 @@ export interface components {
             content: string;
             /** @description What may have put the answer out of date, such as a sync that is stuck. */
             diagnostics: components["schemas"]["Diagnostic"][];
+            /** @description Absent for the top-level one. */
+            gate?: string;
+            /** @description The gates that the policy declares. */
+            gates?: string[];
             /** @description Every command is verified. */
             verified: boolean;
         };
         VerifiedCommand: {
+            /** @description An admin has accepted that definition. */
+            accepted?: boolean;
+            actor?: string;
+            /** @description Absent where no run decides. */
+            basis?: components["schemas"]["Basis"];
+            /** @description Of the content's definition, where that is redefined. */
+            definition_digest?: string;
             /** @description The evidence that decides. Absent if there is none. */
             execution_id?: string;
+            /** Format: date-time */
+            finished_at?: string;
             /** @description Some variant has both passed and failed on this content. */
             flaky: boolean;
             /** @description As it was asked for. */
             name: string;
+            /** @description The latest pass on other content, where none counts on this one. */
+            nearest_pass?: components["schemas"]["NearestPass"];
+            /** @description Only from `verify` and verify.run: this call ran it. */
+            ran?: boolean;
             /** @description Why it is not verified. */
             reason?: string;
+            /** @description The content defines it otherwise than both the served file and its own merge base with the default branch. */
+            redefined: boolean;
+            source?: components["schemas"]["Source"];
             state: components["schemas"]["CheckState"];
             /** @description What to run. */
             suggestion?: string;
+            /** @description The files outside its inputs that keep its passes from carrying. */
+            undeclared_reads?: string[];
             /** @description The latest evidence of each variant that was seen. */
             variants: components["schemas"]["VerifiedVariant"][];
             verified: boolean;
+            /** @description Every file that the run opened was seen. */
+            watched: boolean;
+            /** @description Why a pass on this content will not carry to another with the same inputs. */
+            will_not_carry?: string;
         };
         VerifiedVariant: {
+            basis: components["schemas"]["Basis"];
             execution_id: string;
             flaky: boolean;
             passed: boolean;
@@ -2672,6 +2849,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -2737,6 +2921,124 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["Notice"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "evidence.accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description The command's name. */
+                    command?: string;
+                    /** @description The definition_digest, as a run or a verified answer has it. */
+                    digest?: string;
+                    /** @description An execution whose definition to accept. Give this, or command and digest. */
+                    id?: string;
+                    /** @description The reason, which stays on its runs. */
+                    why?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "evidence.forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The checkout's machine, as its runs have it. */
+                    host: string;
+                    /** @description The checkout's folder there. */
+                    path: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "evidence.retract": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The execution to withdraw. */
+                    id: string;
+                    /** @description The reason, which stays on the run. */
+                    why: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
                 };
             };
             /** @description An error, with its code, cause and remedy. */
@@ -4035,6 +4337,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -4101,6 +4410,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -4681,6 +4997,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -4829,6 +5152,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -4890,6 +5220,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -4959,6 +5296,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -5024,6 +5368,13 @@ export interface operations {
                         clean?: boolean;
                         commit?: string;
                         content?: string;
+                        definitions?: {
+                            [key: string]: {
+                                base_digest?: string;
+                                digest?: string;
+                                fingerprint?: string;
+                            };
+                        };
                         dirty?: {
                             blob: string;
                             mode: string;
@@ -5165,6 +5516,8 @@ export interface operations {
                 rev?: string;
                 /** @description The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml. */
                 command?: string[];
+                /** @description A gate of the server's majordomus.yaml. The default is its top-level keys. */
+                gate?: string;
                 /** @description Answer no with an error (422 over HTTP), as curl -f needs. */
                 require?: boolean;
             };
@@ -5181,6 +5534,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Verified"];
+                };
+            };
+            /** @description An error, with its code, cause and remedy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    "verify.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description The commands. The default is the gate's verify list. */
+                    command?: string[];
+                    /** @description Also run those that have proof. */
+                    force?: boolean;
+                    /** @description A gate of the server's majordomus.yaml. The default is its top-level keys. */
+                    gate?: string;
+                    /** @description The branch, tag or commit to verify, on which only isolated and queued commands run. The default is the served work tree. */
+                    ref?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Everything is verified. The output is a Verified. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
                 };
             };
             /** @description An error, with its code, cause and remedy. */

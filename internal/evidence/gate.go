@@ -1,0 +1,85 @@
+package evidence
+
+import (
+	"fmt"
+
+	"github.com/majordomus/majordomus/internal/config"
+)
+
+// applyGate says whether the check is redefined, and takes back a yes that the gate asks more of. pass is nil with a no.
+func (h *hearing) applyGate(c *Command, pass *decider) error {
+	definition, known := h.definition(pass)
+	var vetting Vetting
+	if known {
+		var err error
+		if vetting, err = h.Vet(h.name, definition); err != nil {
+			return err
+		}
+	}
+	if c.Redefined, c.Accepted = vetting.Redefined, vetting.Accepted; c.Redefined {
+		c.DefinitionDigest = definition.Digest
+	}
+	switch {
+	case h.NeedsServer() != nil:
+		c.refuse(Unproven, *h.NeedsServer())
+	case c.State == Failed:
+	case h.gate.ServedDefinitions && vetting.Redefined && !vetting.Accepted:
+		c.refuse(Unproven, h.notAccepted(h.name, definition.Digest))
+	case pass == nil:
+	case h.gate.ServedDefinitions && (!known || (pass.DefinitionDigest != "" && pass.DefinitionDigest != definition.Digest)):
+		c.refuse(Unproven, Objection{
+			fmt.Sprintf("%s cannot be shown to have run %s as the served %s defines it", pass.ExecutionID, h.name, config.FileName),
+			"To get evidence, " + h.howToRun(h.variant),
+		})
+	case h.gate.RefuseFlaky && c.Flaky:
+		c.refuse(Unproven, h.flakyRefused(h.name))
+	}
+	return nil
+}
+
+// definition returns how the subject defines the command. For a bare content, only a run on it can tell.
+func (h *hearing) definition(pass *decider) (_ Definition, known bool) {
+	if h.subject.Commands != nil {
+		return h.subject.Commands[h.name], true
+	}
+	if pass == nil || pass.DefinitionDigest == "" {
+		return Definition{}, false
+	}
+	return definitionOfRun(pass.DefinitionDigest, pass.AsServed), true
+}
+
+// definitionOfRun lets what was served when a run ended stand in for a merge base that nobody can name.
+func definitionOfRun(digest string, asServed bool) Definition {
+	if asServed {
+		return Definition{Digest: digest, BaseDigest: digest}
+	}
+	return Definition{Digest: digest}
+}
+
+// NeedsServer objects if the gate rests on a server's word, and there is none.
+func (j Judge) NeedsServer() *Objection {
+	const remedy = "Start one with `majordomus serve`, or name one with `majordomus login URL`, --url or MAJORDOMUS_URL."
+	switch {
+	case j.noServer != "" && len(j.gate.Trust) > 0:
+		return &Objection{fmt.Sprintf("%s says whose runs count, and %s to vouch for them", j.gate.TrustKey(), j.noServer), remedy}
+	case j.noServer != "" && j.gate.ServedDefinitions:
+		return &Objection{fmt.Sprintf("the gate %s asks for served definitions, and %s", j.gate.Name, j.noServer), remedy}
+	default:
+		return nil
+	}
+}
+
+func (j Judge) notAccepted(name, digest string) Objection {
+	no := Objection{Reason: fmt.Sprintf("%s is redefined, and the gate %s counts only served definitions", name, j.gate.Name)}
+	if no.Remedy = "Declare it as the served " + config.FileName + " does."; digest != "" {
+		no.Remedy = fmt.Sprintf("Have an admin review the change and run `majordomus evidence accept %s --digest %s`.", name, digest)
+	}
+	return no
+}
+
+func (j Judge) flakyRefused(name string) Objection {
+	return Objection{
+		fmt.Sprintf("%s has both passed and failed, and the gate %s refuses a flaky check", name, j.gate.Name),
+		"Mend what makes it flaky. If the failure was not the check's, an admin can withdraw it with `majordomus evidence retract`.",
+	}
+}

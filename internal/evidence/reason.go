@@ -1,0 +1,109 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/store"
+	"github.com/majordomus/majordomus/internal/text/shell"
+)
+
+func (h *hearing) failedHere(failure store.Verdict) Objection {
+	reason := fmt.Sprintf("the latest run of %s on this content failed", label(h.name, failure.Variant))
+	for _, run := range h.counted {
+		if run.Variant == failure.Variant && run.At.Equal(undated) {
+			reason += "; " + run.ExecutionID + " passed, but its reporter's clock cannot show that it came later"
+			break
+		}
+	}
+	return Objection{reason, fmt.Sprintf("Read `majordomus executions log %s`. Then %s", failure.ExecutionID, h.howToRun(failure.Variant))}
+}
+
+func (h *hearing) failedElsewhere(failure store.Verdict) Objection {
+	return Objection{
+		fmt.Sprintf("the latest run of %s with the same inputs failed, in %s", label(h.name, failure.Variant), failure.ExecutionID),
+		"To get evidence, " + h.howToRun(failure.Variant),
+	}
+}
+
+// tellOfNoProof refuses a check on which no run decides, and names the nearest miss.
+func (h *hearing) tellOfNoProof(c *Command) (err error) {
+	no := Objection{fmt.Sprintf("no run of %s has ended on this content", h.check), "To get evidence, " + h.howToRun(h.variant)}
+	runs := only(h.runs, h.isAskedFor)
+	exact := only(runs, h.isExact)
+	switch {
+	case len(exact) > 0:
+		// Evidence that only lacks trust is the nearest miss.
+		miss := exact[max(0, slices.IndexFunc(exact, func(run store.Verdict) bool { return run.Passed != nil }))]
+		var why string
+		why, err = h.whyNotCounted(miss)
+		no.Reason = fmt.Sprintf("no run of %s on this content counts: %s %s", h.check, miss.ExecutionID, why)
+	case len(runs) > 0:
+		var why string
+		if why, err = h.whyNotCounted(runs[0]); err == nil {
+			err = h.nameReads(c, runs[0])
+		}
+		no.Reason += fmt.Sprintf(", and %s, which had the same inputs, does not carry: it %s", runs[0].ExecutionID, why)
+	case h.policy.Command(h.name) == nil && h.subject.Commands[h.name].Digest == "":
+		no.Remedy = "Check the name: the server's " + config.FileName + " does not declare it. " + no.Remedy
+	default:
+		c.Nearest, err = h.nearestPass()
+	}
+	c.refuse(Unproven, no)
+	return err
+}
+
+// whyNotCounted is a clause that follows "it", of a run that does not decide.
+func (h *hearing) whyNotCounted(run store.Verdict) (string, error) {
+	if run.Passed == nil || run.Retracted {
+		row, err := h.rows.Execution(run.ExecutionID)
+		if ruling := row.Execution.Retracted; ruling != nil {
+			return wasRetracted(*ruling), err
+		}
+		return WhyNotEvidence(row.Execution), err
+	}
+	why := cmp.Or(distrust(h.gate, run), h.tooOld(run.At))
+	if why == "" && !h.isExact(run) {
+		why = h.whyNotCarried(run)
+	}
+	return cmp.Or(why, "came before a failure that was retracted"), nil
+}
+
+// nearestPass returns the latest pass that counts on a commit, whose files git can compare with the subject's.
+func (h *hearing) nearestPass() (*Nearest, error) {
+	const searched = 10
+	passes, err := h.rows.LatestPasses(h.name, searched)
+	for _, pass := range only(only(passes, h.trusts), h.isAskedFor) {
+		row, err := h.rows.Execution(pass.ExecutionID)
+		if err != nil {
+			return nil, err
+		}
+		if stamp := row.Execution.Repository; stamp.Commit != "" && *cmp.Or(stamp.Clean, new(false)) {
+			now := h.subject.Commands[h.name].Digest
+			return &Nearest{ExecutionID: pass.ExecutionID, Commit: stamp.Commit, DefinitionChanged: now != "" && now != pass.DefinitionDigest}, nil
+		}
+	}
+	return nil, err
+}
+
+func (h *hearing) howToRun(variant string) string {
+	line := "majordomus exec " + h.name
+	if variant != "" {
+		line = fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), h.name)
+	}
+	if !h.gate.Trusts(execution.SourceReported, "") {
+		return fmt.Sprintf("have it run by one whom %s lists (%s), as with `%s`.", h.gate.TrustKey(), strings.Join(h.gate.Trust, ", "), line)
+	}
+	return fmt.Sprintf("run `%s` in a checkout with this content.", line)
+}
+
+func label(name, variant string) string {
+	if variant == "" {
+		return name
+	}
+	return name + "@" + variant
+}

@@ -1,0 +1,59 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/store"
+)
+
+// OfWaiting returns the judge of a caller whose server is away. It goes by the
+// caller's own policy, and knows only the runs whose reports wait on that disk.
+func OfWaiting(policy *config.Config, runs []execution.Execution, now time.Time) Judge {
+	return Judge{rows: waiting(runs), policy: policy, gate: policy.TopGate(), now: now, noServer: "the server is away"}
+}
+
+// waiting is ended runs, oldest first. They have no id yet, so each is given a name.
+type waiting []execution.Execution
+
+func nameOfWaiting(i int) string { return fmt.Sprintf("waiting report %d", i+1) }
+
+func (w waiting) all(keep func(store.Verdict) bool) (runs []store.Verdict, _ error) {
+	for i, x := range slices.Backward(w) {
+		run := verdictOf(x)
+		if run.ExecutionID, run.At = nameOfWaiting(i), x.FinishedAt.Time; keep(run) {
+			runs = append(runs, run)
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b store.Verdict) int { return b.At.Compare(a.At) })
+	return runs, nil
+}
+
+func (w waiting) Execution(id string) (store.Row, error) {
+	for i, x := range w {
+		if nameOfWaiting(i) == id {
+			return store.Row{Execution: x}, nil
+		}
+	}
+	return store.Row{}, fault.New(fault.NotFound, "there is no %s", id)
+}
+
+func (w waiting) Verdicts(content, check, fingerprint string) ([]store.Verdict, error) {
+	return w.all(func(run store.Verdict) bool {
+		return run.Check == check && (run.Content == content || (fingerprint != "" && run.Fingerprint == fingerprint))
+	})
+}
+
+func (w waiting) RememberedVerdicts() ([]store.Verdict, error) {
+	return w.all(func(run store.Verdict) bool { return run.Remembered != "" })
+}
+
+// The rest is known only to the server.
+
+func (waiting) VerdictsByInputID(string, string) ([]store.Verdict, error) { return nil, nil }
+func (waiting) LatestPasses(string, int) ([]store.Verdict, error)         { return nil, nil }
+func (waiting) Acceptance(string, string) (*execution.Ruling, error)      { return nil, nil }

@@ -1,0 +1,118 @@
+package verified
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/inputs"
+)
+
+// Content is what a question is about, as the checkout that holds it knows it.
+type Content struct {
+	git.Listing
+	// File is the content's own majordomus.yaml. Where that cannot be read it is nil, and FileErr says why.
+	File    *config.Config
+	FileErr error
+
+	// rev is empty for the work tree.
+	rev     string
+	stamper *git.Stamper
+	branch  git.Branch
+	// tree is nil unless a command has inputs.
+	tree *inputs.Tree
+	// base is the file at the merge base with the default branch, once that was looked for and found.
+	base *config.Config
+}
+
+// Describe reads a revision of the checkout at root, or with "" its work tree. The content needs the stamper for as long as it is used.
+func Describe(ctx context.Context, stamper *git.Stamper, root, rev string) (c *Content, err error) {
+	c = &Content{rev: rev, stamper: stamper, branch: git.NewBranch(root)}
+	if rev == "" {
+		err = c.readWorkTree(ctx, root)
+	} else if c.Listing, err = stamper.List(ctx, rev, false); err == nil {
+		c.File, c.FileErr = config.Parse(c.branch.FileAt(ctx, cmp.Or(c.Commit, rev), config.FileName))
+		if c.hasInputs() {
+			c.Listing, err = stamper.List(ctx, cmp.Or(c.Commit, rev), true)
+		}
+	}
+	if c.hasInputs() {
+		c.tree = inputs.NewTree(c.Files)
+	}
+	return c, err
+}
+
+func (c *Content) hasInputs() bool { return c.File != nil && c.File.HasInputs() }
+
+// readWorkTree reads the file on both sides of the listing, so that an edit between the two cannot pair one's definitions with the other's content.
+func (c *Content) readWorkTree(ctx context.Context, root string) (err error) {
+	watcher := config.NewWatcher(root)
+	c.File, c.FileErr = watcher.Current()
+	for {
+		if c.Listing, err = c.stamper.List(ctx, "", c.hasInputs()); err != nil {
+			return err
+		}
+		before := c.File
+		if c.File, c.FileErr = watcher.Current(); c.File == before {
+			return nil
+		}
+	}
+}
+
+// FindBase has later subjects tell how the merge base with the default branch defines each command. It reports whether that is known.
+func (c *Content) FindBase(ctx context.Context) bool {
+	if c.File == nil || c.Commit == "" {
+		return false
+	}
+	if fork := c.branch.ForkPoint(ctx, c.Commit); fork != "" {
+		c.base, _ = config.Parse(c.branch.FileAt(ctx, fork, config.FileName)) // a broken one vouches for nothing
+	}
+	return c.base != nil
+}
+
+// Subject returns the content as the judge needs it.
+func (c *Content) Subject() evidence.Subject {
+	subject := evidence.Subject{Content: c.Content}
+	if c.File == nil {
+		return subject
+	}
+	subject.Commands = map[string]evidence.Definition{}
+	for _, command := range c.File.Commands {
+		d := evidence.Definition{Digest: c.File.Definition(command.Name)}
+		if c.tree != nil {
+			d.Fingerprint = c.tree.Fingerprint(c.File, command.Name)
+		}
+		subject.Commands[command.Name] = d
+	}
+	for _, command := range cmp.Or(c.base, &config.Config{}).Commands {
+		d := subject.Commands[command.Name]
+		d.BaseDigest = c.base.Definition(command.Name)
+		subject.Commands[command.Name] = d
+	}
+	return subject
+}
+
+// Ask puts the content before a judge, near or far, and adds to the answer what only its checkout can tell.
+func (c *Content) Ask(ctx context.Context, judge func(evidence.Subject) (*evidence.Answer, error)) (*evidence.Answer, error) {
+	answer, err := judge(c.Subject())
+	// The merge base matters only for a definition that is not the served one, which is rare.
+	if err == nil && c.base == nil && slices.ContainsFunc(answer.Commands, func(one evidence.Command) bool { return one.Redefined }) && c.FindBase(ctx) {
+		answer, err = judge(c.Subject())
+	}
+	if err != nil {
+		return nil, err
+	}
+	answer.Diagnostics = append(answer.Diagnostics, c.warnings(answer)...)
+	c.tellChanges(ctx, answer)
+	return answer, nil
+}
+
+// NameOf returns the command of a check, which may name a variant too.
+func NameOf(check string) string {
+	name, _, _ := strings.Cut(check, "@")
+	return name
+}

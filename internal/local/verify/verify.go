@@ -1,0 +1,230 @@
+// Package verify is `majordomus verify`: it asks what lacks proof in the caller's checkout, runs that there, and asks again.
+package verify
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/client"
+	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/envelope"
+	"github.com/majordomus/majordomus/internal/evidence"
+	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/command"
+	"github.com/majordomus/majordomus/internal/feature/ruling"
+	"github.com/majordomus/majordomus/internal/feature/verified"
+	"github.com/majordomus/majordomus/internal/local/checkout"
+	"github.com/majordomus/majordomus/internal/local/report"
+	"github.com/majordomus/majordomus/internal/process"
+)
+
+// Request says what to verify, and how.
+type Request struct {
+	checkout.Question
+	Variant string
+	// Force runs the checks that have proof too, and DryRun runs none.
+	Force, DryRun bool
+	// Jobs is how many run at once. With more than one, none is watched.
+	Jobs     int
+	FailFast bool
+	// Forget first drops the undeclared reads that are remembered of this checkout.
+	Forget bool
+	// Strict takes an undeclared read for a no.
+	Strict bool
+}
+
+// Record is where evidence is kept.
+type Record interface {
+	// Use calls do with a client that holds for that long.
+	Use(ctx context.Context, do func(*client.Client) error) error
+	// IsOwn reports whether it is the repository's own, with no server.
+	IsOwn() bool
+}
+
+// Observer is told how a call goes. With several jobs, it is called from each.
+type Observer interface {
+	// Planned gets the commands that are to run, needs included, in order.
+	Planned(names []string)
+	// Starting returns what connects a command's processes to more than its log, or nil.
+	Starting(name string) func(*process.Spec)
+	Ended(name string, run Run)
+}
+
+// Verifier verifies one checkout.
+type Verifier struct {
+	Here     checkout.Checkout
+	Reporter *report.Reporter
+	Caller   auth.Caller
+	Record   Record
+	Observer Observer
+	// Patience is how long a report waits for a server that has gone away.
+	Patience time.Duration
+}
+
+// Run is one command that a call ran.
+type Run struct {
+	// Execution has its id if the record has it.
+	Execution execution.Execution
+	// NotStarted is why it could not start, and Undelivered why its report did not reach a server that seemed to be there.
+	NotStarted, Undelivered error
+}
+
+// Result is how a call ended.
+type Result struct {
+	*evidence.Answer
+	// Planned has the commands that were to run, and Runs those that did, by name.
+	Planned []string
+	Runs    map[string]Run
+	// Away is why the server could not be asked. The answer then rests on the reports that wait here.
+	Away error
+}
+
+// call is one Verify.
+type call struct {
+	*Verifier
+	Request
+	Result
+	series envelope.Series
+	mu     sync.Mutex
+}
+
+// Verify runs what lacks proof, and returns how every check then stands. The end of ctx cancels what runs.
+func (v *Verifier) Verify(ctx context.Context, request Request) (*Result, error) {
+	c := &call{Verifier: v, Request: request, Result: Result{Runs: map[string]Run{}}}
+	content, err := c.look(ctx, c.prepareRecord)
+	if err != nil {
+		return nil, err
+	}
+	file := content.File
+	lacking, unrunnable := verified.Lacking(c.Answer, file, c.Variant, c.Force || c.Away != nil)
+	if c.Record.IsOwn() && c.gateNeedsServer(file) {
+		lacking = nil // no run here could count
+	}
+	schedule := verified.Schedule{
+		Needs: func(name string) []string { return file.Command(name).Needs }, Jobs: max(1, c.Jobs), FailFast: c.FailFast, Run: c.run,
+	}
+	c.Planned = schedule.Order(lacking)
+	var skipped map[string]string
+	if len(c.Planned) > 0 && !c.DryRun {
+		c.series.Parallel = c.Jobs > 1 && len(lacking) > 1
+		c.Observer.Planned(c.Planned)
+		if skipped = schedule.Do(ctx, lacking); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if content, err = c.look(ctx, c.flush); err != nil {
+			return nil, err
+		}
+	}
+	c.conclude(content, unrunnable, skipped)
+	return &c.Result, nil
+}
+
+func (c *call) gateNeedsServer(file *config.Config) bool {
+	judge, err := evidence.OfWaiting(file, nil, time.Now()).Under(c.Question.Gate)
+	return err == nil && judge.NeedsServer() != nil
+}
+
+// look asks how the work tree stands now. It calls first with the record at hand.
+func (c *call) look(ctx context.Context, first func(context.Context, *client.Client) error) (*checkout.Content, error) {
+	content, err := c.Here.Describe(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	if content.FileErr != nil {
+		return nil, content.FileErr
+	} else if content.File.IsBlank() {
+		return nil, fault.New(fault.InvalidInput, "this checkout has no %s", config.FileName).Suggest("`majordomus init` writes a first one.")
+	}
+	err = c.Record.Use(ctx, func(server *client.Client) (err error) {
+		if err = first(ctx, server); err == nil {
+			c.Answer, err = content.Verified(ctx, server, c.Question)
+		}
+		return err
+	})
+	if c.Away = nil; c.Record.IsOwn() || (!fault.Is(err, fault.Unavailable) && !fault.Is(err, fault.Unauthorized)) {
+		return content, err
+	}
+	c.Away = err
+	judge, err := evidence.OfWaiting(content.File, report.Ended(c.Reporter.Folder), time.Now()).Under(c.Question.Gate)
+	if err != nil {
+		return nil, err
+	}
+	c.Answer, err = content.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) { return judge.Checks(subject, c.Checks) })
+	return content, err
+}
+
+func (c *call) prepareRecord(ctx context.Context, server *client.Client) error {
+	if c.DryRun {
+		return nil
+	}
+	if err := c.flush(ctx, server); err != nil || !c.Forget {
+		return err
+	}
+	host, _ := os.Hostname() // as a report has it
+	_, err := client.Call[execution.Execution](ctx, server, client.Request{
+		Method: http.MethodPost, Path: "/evidence/forget", Body: ruling.ForgetInput{Host: host, Path: c.Reporter.Root},
+	})
+	return err
+}
+
+// flush sends what waits, which may be the very proof that is asked for. The judge hears of a failure that stays.
+func (c *call) flush(ctx context.Context, server *client.Client) error {
+	if c.Record.IsOwn() {
+		_, _ = c.Reporter.FlushLocal(ctx, server)
+	} else {
+		_, _ = c.Reporter.Flush(ctx, 0)
+	}
+	return nil
+}
+
+// openPatience is how long a check is held back for a server that does not answer.
+const openPatience = 3 * time.Second
+
+// run runs one command as `exec` does.
+func (c *call) run(ctx context.Context, name string) (passed bool) {
+	// A repository's own record is held only for moments, so that other calls and a server can have it too.
+	live := !c.Record.IsOwn() && c.Away == nil
+	job := report.Job{
+		Capability: command.Module + "." + name, Variant: c.Variant, Caller: c.Caller, Series: &c.series, SendLater: !live, Attach: c.Observer.Starting(name),
+	}
+	var ended Run
+	if run, err := c.Reporter.Prepare(ctx, job); err != nil {
+		ended.NotStarted = err
+	} else {
+		defer run.Close()
+		if live {
+			opening, opened := context.WithTimeout(ctx, openPatience)
+			_, _ = run.Open(opening) // its delivery tells of trouble
+			opened()
+		}
+		ended.Execution = run.Execute(ctx, func(error) {})
+		ended.Execution.ID, ended.Undelivered = c.deliver(context.WithoutCancel(ctx), run)
+	}
+	c.mu.Lock()
+	c.Runs[name] = ended
+	c.mu.Unlock()
+	c.Observer.Ended(name, ended)
+	return ended.Execution.State == execution.Succeeded
+}
+
+func (c *call) deliver(ctx context.Context, run *report.Run) (id string, err error) {
+	if c.Away != nil {
+		return "", run.Keep()
+	}
+	err = c.Record.Use(ctx, func(server *client.Client) error {
+		delivery := run.DeliverTo(ctx, server, c.Patience)
+		id = delivery.Receipt.ID
+		return delivery.Err
+	})
+	if err != nil {
+		err = errors.Join(err, run.Keep())
+	}
+	return id, err
+}
