@@ -198,7 +198,14 @@ func isRemark(line string) bool {
 	return line == "" || line == "..." || strings.HasPrefix(line, "#")
 }
 
-// commentsOut reports whether a comment starts with the word, as a key or an item.
-func (d *document) commentsOut(word string) bool {
-	return regexp.MustCompile(`(?m)^\s*#[\s-]*["']?` + regexp.QuoteMeta(word) + `["']?(:|\s*$|\s+#)`).MatchString(d.text)
+// commentedWord is a key or an item behind a "#".
+var commentedWord = regexp.MustCompile(`(?m)^[ \t]*#[ \t-]*["']?([^\s"':]+)["']?(?::|[ \t\r]*$|[ \t]+#)`)
+
+// commentedOut returns the keys and items that people have turned into comments.
+func (d *document) commentedOut() map[string]bool {
+	words := map[string]bool{}
+	for _, match := range commentedWord.FindAllStringSubmatch(d.text, -1) {
+		words[match[1]] = true
+	}
+	return words
 }

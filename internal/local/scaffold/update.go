@@ -58,6 +58,8 @@ type update struct {
 	tree
 	current  *config.Config
 	document *document
+	// declined has the names and patterns that are commented out.
+	declined map[string]bool
 
 	added, byHand []Addition
 }
@@ -81,6 +83,7 @@ func beginUpdate(ctx context.Context, root string) (u *update, file string, err 
 	if u.document, err = readDocument(string(data)); err != nil {
 		return nil, "", broken(config.FileName, err)
 	}
+	u.declined = u.document.commentedOut()
 	u.tree, err = readTree(ctx, root)
 	return u, file, err
 }
@@ -156,7 +159,7 @@ func (u *update) wanted(drafts []*draft, declared map[*draft]*config.Command) ma
 	wanted := map[*draft]bool{}
 	var want func(*draft)
 	want = func(d *draft) {
-		if wanted[d] || (declared[d] == nil && u.document.commentsOut(d.name)) {
+		if wanted[d] || (declared[d] == nil && u.declined[d.name]) {
 			return
 		}
 		wanted[d] = true
@@ -190,7 +193,7 @@ func (u *update) rename(drafts []*draft, declared map[*draft]*config.Command) {
 
 func (u *update) missingShared(files []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool {
-		return u.document.commentsOut(file) || slices.ContainsFunc(u.current.SharedInputs, func(p glob.Pattern) bool {
+		return u.declined[file] || slices.ContainsFunc(u.current.SharedInputs, func(p glob.Pattern) bool {
 			return p.Covers(file) || inside(file, p.Entry)
 		})
 	})
@@ -200,7 +203,7 @@ func (u *update) missingNeeds(d *draft, command *config.Command) []string {
 	has := u.current.NeedsOf(command.Name)
 	return slices.DeleteFunc(names(d.directNeeds()), func(name string) bool {
 		closesRing := slices.Contains(u.current.NeedsOf(name), command)
-		return closesRing || slices.Contains(has, u.current.Command(name)) || u.document.commentsOut(name)
+		return closesRing || slices.Contains(has, u.current.Command(name)) || u.declined[name]
 	})
 }
 
@@ -209,22 +212,21 @@ func (u *update) missingNeeds(d *draft, command *config.Command) []string {
 func (u *update) missingInputs(d *draft, command *config.Command) (missing []string) {
 	proposed := asPatterns(d.inputs)
 	for i, pattern := range proposed {
-		if pattern.LeavesOut || u.document.commentsOut(pattern.Entry) {
+		if pattern.LeavesOut || u.declined[pattern.Entry] {
 			continue
 		}
 		candidates := u.below(pattern.Entry)
 		if len(candidates) == 0 {
 			candidates = u.paths
 		}
-		var brings, has bool
-		for _, file := range candidates {
-			// A later pattern's files, such as every package's manifest, say nothing about this one.
-			if pattern.Covers(file) && !slices.ContainsFunc(proposed[i+1:], func(later glob.Pattern) bool { return later.Covers(file) }) {
-				brings = true
-				has = has || selects(command.Inputs, file) || selects(u.current.SharedInputs, file)
-			}
+		// A later pattern's files, such as every package's manifest, say nothing about this one.
+		brings := func(file string) bool {
+			return pattern.Covers(file) && !slices.ContainsFunc(proposed[i+1:], func(later glob.Pattern) bool { return later.Covers(file) })
 		}
-		if brings && !has {
+		has := func(file string) bool {
+			return brings(file) && (selects(command.Inputs, file) || selects(u.current.SharedInputs, file))
+		}
+		if slices.ContainsFunc(candidates, brings) && !slices.ContainsFunc(candidates, has) {
 			missing = append(missing, pattern.Entry)
 		}
 	}
