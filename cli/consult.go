@@ -43,7 +43,7 @@ before one that starts with a hyphen.`,
 			if err != nil {
 				return err
 			}
-			r := &run{app: a, server: server, capability: described.Value}
+			r := a.newRun(server, described.Value)
 			return r.attend(cmd.Context(), execution.Request{Capability: advisor.ConsultID, Input: encoded})
 		},
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/local/checkout"
+	"github.com/majordomus/majordomus/internal/local/verify"
 	"github.com/majordomus/majordomus/internal/mcp"
 )
 
@@ -52,7 +53,8 @@ func (a *app) serveMCP(ctx context.Context) error {
 	var backend mcp.Backend = remote
 	// A checkout that git refuses to read is still not the server's.
 	if here := checkout.Here(ctx); here.Exists() {
-		local := (&mcp.Checkout{Remote: remote, Reporter: reporter, Here: here}).Open()
+		newVerifier := func(ctx context.Context) (*verify.Verifier, error) { return a.verifier(ctx, execution.ViaMCP) }
+		local := (&mcp.Checkout{Remote: remote, Reporter: reporter, Here: here, NewVerifier: newVerifier}).Open()
 		defer local.Close()
 		backend = local
 	}

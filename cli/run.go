@@ -67,8 +67,7 @@ func runRun(ctx context.Context, a *app, opts runOptions) error {
 	if err != nil {
 		return err
 	}
-	r := &run{app: a, server: server, capability: described.Value}
-	r.conclude = r.printResult
+	r := a.newRun(server, described.Value)
 	input, err := buildInput(r.capability, opts.fields, opts.assignments)
 	if err != nil {
 		return err
@@ -87,6 +86,12 @@ type run struct {
 	capability capability.Descriptor
 	// conclude prints the result, given the execution as its events told it.
 	conclude func(context.Context, execution.Execution) error
+}
+
+func (a *app) newRun(server *client.Client, d capability.Descriptor) *run {
+	r := &run{app: a, server: server, capability: d}
+	r.conclude = r.printResult
+	return r
 }
 
 func (r *run) detach(ctx context.Context, request execution.Request) error {

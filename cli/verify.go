@@ -140,7 +140,7 @@ func (a *app) verifyOnServer(ctx context.Context, opts verifyOptions) error {
 	if err != nil {
 		return err
 	}
-	r := &run{app: a, server: server, capability: described.Value}
+	r := a.newRun(server, described.Value)
 	r.conclude = func(_ context.Context, x execution.Execution) error {
 		var answer evidence.Answer
 		if json.Unmarshal(x.Output, &answer) != nil {

@@ -122,7 +122,7 @@ func (p *project) relay(d dial) (pid int, stdin io.WriteCloser, stdout io.ReadCl
 	cmd := exec.CommandContext(ctx, harness.Binary(), "mcp")
 	var written, stderr bytes.Buffer
 	cmd.Dir, cmd.Stderr = cmp.Or(d.dir, p.Dir), &stderr
-	cmd.Env = append(cmd.Environ(), "MAJORDOMUS_URL="+d.url, "MAJORDOMUS_TOKEN="+d.token)
+	cmd.Env = append(cmd.Environ(), "MAJORDOMUS_URL="+d.url, "MAJORDOMUS_TOKEN="+d.token, "PIPES="+p.pipes)
 	stdin, err := cmd.StdinPipe()
 	must(p.t, err)
 	output, err := cmd.StdoutPipe()

@@ -6,13 +6,16 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/feature/command"
 	"github.com/majordomus/majordomus/internal/local/checkout"
 	"github.com/majordomus/majordomus/internal/local/report"
+	"github.com/majordomus/majordomus/internal/local/verify"
 )
 
 // deliveryPatience is how long a finished run waits for a server that is away. After that it waits on disk.
@@ -25,9 +28,15 @@ type Checkout struct {
 	*Remote
 	Reporter *report.Reporter
 	Here     checkout.Checkout
+	// NewVerifier returns one for the caller in ctx.
+	NewVerifier func(context.Context) (*verify.Verifier, error)
 
 	commands *capability.Registry
-	running  sync.WaitGroup
+	ownTool  *capability.Capability
+	// verifying is the latest verify, until a call has got its answer.
+	verifying atomic.Pointer[verification]
+	beginning sync.Mutex
+	running   sync.WaitGroup
 	// stopping ends the runs when the agent leaves.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -35,7 +44,7 @@ type Checkout struct {
 
 // Open readies the backend. Call Close when the agent has left.
 func (c *Checkout) Open() *Checkout {
-	c.commands = c.Reporter.Commands()
+	c.commands, c.ownTool = c.Reporter.Commands(), c.verifyTool()
 	c.stopping, c.stop = context.WithCancel(context.Background())
 	return c
 }
@@ -53,6 +62,7 @@ func (c *Checkout) Capabilities(ctx context.Context) ([]capability.Descriptor, e
 	offered, err := c.Remote.Capabilities(ctx)
 	offered = slices.DeleteFunc(slices.Clone(offered), func(d capability.Descriptor) bool { return isCommand(d.ID) })
 	offered = append(offered, c.commands.List().Items...)
+	offered = append(offered, c.ownTool.Descriptor)
 	slices.SortFunc(offered, func(a, b capability.Descriptor) int { return cmp.Compare(a.ID, b.ID) })
 	return offered, err
 }
@@ -69,6 +79,12 @@ func (c *Checkout) concerning(id string) (_ capability.Descriptor, found bool) {
 
 // Invoke implements Backend.
 func (c *Checkout) Invoke(ctx context.Context, id string, input json.RawMessage) (json.RawMessage, error) {
+	if id == verifyID {
+		// Anyone may run checks in their own checkout. The server decides whether it takes the reports.
+		caller := auth.CallerFrom(ctx)
+		caller.Role = c.ownTool.Role
+		return encode(c.ownTool.Invoke(auth.WithCaller(ctx, caller), input))
+	}
 	server, err := c.Client(ctx)
 	if err != nil {
 		return nil, err
