@@ -88,7 +88,7 @@ check-api: $(OASDIFF)
 	$(OASDIFF) breaking --fail-on ERR $(RELEASED)/openapi.json docs/generated/openapi.json
 
 ## bench: measure the figures in docs/performance.md; ONLY=Name selects some
-bench: build
+bench: build .tools/turbo
 	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
 
 ## bench-web: measure the Cockpit's scrolling and first load
@@ -116,6 +116,9 @@ $(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package.json $(CLIENTS)/p
 
 $(RELEASED_BINARY): scripts/build-released
 	scripts/build-released $@
+
+.tools/turbo:
+	npm install --prefix $@ --ignore-scripts --no-audit --no-fund turbo@2.11.13
 
 $(GOTESTSUM):
 	GOBIN="$(CURDIR)/$(@D)" go install gotest.tools/gotestsum@v1.13.0

@@ -68,10 +68,15 @@ func (a *App) wire(options Options) {
 	}
 	a.Executions = executions.Module{Engine: a.Engine, Store: a.Store, Registry: a.Registry, Judges: judges, Now: time.Now}
 
+	a.Registry.Register(verifier.Capability(), executions.Exec())
+	a.Registry.Register(ruling.Module{Now: time.Now}.Capabilities()...)
+	if options.brief {
+		a.Registry.Register(a.Executions.LogCapability())
+		return // it is only asked and reported to, and describing the rest would take longer than that
+	}
 	a.Registry.Register(a.Executions.Capabilities()...)
 	a.Registry.Register(a.repository.Capabilities()...)
-	a.Registry.Register(executions.Exec(), verifier.Capability(), verifier.RunCapability(), a.dispatcher.Capability())
-	a.Registry.Register(ruling.Module{Now: time.Now}.Capabilities()...)
+	a.Registry.Register(verifier.RunCapability(), a.dispatcher.Capability())
 	a.Registry.Register(a.Ledger.Capabilities()...)
 	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.Store, Now: time.Now}).Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Store: a.Store, Writer: records}).Capabilities()...)

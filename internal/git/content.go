@@ -27,18 +27,26 @@ func (s *Stamper) List(ctx context.Context, rev string, withFiles bool) (Listing
 	return s.listRevision(ctx, rev, withFiles)
 }
 
-func (s *Stamper) listWorkTree(ctx context.Context, withFiles bool) (_ Listing, err error) {
-	span := s.begin(ctx)
-	defer span.Close()
-	stamp := span.Start()
-	for _, d := range stamp.Diagnostics {
-		if d.Code == codeHiddenEdits || (stamp.Repository.Content == "" && d.Code != codeNoCommit) {
+func (s *Stamper) listWorkTree(ctx context.Context, withFiles bool) (listing Listing, err error) {
+	why := forState
+	if s.temporary {
+		why = forGlance
+	}
+	snap := s.snapshot(ctx, why)
+	defer snap.free()
+	doubts, tree := snap.diagnostics(), snap.wholeTree()
+	if tree != "" {
+		if listing.Content, err = s.contents.get(tree, func() (string, error) { return snap.contentOf(ctx, tree) }); err != nil {
+			doubts = append(doubts, diagnose(err))
+		}
+	}
+	for _, d := range doubts {
+		if d.Code == codeHiddenEdits || (listing.Content == "" && d.Code != codeNoCommit) {
 			return Listing{}, fault.New(fault.Unmet, "the content of this work tree is unknown: %s", d.Summary).Suggest("%s", d.Suggestion)
 		}
 	}
-	listing := Listing{Content: stamp.Repository.Content, Commit: stamp.Repository.Commit}
-	if withFiles {
-		listing.Files, err = span.Files(ctx)
+	if listing.Commit = snap.status.commit; withFiles {
+		listing.Files, err = snap.files(ctx, tree)
 	}
 	return listing, err
 }

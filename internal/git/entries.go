@@ -19,17 +19,24 @@ const tagPlain = "H"
 
 // listIndex returns the entries of git's index. Their strings share one large buffer.
 func listIndex(ctx context.Context, git program) ([]indexEntry, error) {
-	out, err := git.run(ctx, "ls-files", "-z", "-v", "--stage", "--debug")
+	return listEntries(ctx, git, "--debug")
+}
+
+// listEntries leaves the times out, unless it is given --debug.
+func listEntries(ctx context.Context, git program, options ...string) ([]indexEntry, error) {
+	out, err := git.run(ctx, append([]string{"ls-files", "-z", "-v", "--stage"}, options...)...)
 	if err != nil {
 		return nil, err
 	}
-	var entries []indexEntry
+	entries := make([]indexEntry, 0, strings.Count(out.stdout, "\x00"))
 	for rest := out.stdout; rest != ""; {
 		var record string
 		record, rest, _ = strings.Cut(rest, "\x00")
 		about, path, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(about) // tag mode id stage
-		var entry indexEntry
+		entry := indexEntry{path: path}
+		entry.tag, about, _ = strings.Cut(about, " ")
+		entry.mode, about, _ = strings.Cut(about, " ")
+		entry.blob, _, _ = strings.Cut(about, " ") // the stage follows
 		for strings.HasPrefix(rest, "  ") {
 			var detail string
 			detail, rest, _ = strings.Cut(rest, "\n")
@@ -37,10 +44,9 @@ func listIndex(ctx context.Context, git program) ([]indexEntry, error) {
 				return nil, err
 			}
 		}
-		if len(fields) != 4 {
+		if entry.blob == "" {
 			return nil, fmt.Errorf("git ls-files printed a line of an unknown form: %q", record)
 		}
-		entry.tag, entry.mode, entry.blob, entry.path = fields[0], fields[1], fields[2], path
 		entries = append(entries, entry)
 	}
 	return entries, nil

@@ -25,6 +25,9 @@ type Listing struct {
 
 // files lists a tree without its records folder, which only the outermost repository has.
 func (s *snapshot) files(ctx context.Context, tree string) ([]File, error) {
+	if s.entries != nil && len(s.status.dirty) == 0 {
+		return s.filesOfIndex(), nil
+	}
 	git, err := s.gitWithObjects()
 	if err != nil {
 		return nil, err
@@ -38,6 +41,17 @@ func (s *snapshot) files(ctx context.Context, tree string) ([]File, error) {
 		}
 	}
 	return files, err
+}
+
+// filesOfIndex lists the tree of a clean checkout, which its index holds.
+func (s *snapshot) filesOfIndex() []File {
+	files := make([]File, 0, len(s.entries))
+	for _, entry := range s.entries {
+		if isContent(entry.path) {
+			files = append(files, File{Path: entry.path, Mode: entry.mode, Blob: entry.blob})
+		}
+	}
+	return files
 }
 
 // Files returns those of the start content.

@@ -34,7 +34,19 @@ func Locate(ctx context.Context, dir string) (Location, error) {
 	return loc, nil
 }
 
+// locations spares one command from asking git the same many times.
+var locations cache[Location]
+
+// locate asks git only once for as long as dir has the same .git above it.
 func locate(ctx context.Context, dir string) (Location, error) {
+	anchor := findAnchor(dir)
+	if anchor == "" {
+		return askLocation(ctx, dir)
+	}
+	return locations.get(absolute(dir)+"\x00"+anchor, func() (Location, error) { return askLocation(ctx, dir) })
+}
+
+func askLocation(ctx context.Context, dir string) (Location, error) {
 	git := program{dir: dir}
 	questions := []string{"--show-toplevel", "--git-dir", "--git-common-dir"}
 	out, err := git.run(ctx, append([]string{"rev-parse", "--path-format=absolute"}, questions...)...)

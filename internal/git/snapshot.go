@@ -37,6 +37,8 @@ const (
 	forState purpose = iota
 	// forEnd also finds out whether files were written that git calls unchanged.
 	forEnd
+	// forGlance gives only the tree and its files, to a stamper that is used once.
+	forGlance
 )
 
 // snapshot is a work tree at one moment. It is filled as far as git answered;
@@ -57,6 +59,7 @@ type snapshot struct {
 	known     knowledge // from a run that is watched now
 
 	status    *status
+	entries   []indexEntry          // of the real index, after a glance
 	sawWrites bool                  // a file's times were not those in the index, or too recent to tell
 	inner     map[string]*snapshot  // of the nested repositories, by path
 	hidden    []string              // files whose edits git does not see
@@ -90,22 +93,35 @@ func (c *checkout) fill(ctx context.Context, s *snapshot) (err error) {
 		s.known = known
 	}
 	s.known = s.known.stillTrue(s.loc.Root)
-	if err = c.prepare(ctx, s); err != nil {
+	if s.mayGlance() {
+		err = s.glance(ctx)
+	} else {
+		err = c.look(ctx, s)
+	}
+	if err != nil {
 		return err
 	}
-	began := time.Now()
-	s.headLog, s.packed = markHeadLog(s.loc), newestPack(s.loc)
-	if err = s.readStatus(ctx); err != nil {
-		return err
-	}
-	s.addShielded()
-	c.keepFast(ctx, s, time.Since(began))
 	s.hidden, s.leftOut = s.index.marks.unwatched(s.loc.Root)
 	if err = c.readNested(ctx, s); err != nil {
 		return err
 	}
 	s.tree, err = s.computeTree(ctx)
 	return err
+}
+
+// look reads the status with the kept copy of the index.
+func (c *checkout) look(ctx context.Context, s *snapshot) error {
+	if err := c.prepare(ctx, s); err != nil {
+		return err
+	}
+	began := time.Now()
+	s.headLog, s.packed = markHeadLog(s.loc), newestPack(s.loc)
+	if err := s.readStatus(ctx); err != nil {
+		return err
+	}
+	s.addShielded()
+	c.keepFast(ctx, s, time.Since(began))
+	return nil
 }
 
 func (s *snapshot) readStatus(ctx context.Context) (err error) {

@@ -35,6 +35,7 @@ type Stamp struct {
 type Stamper struct {
 	checkout  *checkout
 	timeLimit time.Duration
+	temporary bool
 	closed    atomic.Bool
 	contents  cache[string]   // by tree
 	histories cache[*History] // by git dir
@@ -44,14 +45,15 @@ type Stamper struct {
 // in. The folder scratch is the stamper's alone: it is emptied now, and removed
 // by Close. With "" it is a temporary folder.
 func NewStamper(dir, scratch string) *Stamper {
-	if scratch == "" {
+	temporary := scratch == ""
+	if temporary {
 		scratch = filepath.Join(os.TempDir(), "majordomus-"+rand.Text())
 	}
 	dir, scratch = absolute(dir), absolute(scratch)
 	// Trouble with the folder comes back as a diagnostic when it is needed.
 	_ = os.RemoveAll(scratch)
 	_ = makeScratch(scratch)
-	return &Stamper{checkout: newCheckout(dir, scratch), timeLimit: defaultTimeLimit}
+	return &Stamper{checkout: newCheckout(dir, scratch), timeLimit: defaultTimeLimit, temporary: temporary}
 }
 
 func absolute(path string) string {

@@ -23,6 +23,16 @@ func Released(t testing.TB) string {
 	return installed(t, ".tools/released/majordomus", "the release is not built. Run `make test-released`.")
 }
 
+// Turbo returns the path of Turborepo's own program, without the script that npm puts before it.
+func Turbo(t testing.TB) string {
+	t.Helper()
+	programs, _ := filepath.Glob(installed(t, ".tools/turbo", "turbo is not installed. Run `make bench`.") + "/node_modules/@turbo/*/bin/turbo")
+	if len(programs) == 0 {
+		lacks(t, "turbo has no program for this system.")
+	}
+	return programs[0]
+}
+
 // installed resolves a path from the module's root.
 func installed(t testing.TB, path, otherwise string) string {
 	t.Helper()

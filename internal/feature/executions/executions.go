@@ -41,15 +41,20 @@ func (m Module) Capabilities() []*capability.Capability {
 			ID: "executions.list", Title: "List executions", Effect: execution.Read, Role: auth.Viewer,
 			Description: "Lists executions, newest first, without their changed paths. Filters combine: ask which runs changed a path, or which ran on a commit.",
 		}, m.list),
-		capability.NewDirect(capability.Descriptor{
-			ID: "executions.log", Title: "Read an execution's log", Effect: execution.Read, Role: auth.Viewer,
-			Description: "Returns a page of an execution's log as text: from an offset, or its end.",
-		}, m.log),
+		m.LogCapability(),
 		capability.NewDirect(capability.Descriptor{
 			ID: "executions.cancel", Title: "Cancel an execution", Effect: execution.StateMutation, Role: auth.Reporter,
 			Description: "Stops an execution, its processes and all that it started. Cancelling one that has ended changes nothing. A reporter may cancel only its own reports.",
 		}, m.cancel),
 	}
+}
+
+// LogCapability returns executions.log.
+func (m Module) LogCapability() *capability.Capability {
+	return capability.NewDirect(capability.Descriptor{
+		ID: "executions.log", Title: "Read an execution's log", Effect: execution.Read, Role: auth.Viewer,
+		Description: "Returns a page of an execution's log as text: from an offset, or its end.",
+	}, m.log)
 }
 
 // IDInput names an execution.

@@ -132,22 +132,24 @@ func (c *call) gateNeedsServer(file *config.Config) bool {
 
 // look asks how the work tree stands now. It calls first with the record at hand.
 func (c *call) look(ctx context.Context, first func(context.Context, *client.Client) error) (*checkout.Content, error) {
-	content, err := c.Here.Describe(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	if content.FileErr != nil {
-		return nil, content.FileErr
-	} else if content.File.IsBlank() {
-		return nil, fault.New(fault.InvalidInput, "this checkout has no %s", config.FileName).Suggest("`majordomus init` writes a first one.")
-	}
-	err = c.Record.Use(ctx, func(server *client.Client) (err error) {
-		if err = first(ctx, server); err == nil {
+	// git reads the work tree while the record is found and opened.
+	describe := sync.OnceValues(func() (*checkout.Content, error) { return c.describe(ctx) })
+	go describe() //nolint:errcheck // it is asked again below
+	err := c.Record.Use(ctx, func(server *client.Client) error {
+		content, err := describe()
+		if err == nil {
+			err = first(ctx, server)
+		}
+		if err == nil {
 			c.Answer, err = content.Verified(ctx, server, c.Question)
 		}
 		return err
 	})
+	content, unread := describe()
+	if unread != nil {
+		return nil, unread
+	}
+	defer content.Close()
 	if c.Away = nil; c.Record.IsOwn() || (!fault.Is(err, fault.Unavailable) && !fault.Is(err, fault.Unauthorized)) {
 		return content, err
 	}
@@ -157,6 +159,21 @@ func (c *call) look(ctx context.Context, first func(context.Context, *client.Cli
 		return nil, err
 	}
 	c.Answer, err = content.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) { return judge.Checks(subject, c.Checks) })
+	return content, err
+}
+
+// describe refuses a work tree that declares no checks.
+func (c *call) describe(ctx context.Context) (*checkout.Content, error) {
+	content, err := c.Here.Describe(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	if err = content.FileErr; err == nil && content.File.IsBlank() {
+		err = fault.New(fault.InvalidInput, "this checkout has no %s", config.FileName).Suggest("`majordomus init` writes a first one.")
+	}
+	if err != nil {
+		content.Close()
+	}
 	return content, err
 }
 

@@ -1,0 +1,35 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+)
+
+// A kept copy of the index pays only from the second snapshot on. One look by
+// a command that then ends does with a plain copy, and reads each file's times once.
+
+// mayGlance reports whether a refresh would change nothing that s sees. It does for an index that was just written: see unsafeToTrust.
+func (s *snapshot) mayGlance() bool {
+	info, err := os.Stat(s.realIndexPath())
+	return s.purpose == forGlance && s.known.WatchID == "" && err == nil && time.Since(info.ModTime()) > time.Second+clockLag
+}
+
+// glance reads the status and the entries side by side.
+func (s *snapshot) glance(ctx context.Context) (err error) {
+	if s.version, err = indexVersion(s.realIndexPath()); err != nil {
+		return err
+	}
+	if err := copyIndex(s.realIndexPath(), s.indexPath()); err != nil {
+		return err
+	}
+	listed := make(chan error)
+	go func() {
+		var err error
+		s.entries, err = listEntries(ctx, s.git().withSetting(keepMarks))
+		s.index = &indexCopy{version: s.version, marks: marksOf(s.entries, nil)}
+		listed <- err
+	}()
+	return errors.Join(s.readStatus(ctx), <-listed)
+}
