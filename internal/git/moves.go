@@ -29,6 +29,14 @@ func (v interval) gitMove(ctx context.Context, rewritten []string) (string, erro
 			return "files came or went around a stash, a reset or a move of HEAD, in " + listPaths(folders), nil
 		}
 	}
+	if v.sparsenessSet() {
+		if folders := v.changedFolders(); len(folders) > 0 {
+			return "files came or went around a change of the sparse checkout, in " + listPaths(folders), nil
+		}
+	}
+	if folders := v.movedAndBack(); len(folders) > 0 {
+		return "`git mv` seems to have moved away and back " + listPaths(folders), nil
+	}
 	written, err := v.writtenByGit(ctx, rewritten)
 	if err != nil || len(written) == 0 {
 		return "", err
@@ -50,6 +58,24 @@ func (v interval) headWritten() bool {
 	return slices.ContainsFunc([]string{"HEAD", "ORIG_HEAD", "reftable"}, func(name string) bool {
 		return changedAfter(filepath.Join(v.start.loc.GitDir, name), v.start.began)
 	})
+}
+
+// sparsenessSet is true after the patterns of a sparse checkout were written.
+func (v interval) sparsenessSet() bool {
+	return changedAfter(filepath.Join(v.start.loc.GitDir, "info", "sparse-checkout"), v.start.began)
+}
+
+// movedAndBack returns the folders that were staged in, and that changed while their lists of files did not, as after a rename.
+func (v interval) movedAndBack() []string {
+	renamed := slices.DeleteFunc(v.changedFolders(), func(dir string) bool {
+		info, err := os.Lstat(v.onDisk(dir))
+		return dir == "." || err != nil || info.ModTime().After(v.start.began)
+	})
+	if len(renamed) == 0 {
+		return nil
+	}
+	notStagedIn := foldersNotStagedIn(v.end.realIndexPath(), len(v.end.tree)/2)
+	return slices.DeleteFunc(renamed, func(dir string) bool { return notStagedIn[dir] })
 }
 
 // stashed is true after a push or a drop of a stash, whose lock is taken in refs/.

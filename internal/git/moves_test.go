@@ -97,6 +97,9 @@ func TestRunIsDisturbedWhenGitMovesItsContent(t *testing.T) {
 		{name: "a switch to an edit and back", run: "git switch -q edits; git switch -q main"},
 		{name: "a switch to a new file and back", run: "git switch -q adds; git switch -q main"},
 		{name: "a reset and back", run: "git reset -q --hard origin/adds; git reset -q --hard ORIG_HEAD"},
+		{name: "a sparse checkout and back", run: "git sparse-checkout set other; git sparse-checkout disable"},
+		{name: "a sparse checkout of patterns and back", run: "git sparse-checkout set --no-cone /lib; git sparse-checkout set '/*'"},
+		{name: "a folder moved and back", run: "git mv lib other; git mv other lib"},
 		{name: "an aborted merge", run: "git merge -q --no-ff --no-commit origin/adds; git merge --abort"},
 		{name: "a file checked out and back", run: "git checkout origin/edits -- a.txt; git checkout HEAD -- a.txt; git status"},
 		{
@@ -138,6 +141,8 @@ func TestRunStaysUndisturbedWhenGitLeavesItsContent(t *testing.T) {
 		{name: "a sync of records", run: "git checkout -qB main origin/records", notInSubmodule: true},
 		{name: "a pull of records", run: "git pull -q origin records", notInSubmodule: true},
 		{name: "a copy and a status", run: "cp a.txt copy; git status"},
+		{name: "a file moved and back", run: "git mv a.txt z.txt; git mv z.txt a.txt", rewritten: "a.txt"},
+		{name: "a folder's mode set, and an add elsewhere", run: "chmod 755 lib; echo out >out; git add out", notInSubmodule: true},
 		{name: "a touch", run: "touch a.txt", rewritten: "a.txt"},
 		{name: "a touch of a dirty file", before: "echo mine >u", run: "touch u", rewritten: "u", notInSubmodule: true},
 		{name: "a formatter among staged work", before: "echo edited >a.txt; git add -A", run: "echo edited >a.txt; git status", rewritten: "a.txt", notInSubmodule: true},
