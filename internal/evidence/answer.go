@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -133,7 +134,13 @@ func (a *Answer) Require() error {
 	} else if a.Commit != "" {
 		subject = "the commit " + a.Commit
 	}
-	return fault.New(fault.Unmet, "%s is not verified: %.4000s", subject, no.Reason).Suggest("%.4000s", no.Remedy)
+	// An error has no diagnostics, and one of them may be why the answer is no.
+	var warnings, remedies string
+	for _, d := range a.Diagnostics {
+		warnings += fmt.Sprintf(" [%s] %s", d.Code, d.Summary)
+		remedies += fmt.Sprintf(" [%s] %s", d.Code, d.Suggestion)
+	}
+	return fault.New(fault.Unmet, "%s is not verified: %.4000s%.4000s", subject, no.Reason, warnings).Suggest("%.4000s%.4000s", no.Remedy, remedies)
 }
 
 // AssumeExact fills in what an answer of the first release lacks, which knew no other proof.
