@@ -20,11 +20,22 @@ type recordCommit struct {
 
 // recordCommits returns the commits that the upstream lacks, oldest first. They
 // must all be records: a person's commits are not ours to rebase or to push.
-func (b Branch) recordCommits(ctx context.Context, m Move, upstream string) (records []recordCommit, _ error) {
+func (b Branch) recordCommits(ctx context.Context, m Move, upstream string) ([]recordCommit, error) {
+	records, foreign, err := b.readRecords(ctx, m.From, "^"+upstream)
+	if foreign != "" {
+		id, subject, _ := strings.Cut(foreign, " ")
+		return nil, fault.New(fault.Refused, "%s has a commit that is not on %s and is no record of this server: %.7s %.100q", m.branch(), m.Name, id, subject).
+			Suggest("In %s, push that commit if someone made it there. If %s dropped it, so can you: `git rebase --onto %s %.7s`. Nothing was changed.", b.git.dir, m.Name, m.Name, id)
+	}
+	return records, err
+}
+
+// readRecords returns the commits of a range, oldest first, or else the id and subject of the first that is no record.
+func (b Branch) readRecords(ctx context.Context, tip, excluded string) (records []recordCommit, foreign string, _ error) {
 	out, err := b.git.run(ctx, "log", "-z", "--reverse", "--no-show-signature",
-		"--format=%H%n%P%n%(trailers:key="+recordTrailer+",valueonly,separator=%x20)%n%s", upstream+".."+m.From, "--")
+		"--format=%H%n%P%n%(trailers:key="+recordTrailer+",valueonly,separator=%x20)%n%s", tip, excluded, "--")
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	for _, entry := range out.records() {
 		fields := strings.SplitN(entry, "\n", 4)
@@ -32,16 +43,15 @@ func (b Branch) recordCommits(ctx context.Context, m Move, upstream string) (rec
 		ours := fields[2] != "" && execution.IsObjectID(commit.parent)
 		if ours {
 			if commit.paths, err = b.pathsBetween(ctx, commit.parent, commit.id); err != nil {
-				return nil, err
+				return nil, "", err
 			}
 		}
 		if !ours || slices.ContainsFunc(commit.paths, func(path string) bool { return !strings.HasPrefix(path, recordsFolder+"/") }) {
-			return nil, fault.New(fault.Refused, "%s has a commit that is not on %s and is no record of this server: %.7s %.100q", m.branch(), m.Name, commit.id, fields[3]).
-				Suggest("In %s, push that commit if someone made it there. If %s dropped it, so can you: `git rebase --onto %s %.7s`. Nothing was changed.", b.git.dir, m.Name, m.Name, commit.id)
+			return nil, commit.id + " " + fields[3], nil
 		}
 		records = append(records, commit)
 	}
-	return records, nil
+	return records, "", nil
 }
 
 // replay makes the records again on top of onto, in an index of its own, and

@@ -20,17 +20,20 @@ const fetchedRef = "refs/majordomus/fetched"
 
 // Resolve returns the commit that a ref names, or with "" that of HEAD. What the
 // repository lacks is fetched, and so is a remote's branch, which may have moved.
-// stale says why the commit may not be the newest of its branch.
+// A tag that the remote has elsewhere is refused. stale says why the commit may not be the newest of its branch.
 func (w *Workspaces) Resolve(ctx context.Context, ref string) (_ execution.Revision, stale, err error) {
 	commit, err := resolve(ctx, w.git, cmp.Or(ref, "HEAD"), "commit")
 	if ref == "" && err != nil {
 		return execution.Revision{}, nil, fault.New(fault.Refused, "the served checkout has no commit to check out").Suggest("Commit there, or look at `majordomus doctor`.")
 	}
-	full := w.fullName(ctx, cmp.Or(ref, "HEAD"))
-	if err == nil && !strings.HasPrefix(full, "refs/remotes/") {
-		return revisionOf(ref, full, commit), w.behind(ctx, ref, full), nil
+	if name, _ := cutSteps(ref); err == nil && ref != commit && strings.HasPrefix(fullName(ctx, w.git, name), ownTags) {
+		return w.resolveTag(ctx, ref)
 	}
-	remote, name := w.remoteOf(ctx, ref, full)
+	full := fullName(ctx, w.git, cmp.Or(ref, "HEAD"))
+	if err == nil && !strings.HasPrefix(full, "refs/remotes/") {
+		return revisionOf(ref, full, commit), w.outdated(ctx, ref), nil
+	}
+	remote, name := remoteOf(ctx, w.git, ref, full)
 	if remote == "" {
 		return execution.Revision{}, nil, fault.New(fault.NotFound, "the repository has no revision %.80q, and no remote to fetch it from", ref).Suggest("Check its spelling.")
 	}
@@ -45,17 +48,37 @@ func (w *Workspaces) Resolve(ctx context.Context, ref string) (_ execution.Revis
 	return revisionOf(ref, "", fetched), nil, nil
 }
 
-// behind says so if a local branch that was asked for lacks commits of its upstream.
-func (w *Workspaces) behind(ctx context.Context, ref, fullName string) error {
-	branch, local := strings.CutPrefix(fullName, "refs/heads/")
-	if ref == "" || !local {
+// resolveTag asks the remote first. One that cannot be asked leaves the tag as of the last fetch.
+func (w *Workspaces) resolveTag(ctx context.Context, ref string) (_ execution.Revision, stale, err error) {
+	branch := Branch{w.git}
+	if remote := branch.tagRemote(ctx); remote != "" {
+		if err := w.fetchTags(ctx, remote); err != nil {
+			stale = remoteFailure(err, remote)
+		}
+	}
+	tip := branch.TipOf(ctx, ref)
+	if tip.Commit == "" {
+		return execution.Revision{}, nil, cmp.Or[error](context.Cause(ctx), fault.New(fault.NotFound, "the tag %.80q has just been deleted", ref).Suggest("Give a commit id."))
+	}
+	if tip.Rival != nil {
+		return execution.Revision{}, nil, rivalry(ref, tip)
+	}
+	return revisionOf(ref, "", tip.Commit), stale, nil
+}
+
+// outdated says so if a local branch that was asked for is not where the remote has it.
+func (w *Workspaces) outdated(ctx context.Context, ref string) error {
+	if ref == "" {
 		return nil
 	}
-	remote, _ := w.remoteOf(ctx, "", "")
-	if out, err := w.git.run(ctx, "rev-list", "-1", fullName+"..refs/remotes/"+remote+"/"+branch, "--"); err != nil || out.line() == "" {
-		return nil //nolint:nilerr // the remote has no such branch
+	if tip := (Branch{w.git}).TipOf(ctx, ref); tip.Rival != nil {
+		return rivalry(ref, tip)
 	}
-	return fault.New(fault.Refused, "the server's own branch %s is behind %s/%[1]s", branch, remote).Suggest("Give ref=%s/%s.", remote, branch)
+	return nil
+}
+
+func rivalry(ref string, tip Tip) error {
+	return fault.New(fault.Refused, "the server's own %s is at %.7s, but %s", ref, tip.Commit, tip.Rival.Clause).Suggest("Give a commit id. %s", tip.Rival.Remedy)
 }
 
 func revisionOf(ref, fullName, commit string) execution.Revision {
@@ -66,15 +89,9 @@ func revisionOf(ref, fullName, commit string) execution.Revision {
 	return revision
 }
 
-// fullName is empty for what is not the name of a ref.
-func (w *Workspaces) fullName(ctx context.Context, ref string) string {
-	out, _ := w.git.run(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", ref)
-	return out.line()
-}
-
 // remoteOf returns the remote to ask for a ref, and the name that it has there.
-func (w *Workspaces) remoteOf(ctx context.Context, ref, fullName string) (remote, name string) {
-	out, _ := w.git.run(ctx, "remote") // with none, nothing can be fetched
+func remoteOf(ctx context.Context, git program, ref, fullName string) (remote, name string) {
+	out, _ := git.run(ctx, "remote") // with none, nothing can be fetched
 	remotes := strings.Fields(out.stdout)
 	for _, remote := range remotes {
 		if name, ok := strings.CutPrefix(strings.TrimPrefix(cmp.Or(fullName, ref), "refs/remotes/"), remote+"/"); ok {
@@ -87,9 +104,24 @@ func (w *Workspaces) remoteOf(ctx context.Context, ref, fullName string) (remote
 	return remotes[max(0, slices.Index(remotes, "origin"))], ref
 }
 
+func limitFetch(ctx context.Context, remote string) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("git fetch: %s gave no answer within %s", remote, fetchLimit))
+}
+
+func (w *Workspaces) fetchTags(ctx context.Context, remote string) error {
+	ctx, cancel := limitFetch(ctx, remote)
+	defer cancel()
+	unlock, err := w.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return fetchMovedTags(ctx, w.git, remote)
+}
+
 // fetch returns the commit that a name has on a remote.
 func (w *Workspaces) fetch(ctx context.Context, remote, name string) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("git fetch: %s gave no answer within %s", remote, fetchLimit))
+	ctx, cancel := limitFetch(ctx, remote)
 	defer cancel()
 	unlock, err := w.lock(ctx)
 	if err != nil {
@@ -109,7 +141,7 @@ func (w *Workspaces) fetch(ctx context.Context, remote, name string) (string, er
 	if _, err := w.git.run(ctx, fetch...); err != nil {
 		return "", fault.New(fault.NotFound, "%.80q cannot be fetched: %v", name, err).Suggest("Check that this machine can reach %s without being asked for a password.", remote)
 	}
-	if commit, err := resolve(ctx, w.git, name, "commit"); err == nil && w.fullName(ctx, name) == "" {
+	if commit, err := resolve(ctx, w.git, name, "commit"); err == nil && fullName(ctx, w.git, name) == "" {
 		return commit, nil
 	}
 	return "", fault.New(fault.NotFound, "%.80q cannot be fetched: %s does not have it", name, remote).Suggest("Push it there, or check its spelling.")

@@ -30,13 +30,19 @@ func (b Branch) PlanSync(ctx context.Context, push string) (m Move, err error) {
 	if m.Upstream, err = b.Upstream(ctx); err != nil {
 		return m, err
 	}
-	if _, err := b.git.run(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--", m.remote); err != nil {
+	if _, err := b.git.withSetting(keepReflogs).run(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--", m.remote); err != nil {
+		return m, remoteFailure(err, m.remote)
+	}
+	if err := fetchMovedTags(ctx, b.git, m.remote); err != nil {
 		return m, remoteFailure(err, m.remote)
 	}
 	if m.Upstream, err = b.Upstream(ctx); err != nil {
 		return m, err
 	}
 	if m.From, err = resolve(ctx, b.git, m.local, "commit"); err != nil {
+		return m, err
+	}
+	if err := b.checkNotRewound(ctx, m); err != nil {
 		return m, err
 	}
 	if m.To = m.From; m.Behind == 0 && (m.Ahead == 0 || push == "") {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -10,8 +11,17 @@ import (
 type Tip struct {
 	// Commit is empty if the revision names none.
 	Commit string
-	// NewerName and NewerCommit are those of the remote's branch, if the revision is a local one that lacks some of its commits.
-	NewerName, NewerCommit string
+	// Rival is nil unless the same name means another commit on the remote.
+	Rival *Rival
+}
+
+// Rival is what a local branch or tag should perhaps be. Unpushed commits alone give a branch none.
+type Rival struct {
+	Commit string
+	// Clause says what happened, such as "origin/main has moved on to 1a2b3c4".
+	Clause string
+	// Remedy is a sentence on how to make the two agree.
+	Remedy string
 }
 
 // TipOf returns what a revision names, as of the last fetch.
@@ -20,27 +30,111 @@ func (b Branch) TipOf(ctx context.Context, rev string) Tip {
 	if tip.Commit == "" || rev == tip.Commit {
 		return tip
 	}
-	full, _ := b.git.run(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", rev) // not every revision has a name
-	branch, local := strings.CutPrefix(full.line(), "refs/heads/")
-	if !local {
+	name, steps := cutSteps(rev)
+	full := fullName(ctx, b.git, name)
+	if branch, ok := strings.CutPrefix(full, "refs/heads/"); ok {
+		tip.Rival = b.rivalOfBranch(ctx, branch)
+	} else if tag, ok := strings.CutPrefix(full, ownTags); ok {
+		tip.Rival = b.rivalOfTag(ctx, tag)
+	}
+	if tip.Rival == nil {
 		return tip
 	}
-	for _, remote := range []string{"refs/remotes/origin/" + branch, branch + "@{upstream}"} {
-		name, _ := b.git.run(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", "--end-of-options", remote) // there may be none
-		if !strings.HasSuffix(name.line(), "/"+branch) {
-			continue // a branch may follow the one that it was cut from
-		}
-		if newer, err := resolve(ctx, b.git, remote, "commit"); err == nil && !b.contains(ctx, tip.Commit, newer) {
-			tip.NewerName, tip.NewerCommit = name.line(), newer
-			break
-		}
+	if commit, err := resolve(ctx, b.git, tip.Rival.Commit+steps, "commit"); err == nil {
+		tip.Rival.Commit = commit
+	}
+	if tip.Rival.Commit == tip.Commit { // as when a tag was only signed again
+		tip.Rival = nil
 	}
 	return tip
 }
 
-// UpstreamChanges reports whether commits of the upstream that the branch lacks change a file.
+// cutSteps splits a revision such as v1^{} or main~2 into a name and the steps from there.
+func cutSteps(rev string) (name, steps string) {
+	if i := strings.IndexAny(rev, "^~"); i >= 0 {
+		return rev[:i], rev[i:]
+	}
+	return rev, ""
+}
+
+// fullName is empty for what is not the name of a ref. Of two refs with one name, it is that which git would take.
+func fullName(ctx context.Context, git program, ref string) string {
+	out, _ := git.withSetting("core.warnAmbiguousRefs=false").run(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", ref)
+	return out.line()
+}
+
+func (b Branch) rivalOfBranch(ctx context.Context, branch string) *Rival {
+	local := "refs/heads/" + branch
+	for _, remote := range []string{"refs/remotes/origin/" + branch, branch + "@{upstream}"} {
+		tracking := fullName(ctx, b.git, remote)
+		if !strings.HasSuffix(tracking, "/"+branch) {
+			continue // a branch may follow the one that it was cut from
+		}
+		commit, err := resolve(ctx, b.git, tracking, "commit")
+		if err != nil {
+			continue
+		}
+		name := strings.TrimPrefix(tracking, "refs/remotes/")
+		dropped, err := b.droppedBy(ctx, tracking, local)
+		if dropped != "" {
+			return &Rival{
+				Commit: commit, Clause: fmt.Sprintf("%s has dropped %.7s and is at %.7s", name, dropped, commit),
+				Remedy: fmt.Sprintf("To follow it, run `git rebase --onto %s %.7s` on %s in %s.", name, dropped, branch, b.git.dir),
+			}
+		}
+		if err != nil || !b.contains(ctx, local, commit) { // in doubt, both tips count
+			return &Rival{
+				Commit: commit, Clause: fmt.Sprintf("%s has moved on to %.7s", name, commit),
+				Remedy: fmt.Sprintf("Name %s for that tip. `majordomus run repository.sync` brings the served branch up to date.", name),
+			}
+		}
+	}
+	return nil
+}
+
+func (b Branch) rivalOfTag(ctx context.Context, tag string) *Rival {
+	commit, err := resolve(ctx, b.git, movedTags+tag, "commit")
+	if err != nil {
+		return nil
+	}
+	remote := b.tagRemote(ctx)
+	return &Rival{
+		Commit: commit, Clause: fmt.Sprintf("the tag %s is at %.7s on %s", tag, commit, remote),
+		Remedy: fmt.Sprintf("To follow it, run `git fetch --force %s tag %s` in %s.", remote, tag, b.git.dir),
+	}
+}
+
+// tagRemote is the remote whose tags count: the one that a sync fetches. It is "" if there is none.
+func (b Branch) tagRemote(ctx context.Context) string {
+	if upstream, err := b.Upstream(ctx); err == nil {
+		return upstream.remote
+	}
+	remote, _ := remoteOf(ctx, b.git, "", "")
+	return remote
+}
+
+// UpstreamChanges reports whether the upstream has changed a file, by new commits or by dropping some, so that the branch's is old.
 func (b Branch) UpstreamChanges(ctx context.Context, path string) bool {
-	out, _ := b.git.run(ctx, "rev-list", "-1", "HEAD..@{upstream}", "--", path) // with no upstream, none does
+	if !b.differsFromUpstream(ctx, "HEAD", path) {
+		return false
+	}
+	// The difference may be an unpushed commit's, so compare what the branch last took from the upstream.
+	taken, err := b.droppedBy(ctx, fullName(ctx, b.git, "@{upstream}"), "HEAD")
+	if err != nil {
+		return true
+	}
+	if taken == "" {
+		base, err := b.git.run(ctx, "merge-base", "HEAD", "@{upstream}")
+		if err != nil {
+			return true
+		}
+		taken = base.line()
+	}
+	return b.differsFromUpstream(ctx, taken, path)
+}
+
+func (b Branch) differsFromUpstream(ctx context.Context, commit, path string) bool {
+	out, _ := b.git.run(ctx, "diff-tree", "-r", "--name-only", commit, "@{upstream}", "--", path) // with no upstream, nothing does
 	return out.line() != ""
 }
 

@@ -214,10 +214,10 @@ func (h head) changedSince(ctx context.Context, start string, since Baseline) ([
 	return changed, nil
 }
 
-func setOf(files []DirtyFile) map[DirtyFile]bool {
-	set := make(map[DirtyFile]bool, len(files))
-	for _, file := range files {
-		set[file] = true
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
 	}
 	return set
 }

@@ -31,7 +31,8 @@ const markerSuffix = ".path"
 
 // NewWorkspaces returns those of the checkout at root, which keeps its data in data.
 func NewWorkspaces(root, data string) *Workspaces {
-	return &Workspaces{git: program{dir: root, online: true}.withSetting("core.sparseCheckout=false"), markers: filepath.Join(data, "workspaces")}
+	git := program{dir: root, online: true, settings: []string{"core.sparseCheckout=false", keepReflogs}}
+	return &Workspaces{git: git, markers: filepath.Join(data, "workspaces")}
 }
 
 // lock gives one at a time the right to add or remove a worktree, or to fetch. git fails on a worktree that is half made.

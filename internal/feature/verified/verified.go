@@ -116,19 +116,19 @@ func (m *Module) answerForRev(ctx context.Context, judge evidence.Judge, in Inpu
 	if err != nil {
 		return nil, err
 	}
-	if answer.Commit = tip.Commit; tip.NewerCommit == "" {
+	if answer.Commit = tip.Commit; tip.Rival == nil {
 		return answer, nil
 	}
-	// Whoever names a branch may mean either tip, so a yes must hold for both.
-	newer, err := m.answerAt(ctx, judge, tip.NewerCommit, in.Command)
+	// Whoever names a branch or a tag may mean either tip, so a yes must hold for both.
+	rival, err := m.answerAt(ctx, judge, tip.Rival.Commit, in.Command)
 	if err != nil {
 		return nil, err
 	}
-	answer.AlsoRequire(newer, fmt.Sprintf("%s has moved on to %.7s", tip.NewerName, tip.NewerCommit))
+	answer.AlsoRequire(rival, tip.Rival.Clause)
 	answer.Diagnostics = append(answer.Diagnostics, execution.Diagnostic{
 		Severity: execution.SeverityWarning, Code: "ref_stale",
-		Summary:    fmt.Sprintf("The server's %s is at %.7s, behind %s at %.7s. A yes needs both.", in.Rev, tip.Commit, tip.NewerName, tip.NewerCommit),
-		Suggestion: "Ask by commit id, or run `majordomus run repository.sync`.",
+		Summary:    fmt.Sprintf("The server's %s is at %.7s, but %s. A yes needs both.", in.Rev, tip.Commit, tip.Rival.Clause),
+		Suggestion: "Ask by commit id. " + tip.Rival.Remedy,
 	})
 	return answer, nil
 }
@@ -155,8 +155,8 @@ func (m *Module) lag(ctx context.Context) (diagnostics []execution.Diagnostic) {
 	if git.NewBranch(m.Root).UpstreamChanges(ctx, config.FileName) {
 		diagnostics = append(diagnostics, execution.Diagnostic{
 			Severity: execution.SeverityWarning, Code: "policy_stale",
-			Summary:    "This answer goes by an old " + config.FileName + ": the served branch is behind its upstream, which has changed that file.",
-			Suggestion: "Run `majordomus run repository.sync`.",
+			Summary:    "This answer goes by an old " + config.FileName + ": the upstream has changed that file, and the served branch has not followed.",
+			Suggestion: "Run `majordomus run repository.sync`, which follows the upstream or says why it cannot.",
 		})
 	}
 	return diagnostics
