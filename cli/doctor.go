@@ -96,7 +96,9 @@ func (f *findings) checkCheckout(ctx context.Context, reporter *report.Reporter)
 	default:
 		f.ok("config", "commands declared: %d; verify: %s", len(file.Commands), cmp.Or(strings.Join(file.Verify, ", "), "none"))
 	}
-	if waiting := report.Waiting(reporter.Folder); len(waiting) > 0 {
+	if waiting, err := report.Waiting(reporter.Folder); err != nil {
+		f.problem("reports", err)
+	} else if len(waiting) > 0 {
 		f.warning("reports", fmt.Sprintf("%d waiting on disk", len(waiting)), "`majordomus exec --flush` sends them.")
 	}
 }

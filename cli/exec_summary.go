@@ -60,7 +60,9 @@ func (a *app) concludeExec(ctx context.Context, x execution.Execution, delivery 
 func (a *app) flush(ctx context.Context, reporter *report.Reporter) error {
 	flushed, err := reporter.Flush(ctx, requiredPatience)
 	a.tellRejected(flushed.StillRejected)
-	a.tellFlushed(flushed)
+	if err == nil || len(flushed.Sent)+len(flushed.Rejected)+flushed.Waiting > 0 {
+		a.tellFlushed(flushed)
+	}
 	if err == nil && a.json {
 		return a.printValue(flushed)
 	}

@@ -24,3 +24,6 @@ CREATE TABLE accepted_definitions (
     ruling     TEXT NOT NULL, -- JSON
     PRIMARY KEY (command, definition)
 ) STRICT, WITHOUT ROWID;
+
+-- Finds each opening of one reported run, whichever token made it.
+CREATE INDEX executions_by_child_hash ON executions (admission ->> 'child_hash') WHERE admission ->> 'child_hash' IS NOT NULL;

@@ -15,7 +15,11 @@ const unheardHeader = "Majordomus-Unheard"
 
 // addOwnKnowledge tells the server what only this machine knows. It goes in headers, which an older server passes over.
 func (c *Client) addOwnKnowledge(header http.Header, request Request, body []byte) {
-	if marks := c.unheard(request); len(marks) > 0 {
+	var marks []string
+	for _, mark := range c.unheard(request) {
+		marks = append(marks, url.PathEscape(mark))
+	}
+	if len(marks) > 0 {
 		header.Set(unheardHeader, strings.Join(marks, ","))
 	}
 	for _, value := range c.options.Secrets {

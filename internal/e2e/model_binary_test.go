@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,8 +28,6 @@ type realTeam struct {
 	tokens map[string]string
 	// stage is the folder that the model's commands know as $STAGE.
 	stage string
-	// away is the address of a proxy whose server is down.
-	away string
 
 	ids map[*model.Run]string
 	// waiting has the run of each report on disk, by its path.
@@ -46,10 +42,8 @@ func newRealTeam(t *testing.T, first model.Content) *realTeam {
 		origin.Write(path, text)
 	}
 	origin.Commit("Begin")
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
-	t.Cleanup(proxy.Close)
 	d := &realTeam{
-		project: &project{repo: origin.Clone(), t: t}, stage: t.TempDir(), away: proxy.URL,
+		project: &project{repo: origin.Clone(), t: t}, stage: t.TempDir(),
 		places: map[string]*laptop{model.Origin: {Repo: origin, t: t}}, tokens: map[string]string{},
 		ids: map[*model.Run]string{}, waiting: map[string]*model.Run{}, gitIDs: map[string]string{},
 	}
@@ -91,7 +85,7 @@ func (d *realTeam) Run(r *model.Run) {
 		args = append(args, "--variant", r.Variant)
 	}
 	if r.Offline {
-		caller = caller.with("MAJORDOMUS_URL=" + d.away)
+		caller = caller.offline()
 	}
 	code := 1
 	if r.Passed {
@@ -125,7 +119,9 @@ func (d *realTeam) setStage(r *model.Run) {
 
 // reports returns the paths of those that wait in a place, oldest first.
 func (d *realTeam) reports(place string) []string {
-	return report.Waiting(report.FolderIn(filepath.Join(d.places[place].Dir, ".git", "majordomus")))
+	paths, err := report.Waiting(report.FolderIn(filepath.Join(d.places[place].Dir, ".git", "majordomus")))
+	must(d.t, err)
+	return paths
 }
 
 func (d *realTeam) Flush(place, token string, answersLost bool) {

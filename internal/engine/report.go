@@ -107,8 +107,9 @@ func (e *Engine) reopen(ctx context.Context, tx *store.Tx, id string, asked exec
 		return execution.Receipt{}, err
 	}
 	duplicate := first.ChildHash != opening.ChildTokenHash
-	// Two runs that each have a token of their own are a call and its repeat, which learns that it is one and does not run.
-	repeatedCall := duplicate && first.ChildHash != "" && opening.ChildTokenHash != ""
+	// An agent's repeated call learns that it is one and does not run, so its files may have changed since.
+	// Any other reporter may go on to send its result.
+	repeatedCall := duplicate && asked.Actor.Kind == execution.ViaMCP && first.ChildHash != "" && opening.ChildTokenHash != ""
 	if !sameRequest(row.Execution, asked) || (!repeatedCall && !sameSubject(row.Execution, asked, opening)) {
 		return execution.Receipt{}, keyTaken(id)
 	}

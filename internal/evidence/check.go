@@ -126,6 +126,8 @@ func (h *hearing) decide() (c Command, err error) {
 		c.refuse(Unproven, h.failedElsewhere(deciders[failed].Verdict))
 	case h.fingerprint != "" && h.unheard.has(mark(h.fingerprint, h.name)):
 		c.refuse(Unproven, Objection{"a run that failed on the same inputs has not reached the server", unheardRemedy})
+	case h.unheard.unreadable() != nil:
+		c.refuse(Unproven, *h.unheard.unreadable())
 	case wanted >= 0:
 		pass = &deciders[wanted]
 		c.restOn(*pass)

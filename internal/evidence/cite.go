@@ -63,13 +63,15 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 func (j Judge) failureAmong(runs []store.Verdict, counts func(store.Verdict) bool, unheard, what string) *Objection {
 	// A pass that is not trusted may count here, but never outweighs a failure that is.
 	failed := cmp.Or(standingFailure(counted(runs, j.trusts), byVariant), standingFailure(counted(runs, counts), byVariant))
-	switch {
+	switch unreadable := j.unheard.unreadable(); {
 	case failed != nil && failed.Variant != "":
 		return &Objection{fmt.Sprintf("%s, as the variant %s, in %s", what, failed.Variant, failed.ExecutionID), readTheLog(failed.ExecutionID)}
 	case failed != nil:
 		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}
 	case j.unheard.has(unheard):
 		return &Objection{what + ", in a run that has not reached the server", unheardRemedy}
+	case unreadable != nil:
+		return &Objection{"may not be the latest run: " + unreadable.Reason, unreadable.Remedy}
 	default:
 		return nil
 	}
@@ -115,7 +117,7 @@ func (j Judge) FailedValidation(issue string) (*Objection, error) {
 	if j.unheard.has(markOfValidation(issue)) {
 		return &Objection{what + ", and has not reached the server", unheardRemedy}, nil
 	}
-	return nil, nil
+	return j.unheard.unreadable(), nil
 }
 
 func (j Judge) whomToCite() string {

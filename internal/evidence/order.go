@@ -19,11 +19,25 @@ var undated = time.UnixMicro(0)
 // newest is the latest time that a run of the same check has.
 func placeInTime(row store.Row, end *execution.ReportEnd, now, newest time.Time) time.Time {
 	at := endedAt(row, end, now)
+	if latest, known := latestEndOfPass(row, end); known && latest.Before(at) {
+		at = latest
+	}
 	clockWentBack := !newest.Before(now)
 	if clockWentBack && (row.Execution.State != execution.Succeeded || now.Sub(at) <= prompt) {
 		return newest.Add(time.Microsecond)
 	}
 	return at
+}
+
+// latestEndOfPass holds however long the end was on its way: the run had started when its opening arrived.
+func latestEndOfPass(row store.Row, end *execution.ReportEnd) (_ time.Time, known bool) {
+	x := row.Execution
+	// A worker's run arrived when it was queued, which may be long before its start.
+	wasQueued := x.Source == execution.SourceWorker && x.Replaces == ""
+	if end == nil || end.FinishedAt == nil || x.State != execution.Succeeded || wasQueued {
+		return time.Time{}, false
+	}
+	return row.ArrivedAt().Add(max(0, end.FinishedAt.Sub(x.StartedAt.Time))), true
 }
 
 func endedAt(row store.Row, end *execution.ReportEnd, now time.Time) time.Time {

@@ -60,6 +60,9 @@ func TestAPassOutweighsAFailureOnlyIfItSurelyCameLater(t *testing.T) {
 		"late, by a clock that stays fast":     {told{ends: 20, started: day, finished: new(5 + day), sent: new(20 + day)}, Failed},
 		"late, by a fast clock since set back": {told{opens: 20, ends: 20, started: day, finished: new(5 + day), sent: new(20)}, Failed},
 		"late, by a clock that jumped ahead":   {told{ends: 20, finished: new(15), sent: new(30)}, Failed},
+		"its end was long on its way":          {told{ends: 20, finished: new(5), sent: new(5), waiting: new(0)}, Failed},
+		"likewise, by a fast clock":            {told{ends: 20, started: day, finished: new(5 + day), sent: new(5 + day)}, Failed},
+		"long on its way, but later":           {told{ends: 20, finished: new(15), sent: new(15), waiting: new(0)}, Passed},
 		"it ends in the future":                {told{ends: 20, finished: new(day)}, Failed},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"slices"
+
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/store"
@@ -80,26 +82,39 @@ func (js *Judges) Examine(view store.View, x execution.Execution) (_ execution.F
 
 // leanedOn returns the id of a check that x started, and whose result is not one of x's own content.
 func leanedOn(view store.View, x execution.Execution) (string, error) {
-	// A report that was lost and sent again started its children under its earlier ids.
-	for parent := x; ; {
-		children, err := view.Children(parent.ID)
-		if err != nil {
-			return "", err
+	children, err := childrenOf(view, x)
+	for _, child := range children {
+		if IsCheck(child) && gaveResultOfOtherContent(child, x) {
+			return child.ID, err
 		}
-		for _, child := range children {
-			if IsCheck(child) && gaveResultOfOtherContent(child, x) {
-				return child.ID, nil
-			}
-		}
-		if parent.Replaces == "" {
-			return "", nil
-		}
-		row, err := view.Execution(parent.Replaces)
-		if err != nil {
-			return "", err
-		}
-		parent = row.Execution
 	}
+	return "", err
+}
+
+// childrenOf returns what the run of x started. A report that was sent again, after
+// it was lost or by another token, started them under its earlier ids.
+func childrenOf(view store.View, x execution.Execution) (all []execution.Execution, _ error) {
+	ids, err := view.OtherOpenings(x.ID)
+	if err != nil {
+		return nil, err
+	}
+	ids = append(ids, x.ID)
+	for x.Replaces != "" {
+		row, err := view.Execution(x.Replaces)
+		if err != nil {
+			return nil, err
+		}
+		x, ids = row.Execution, append(ids, x.Replaces)
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		children, err := view.Children(id)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, children...)
+	}
+	return all, nil
 }
 
 func gaveResultOfOtherContent(child, parent execution.Execution) bool {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -18,6 +19,12 @@ const maxMarks = 400
 
 // markOfAll stands for more failures than can be named.
 const markOfAll = "*"
+
+// unreadablePrefix starts the mark of a disk whose reports cannot be read. The cause follows.
+const unreadablePrefix = "!"
+
+// UnreadableRemedy is for the owner of such a disk.
+const UnreadableRemedy = "A failure may be among them. Make them readable, and send them with `majordomus exec --flush`."
 
 const unheardRemedy = "Send it with `majordomus exec --flush`, and ask again."
 
@@ -47,6 +54,11 @@ func Marks(runs []execution.Execution) (marks []string) {
 	return marks
 }
 
+// MarksOfUnreadable returns the marks of reports that cannot be read, and so may hold any failure.
+func MarksOfUnreadable(cause error) []string {
+	return []string{fmt.Sprintf("%s%.500s", unreadablePrefix, cause)}
+}
+
 func mark(content, check string) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(content+" "+check)))
 }
@@ -54,6 +66,16 @@ func mark(content, check string) string {
 func markOfValidation(issue string) string { return mark(execution.ProveCapability, issue) }
 
 type unheard []string
+
+// unreadable objects to every yes while it is unknown which failures wait.
+func (u unheard) unreadable() *Objection {
+	for _, mark := range u {
+		if cause, found := strings.CutPrefix(mark, unreadablePrefix); found {
+			return &Objection{cause, UnreadableRemedy}
+		}
+	}
+	return nil
+}
 
 func (u unheard) has(mark string) bool {
 	return slices.Contains(u, mark) || slices.Contains(u, markOfAll)

@@ -62,7 +62,7 @@ func (*Judges) File(tx *store.Tx, row store.Row, end *execution.ReportEnd, now t
 	}
 	run.At = placeInTime(row, end, now, newest)
 	// What a run had another checkout do, the watch of its own did not see.
-	if children, err := tx.Children(x.ID); err != nil {
+	if children, err := childrenOf(tx.View, x); err != nil {
 		return err
 	} else if slices.ContainsFunc(children, IsCheck) {
 		run.Watched = false

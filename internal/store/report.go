@@ -51,3 +51,13 @@ func (t *Tx) TakePaths(row Row) ([]execution.ChangedPath, error) {
 	}
 	return paths, t.exec(`DELETE FROM reported_paths WHERE position = ?`, row.Position)
 }
+
+// OtherOpenings returns the ids of the other executions that tell of the same reported run, which its child token shows.
+func (v View) OtherOpenings(id string) (ids []string, err error) {
+	err = v.each(func(rows *sql.Rows) error {
+		ids = append(ids, "")
+		return rows.Scan(&ids[len(ids)-1])
+	}, `SELECT id FROM executions
+		WHERE admission ->> 'child_hash' = (SELECT admission ->> 'child_hash' FROM executions WHERE id = ?1) AND id != ?1`, id)
+	return ids, err
+}

@@ -188,6 +188,12 @@ func (r *rig) files() []string {
 	return paths
 }
 
+func (r *rig) waiting() []string {
+	paths, err := report.Waiting(r.Folder)
+	must(r.t, err)
+	return paths
+}
+
 func (r *rig) edit(path string, change func(string) string) {
 	r.t.Helper()
 	text, err := os.ReadFile(path)

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -34,18 +36,21 @@ var errHeld = fault.New(fault.Unavailable, "another process is sending a report,
 // Flush sends the reports that wait, oldest first. Its error is why some still do.
 // It waits that long for a report that another process is sending; with no patience it leaves those alone.
 func (r *Reporter) Flush(ctx context.Context, patience time.Duration) (Flushed, error) {
-	return r.flush(ctx, reportsIn(r.Folder), patience, sync.OnceValues(func() (*client.Client, error) { return r.Connect(ctx) }))
+	paths, unreadable := reportsIn(r.Folder)
+	flushed, err := r.flush(ctx, paths, patience, sync.OnceValues(func() (*client.Client, error) { return r.Connect(ctx) }))
+	return flushed, cmp.Or(unreadable, err)
 }
 
 // FlushLocal sends the reports that are meant for the repository's own record. The others wait for their server.
 func (r *Reporter) FlushLocal(ctx context.Context, record *client.Client) (Flushed, error) {
 	var paths []string
-	for s := range readable(r.Folder) {
+	unreadable := eachReport(r.Folder, func(s *spool) {
 		if s.Local {
 			paths = append(paths, s.path)
 		}
-	}
-	return r.flush(ctx, paths, 0, func() (*client.Client, error) { return record, nil })
+	})
+	flushed, err := r.flush(ctx, paths, 0, func() (*client.Client, error) { return record, nil })
+	return flushed, cmp.Or(unreadable, err)
 }
 
 func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Duration, connect func() (*client.Client, error)) (flushed Flushed, failure error) {
@@ -61,8 +66,10 @@ func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Dura
 			err = failure
 		case waiting != nil:
 			s := &sender{spool: waiting, connect: func(context.Context) (*client.Client, error) { return connect() }}
-			if _, err = connect(); err != nil {
+			if s.server, err = connect(); err != nil {
 				serverAway = true
+			} else if !r.Redirect && !waiting.isMeantFor(s.server) {
+				err = errMeantFor(waiting.Server)
 			} else if err = s.deliver(ctx, 0); err == nil {
 				flushed.Sent = append(flushed.Sent, s.receipt.ID)
 			} else {
@@ -75,6 +82,15 @@ func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Dura
 		waiting.release()
 	}
 	return flushed, failure
+}
+
+func (h header) isMeantFor(server *client.Client) bool {
+	return h.Server == "" || client.SameServer(h.Server, server.URL())
+}
+
+func errMeantFor(address string) error {
+	return fault.New(fault.Unavailable, "a report waits for another server, at %s", address).
+		Suggest("Send it there with `majordomus exec --flush --url %s`. If that server has moved to this address, use `majordomus exec --flush --redirect`.", address)
 }
 
 // mayCarry keeps a run's token to that run's own reports: the server takes all that it sends for the run's children.
@@ -107,7 +123,7 @@ func claimWaiting(ctx context.Context, path string, patience time.Duration) (*sp
 
 // setAside reports whether the server can never take the report as it is, and then has it nag no more.
 func (f *Flushed) setAside(path string, refusal error) bool {
-	aside := strings.TrimSuffix(path, waitingSuffix) + rejectedSuffix
+	aside := strings.TrimSuffix(path, filepath.Ext(path)) + rejectedSuffix
 	switch {
 	case !isUnfit(refusal):
 		return false

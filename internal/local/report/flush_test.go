@@ -84,7 +84,7 @@ func TestAReportWaitsOutARefusalThatIsNotItsOwnFault(t *testing.T) {
 			flushed, err := r.Flush(t.Context(), 0)
 			equal(t, "the flush failed", err != nil, true)
 			equal(t, "reports that wait", flushed.Waiting, 1)
-			equal(t, "their paths", report.Waiting(r.Folder), []string{path})
+			equal(t, "their paths", r.waiting(), []string{path})
 
 			r.through(passAll)
 			equal(t, "the log", r.log(r.flushOne().ID), "once \377")
@@ -131,7 +131,7 @@ func TestAReportThatItsRunHoldsIsSeenButNotSent(t *testing.T) {
 	_, err := r.Flush(t.Context(), time.Hour)
 	equal(t, "the error beside a run that goes on", err, nil)
 	report.DropUnfinished(r.Folder)
-	equal(t, "reports that wait", report.Waiting(r.Folder), nil)
+	equal(t, "reports that wait", r.waiting(), nil)
 
 	r.through(refusing(http.StatusBadGateway, "/"))
 	run.Execute(t.Context(), func(error) {})

@@ -17,6 +17,7 @@ import (
 	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -118,11 +119,14 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 
 	first := header{Key: cmp.Or(job.Key, rand.Text()), Report: opening, Kind: job.Caller.Actor.Kind, Agent: job.Caller.Actor.Agent, Task: job.Caller.TaskID}
 	first.Author, first.Local = authorOf(first.Key, token), r.NamesNoServer && token == ""
+	if client.IsAddress(r.Server) { // any other text names no server, and may hold a password
+		first.Server = r.Server
+	}
 	run.record = startedRecord(opening)
 	run.record.Actor = job.Caller.Actor
 	run.sender = &sender{connect: r.Connect}
 	// A checkout that is mounted read-only can still be reported from.
-	for _, folder := range []string{r.Folder, spareFolder(r.Folder)} {
+	for _, folder := range foldersOf(r.Folder) {
 		if run.sender.spool, run.noSpool = createSpool(folder, first, time.Now()); run.noSpool == nil {
 			return run, nil
 		}

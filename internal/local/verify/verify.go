@@ -154,7 +154,11 @@ func (c *call) look(ctx context.Context, first func(context.Context, *client.Cli
 		return content, err
 	}
 	c.Away = err
-	judge, err := evidence.OfWaiting(content.File, report.Ended(c.Reporter.Folder), time.Now()).Under(c.Question.Gate)
+	waiting, err := report.Ended(c.Reporter.Folder)
+	if err != nil {
+		return nil, err
+	}
+	judge, err := evidence.OfWaiting(content.File, waiting, time.Now()).Under(c.Question.Gate)
 	if err != nil {
 		return nil, err
 	}
