@@ -163,12 +163,20 @@ func (w cargoWorkspace) checks(members []string) (checks []*draft) {
 	if w.dir != top {
 		common = append(common, w.existing(w.dir, "Cargo.lock", ".cargo", "rust-toolchain", "rust-toolchain.toml")...)
 	}
+	borrowed := map[string][]string{}
+	for _, dir := range all {
+		borrowed[dir] = w.borrowed(dir, endingIn(".rs", crates.ownFiles(dir)))
+	}
 	for _, dir := range members {
 		// A dependency's own dev-dependencies are not built.
 		used := reach(w.dependencies(dir, true), func(dir string) []string { return w.dependencies(dir, false) })
+		inputs := crates.inputs(dir, used)
+		for _, built := range append(used, dir) { // include_str! reads in a dependency too
+			inputs = including(inputs, borrowed[built])
+		}
 		checks = append(checks, &draft{
 			name: "test", run: run + " -p " + w.crates[dir].Package.Name, dir: workingDir(dir), source: path.Join(w.dir, cargoManifest),
-			check: true, scoped: true, inputs: append(crates.inputs(dir, used), common...),
+			check: true, scoped: true, inputs: append(inputs, common...),
 		})
 	}
 	return checks

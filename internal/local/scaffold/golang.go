@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,13 +92,12 @@ func (g goModules) read(dir string) error {
 
 // sources returns the Go files that ./... takes in.
 func (g goModules) sources(dir string) []string {
-	return slices.DeleteFunc(slices.Clone(g.below(dir)), func(file string) bool {
-		within := "/" + strings.TrimPrefix(file, dir+"/")
-		return path.Ext(file) != ".go" ||
-			slices.ContainsFunc([]string{"/vendor/", "/testdata/", "/_", "/."}, func(skipped string) bool { return strings.Contains(within, skipped) }) ||
-			slices.ContainsFunc(g.nested[dir], func(nested string) bool { return inside(nested, file) })
+	return slices.DeleteFunc(endingIn(".go", g.ownFiles(dir)), func(file string) bool {
+		return skippedByGo.MatchString(strings.TrimPrefix(file, dir+"/"))
 	})
 }
+
+var skippedByGo = regexp.MustCompile(`(^|/)(vendor/|testdata/|[_.])`)
 
 // scan passes over a file that does not parse: the check will say so.
 func (m *goModule) scan(file string) {
@@ -189,9 +189,10 @@ func (g goModules) checks() (checks []*draft, err error) {
 			// A go.work that git ignores would change what is tested, unseen.
 			b, run = goBuild{local: g.byDir[dir].replaced}, "GOWORK=off "+runGoTests
 		}
+		inputs := including(g.inputs(dir, g.dependencies(dir, b.local)), g.borrowed(dir, endingIn("_test.go", g.sources(dir))))
 		checks = append(checks, &draft{
 			name: "test", run: run, dir: workingDir(dir), source: path.Join(dir, goManifest), check: true, scoped: true,
-			inputs: append(g.inputs(dir, g.dependencies(dir, b.local)), b.manifests...),
+			inputs: append(inputs, b.manifests...),
 		})
 	}
 	return checks, nil

@@ -22,7 +22,7 @@ var (
 	lookingName = words(`check|verify|diff`)
 	writerName  = words(`fmt|format|prettier|fix|tidy|gen|generate|codegen|bump|update|upgrade|vendor|clean|release`)
 	adminName   = words(`deploy|publish|release|push|install|uninstall|migrate|destroy`)
-	checkName   = regexp.MustCompile(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format)-check|check-(fmt|format))$`)
+	checkName   = regexp.MustCompile(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format|lint|prettier)-check|check-(fmt|format))$`)
 )
 
 // guess drafts a command from a target of a task runner, going by its name. It

@@ -89,6 +89,13 @@ func newLayout(t tree, packages []string) layout {
 	return l
 }
 
+// ownFiles returns a package's files, less those of the packages inside it.
+func (l layout) ownFiles(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(l.below(dir)), func(file string) bool {
+		return slices.ContainsFunc(l.nested[dir], func(nested string) bool { return inside(nested, file) })
+	})
+}
+
 // inputs covers a package and its dependencies, less the other packages inside them. In the package
 // itself those are named one by one, since its tests would take in a new folder beside them.
 func (l layout) inputs(own string, dependencies []string) (patterns []string) {

@@ -78,15 +78,8 @@ func (p jsPackage) drafts(manager string) (drafts []draft) {
 	return drafts
 }
 
-// required has the version range of every package that this one names.
-func (p jsPackage) required() map[string]string {
-	ranges := map[string]string{}
-	for _, table := range []map[string]any{p.PeerDependencies, p.OptionalDependencies, p.DevDependencies, p.Dependencies} {
-		for name, value := range table {
-			ranges[name], _ = value.(string)
-		}
-	}
-	return ranges
+func (p jsPackage) hasDependencies() bool {
+	return len(p.Dependencies)+len(p.DevDependencies)+len(p.PeerDependencies)+len(p.OptionalDependencies) > 0
 }
 
 // leaves returns all the text in a JSON value.

@@ -59,7 +59,7 @@ func (p jsPackage) installScript() string {
 // install returns nil where there is nothing to install.
 func (w *jsWorkspace) install() *draft {
 	root := w.packages[w.dir]
-	if len(w.members) == 0 && len(root.required()) == 0 {
+	if len(w.members) == 0 && !root.hasDependencies() {
 		return nil
 	}
 	d := &draft{name: "install", run: w.installLine(), dir: workingDir(w.dir), source: w.source(), scoped: w.dir != top || len(w.members) > 0}

@@ -20,6 +20,8 @@ type jsWorkspace struct {
 	// packages and uses are by folder, and have the workspace's own too.
 	packages map[string]jsPackage
 	uses     map[string][]string
+	// buildOrder is uses with no ring.
+	buildOrder map[string][]string
 
 	installDraft *draft
 	builds       map[string]*draft
@@ -30,7 +32,7 @@ func readJSWorkspace(t tree, dir string) (*jsWorkspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &jsWorkspace{dir: dir, packages: map[string]jsPackage{dir: root}, uses: map[string][]string{}, builds: map[string]*draft{}}
+	w := &jsWorkspace{dir: dir, packages: map[string]jsPackage{dir: root}, builds: map[string]*draft{}}
 	if w.members, err = findMembers(t, dir, root); err != nil {
 		return nil, err
 	}
@@ -42,9 +44,7 @@ func readJSWorkspace(t tree, dir string) (*jsWorkspace, error) {
 		}
 		named[w.packages[member].Name] = member
 	}
-	for dir := range w.packages {
-		w.uses[dir] = w.localDependencies(dir, named)
-	}
+	w.link(named)
 	w.installDraft = w.install()
 	return w, nil
 }
@@ -83,30 +83,6 @@ func findMembers(t tree, dir string, root jsPackage) (members []string, err erro
 	return sortedDirs(members), nil
 }
 
-var (
-	folderRange = regexp.MustCompile(`^(?:(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?(?:/.*)?))$`)
-	aliasRange  = regexp.MustCompile(`^(?:workspace|npm):(.[^@]*)@`)
-)
-
-// localDependencies takes a member's name for that member, whatever the range: too many inputs only cost runs.
-func (w *jsWorkspace) localDependencies(dir string, named map[string]string) (dirs []string) {
-	for name, wanted := range w.packages[dir].required() {
-		if alias := aliasRange.FindStringSubmatch(wanted); alias != nil {
-			name = alias[1]
-		}
-		target, ok := named[name]
-		if folder := folderRange.FindStringSubmatch(wanted); folder != nil {
-			target, ok = w.resolve(dir, folder[1]+folder[2])
-		}
-		if ok && target != dir {
-			dirs = append(dirs, target)
-		}
-	}
-	return sortedDirs(dirs)
-}
-
-func (w *jsWorkspace) usedBy(dir string) []string { return w.uses[dir] }
-
 func (w *jsWorkspace) withDependencies(dir string) []string {
 	return w.inputs(dir, reach([]string{dir}, w.usedBy))
 }
@@ -135,8 +111,11 @@ func (w *jsWorkspace) ownDrafts(ofMembers []*draft) (drafts []*draft) {
 	root := w.packages[w.dir]
 	for _, d := range from(w.source(), root.drafts(w.manager())) {
 		script := root.script(d.run[strings.LastIndex(d.run, " ")+1:])
-		if delegatingScript.MatchString(script) && slices.ContainsFunc(ofMembers, func(check *draft) bool { return check.run == d.run }) {
+		switch repeated := slices.ContainsFunc(ofMembers, func(check *draft) bool { return check.run == d.run }); {
+		case repeated && delegatingScript.MatchString(script):
 			d.check, d.note = false, coveredNote
+		case repeated && d.verifies():
+			d.note = "If this only repeats the packages' own checks, take it out of verify."
 		}
 		if d.verifies() {
 			d.env, d.needs = w.cachesOff(), w.needs(slices.Concat(slices.Collect(maps.Values(w.uses))...))
@@ -156,7 +135,7 @@ func (w *jsWorkspace) checks(dir string) (checks []*draft) {
 		if !d.verifies() {
 			continue
 		}
-		built := reach(w.uses[dir], w.usedBy)
+		built := reach(slices.Concat(w.uses[dir], w.uses[w.dir]), w.usedBy)
 		if w.packages[dir].script("pre"+d.name) == "" && w.offersOutput(dir) {
 			built = append(built, dir)
 		}
@@ -194,13 +173,12 @@ func (w *jsWorkspace) build(dir string) *draft {
 	if known := w.builds[dir]; known != nil || dir == w.dir || script == "" || endlessScript.MatchString(script) {
 		return known
 	}
-	// Packages may depend on each other, and needs may not. In such a ring the folders' order decides.
-	earlier := slices.DeleteFunc(reach(w.uses[dir], w.usedBy), func(other string) bool {
-		return other >= dir && slices.Contains(reach([]string{other}, w.usedBy), dir)
-	})
+	needs := w.needs(reach(w.buildOrder[dir], w.builtBefore))
+	// A dependency that is built first brings its inputs along.
+	unbuilt := slices.DeleteFunc(reach(w.uses[dir], w.usedBy), func(other string) bool { return slices.Contains(needs, w.builds[other]) })
 	w.builds[dir] = &draft{
 		name: "build", run: w.manager() + " run build", dir: dir, source: w.source(), scoped: true,
-		inputs: w.withDependencies(dir), needs: w.needs(earlier),
+		inputs: w.inputs(dir, unbuilt), needs: needs,
 	}
 	return w.builds[dir]
 }

@@ -95,6 +95,30 @@ func TestPackagesThatDependOnEachOtherGetNeedsWithNoCycle(t *testing.T) {
 		"b/package.json": `{"name": "b", "dependencies": {"a": "*"}, "scripts": {"build": "tsc", "test": "x"}}`,
 	})
 	equal(t, "needs", needsOf(c, "test-a"), "install build-a build-b")
+
+	_, c = initialise(t, files{
+		"package.json":   `{"workspaces": ["a", "b"]}`,
+		"a/package.json": `{"name": "a", "dependencies": {"b": "*"}, "scripts": {"build": "tsc", "test": "x"}}`,
+		"b/package.json": `{"name": "b", "devDependencies": {"a": "*"}, "scripts": {"build": "tsc"}}`,
+	})
+	equal(t, "needs, with the ring the other way", needsOf(c, "test-a"), "install build-b build-a")
+}
+
+func TestAMemberThatTheRootsSettingsNameIsEveryChecksDependency(t *testing.T) {
+	_, c := initialise(t, npmWorkspace.with(files{"jest.config.js": "module.exports = {setup: ['@s/base/all'], alias: {'app': x}}"}))
+	equal(t, "needs", needsOf(c, "lint-apart"), "install build-base")
+	wantRuns(t, c, map[string]string{"packages/base/a.ts": "all", "packages/app/a.js": "test-app"})
+}
+
+func TestAMemberThatIsImportedAndNotDeclaredIsADependency(t *testing.T) {
+	for file, text := range map[string]string{
+		"a.ts":           "import type { A } from '@s/base/deep';\n// import 'app'\nconsole.log('app')\n",
+		"jest.config.js": "module.exports = {setupFiles: ['@s/base/all']}",
+	} {
+		_, c := initialise(t, npmWorkspace.with(files{"packages/apart/" + file: text}))
+		equal(t, "needs", needsOf(c, "lint-apart"), "install build-base")
+		wantRuns(t, c, map[string]string{"packages/base/a.ts": "all", "packages/app/a.js": "test-app"})
+	}
 }
 
 func TestTheInstallNeverWritesALockFile(t *testing.T) {
@@ -188,4 +212,16 @@ func TestAMakeTargetThatDoesMoreThanThePackagesChecksStaysInVerify(t *testing.T)
 		_, c := initialise(t, module("api").with(files{"Makefile": makefile}))
 		equal(t, makefile, strings.Join(c.Verify, " "), want)
 	}
+}
+
+func TestAFileThatSourcesNameOutsideTheirPackageIsAnInput(t *testing.T) {
+	_, c := initialise(t, module("api").with(module("lib")).with(files{
+		"api/deep/a_test.go": `package a; var _ = []string{"../../shared/a.png", "../../missing", "../../../outside", "../.."}`,
+		"shared/a.png":       "", "shared/b.png": "", "README.md": "",
+		"rust/Cargo.toml":      "[workspace]\nmembers = ['app', 'base']",
+		"rust/app/Cargo.toml":  "package.name = 'app'\ndependencies.base.path = '../base'",
+		"rust/base/Cargo.toml": "package.name = 'base'",
+		"rust/base/src/lib.rs": `#![doc = include_str!("../../../README.md")]`,
+	}))
+	wantRuns(t, c, map[string]string{"shared/a.png": "test-api", "shared/b.png": "", "README.md": "test-rust-app test-rust-base"})
 }
