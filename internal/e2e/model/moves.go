@@ -31,6 +31,7 @@ var moves = []struct {
 	{5, runOnServer},
 	{3, runNested},
 	{6, runDisturbed},
+	{2, runOverStash},
 	{14, flush},
 	{8, overtake},
 	{2, setClock},

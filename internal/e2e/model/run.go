@@ -70,18 +70,34 @@ func overwrite(h *history) string {
 }
 
 func runDisturbed(h *history) bool {
-	r, disturbance := h.newRun(), pick(h, disturbances...)
+	disturbance := pick(h, disturbances...)
+	return h.runBetween(disturbance.before, disturbance.after)
+}
+
+func (h *history) runBetween(before, after change) bool {
+	r := h.newRun()
 	if r == nil {
 		return false
 	}
-	if r.Before = disturbance.before(h); r.Before == "" {
+	if r.Before = before(h); r.Before == "" {
 		return false
 	}
 	r.read(h.here.work)
 	r.Disturbed = !h.here.work.Equal(r.Content)
-	r.After = disturbance.after(h)
+	r.After = after(h)
 	r.OnServer = r.Place == Served && h.oneIn(2)
 	return h.end(r)
+}
+
+// runOverStash breaks the tests, and has a run read the files while that edit is stashed. Its steps seldom meet by chance.
+func runOverStash(h *history) bool {
+	breakTests := func(h *history) string { return h.here.write(pick(h, tested...), pick(h, "bad", "")) }
+	if !inShell(breakTests)(h) {
+		return false
+	}
+	h.runBetween(stash, pop)
+	inShell(discard)(h)
+	return true
 }
 
 // read gives the run the result of the files as it finds them.

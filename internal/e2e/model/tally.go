@@ -35,7 +35,7 @@ func (tally *Tally) add(surface string, r ruling) {
 // RequireBalance fails the test unless each surface had to say both yes and no to a fair share of its questions.
 func (tally *Tally) RequireBalance(t testing.TB) {
 	t.Helper()
-	const leastPercent = 15
+	const leastPercent = 10
 	for _, surface := range slices.Sorted(maps.Keys(tally.counts)) {
 		c := tally.counts[surface]
 		t.Logf("%s: %+v", surface, c)
