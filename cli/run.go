@@ -84,6 +84,8 @@ type run struct {
 	*app
 	server     *client.Client
 	capability capability.Descriptor
+	// ref is set where its children each get a checkout of that.
+	ref string
 	// conclude prints the result, given the execution as its events told it.
 	conclude func(context.Context, execution.Execution) error
 }

@@ -83,6 +83,9 @@ func (r *run) announce(ctx context.Context, verb string, x execution.Execution, 
 	if x.Revision != nil {
 		place, served.Repository = "a throw-away checkout", execution.Repository{Commit: x.Revision.Commit, Branch: x.Revision.Branch, Clean: new(true), Content: cmp.Or(x.Repository, &execution.Repository{}).Content}
 	}
+	if x.Revision == nil && r.ref != "" {
+		place = "throw-away checkouts"
+	}
 	if x.Queue != "" {
 		place += " of " + cmp.Or(x.Host, "a worker") + " (queue " + x.Queue + ")"
 	}

@@ -141,6 +141,7 @@ func (a *app) verifyOnServer(ctx context.Context, opts verifyOptions) error {
 		return err
 	}
 	r := a.newRun(server, described.Value)
+	r.ref = ref
 	r.conclude = func(_ context.Context, x execution.Execution) error {
 		var answer evidence.Answer
 		if json.Unmarshal(x.Output, &answer) != nil {

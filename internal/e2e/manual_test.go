@@ -28,7 +28,7 @@ func (l *laptop) script(text string) harness.Result {
 	return exited(l.t, harness.Begin(l.t, l.Dir, l.env, "bash", "-euo", "pipefail", "-c", text).Wait(), 0)
 }
 
-const manualConfig = "commands: {test: {run: echo tested}}"
+const manualConfig = "verify: [test]\ncommands: {test: {run: echo tested}}"
 
 func TestTheManualsCurlExamplesWork(t *testing.T) {
 	t.Parallel()

@@ -22,6 +22,16 @@ type waiting []execution.Execution
 
 func nameOfWaiting(i int) string { return fmt.Sprintf("waiting report %d", i+1) }
 
+// ForgetIDs drops those names from an answer, as nothing can be looked up by them.
+func (c *Command) ForgetIDs() {
+	if c.ExecutionID = ""; c.State == Failed {
+		c.Suggestion = "Mend the cause, and verify again."
+	}
+	for i := range c.Variants {
+		c.Variants[i].ExecutionID = ""
+	}
+}
+
 func (w waiting) all(keep func(store.Verdict) bool) (runs []store.Verdict, _ error) {
 	for i, x := range slices.Backward(w) {
 		run := verdictOf(x)

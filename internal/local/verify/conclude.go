@@ -18,6 +18,9 @@ func (c *call) conclude(content *checkout.Content, unrunnable, skipped map[strin
 	}
 	verified.MarkRuns(c.Answer, ran, unrunnable, skipped, notStarted)
 	for i, check := range c.Commands {
+		if c.Away != nil {
+			c.Commands[i].ForgetIDs()
+		}
 		if no := c.objection(check, content); no != nil {
 			c.Refuse(i, *no)
 		}
@@ -42,7 +45,7 @@ func (c *call) objection(check evidence.Command, content *checkout.Content) *evi
 	switch {
 	case c.Strict && check.Verified && len(check.UndeclaredReads) > 0:
 		return &evidence.Objection{
-			Reason: name + " opened files outside its inputs: " + git.ListPaths(check.UndeclaredReads), Remedy: "Add them to its inputs, or keep it from reading them.",
+			Reason: "it opened files outside its inputs: " + git.ListPaths(check.UndeclaredReads), Remedy: "Add them to its inputs, or keep it from reading them.",
 		}
 	case check.State == evidence.Failed || !ran || run.NotStarted != nil:
 		return nil
