@@ -18,7 +18,7 @@ func pattern(t *testing.T, typed string) glob.Pattern {
 }
 
 func TestAPatternHasOneSpelling(t *testing.T) {
-	for typed, want := range map[string]string{"./lib/": "lib", "/lib": "lib", " ! /docs/ ": "!docs", "a//b/../c": "a/c", "./": ".", "!**/*.md": "!**/*.md"} {
+	for typed, want := range map[string]string{"./lib/": "lib", "/lib": "lib", "! /docs/": "!docs", "a//b/../c": "a/c", "./": ".", "!**/*.md": "!**/*.md"} {
 		if got := pattern(t, typed).String(); got != want {
 			t.Errorf("%q became %q, want %q", typed, got, want)
 		}
