@@ -112,7 +112,7 @@ func (r *record) open(x execution.Execution, started time.Time) (row store.Row) 
 		if row, err = tx.InsertExecution(x, store.Admission{}); err != nil {
 			return err
 		}
-		row, err = tx.Advance(row, execution.Event{Type: execution.EventStarted, Timestamp: execution.At(started), Data: execution.EventData{Repository: x.Repository.AtStart()}})
+		row, err = tx.Advance(row, execution.Event{Type: execution.EventStarted, Timestamp: execution.At(started), Data: execution.EventData{Repository: x.Repository.AtStart(), Identity: x.Identity}})
 		return err
 	}))
 	return row
@@ -121,7 +121,7 @@ func (r *record) open(x execution.Execution, started time.Time) (row store.Row) 
 // end stores the end of an open run, with the result that x has.
 func (r *record) end(row store.Row, x execution.Execution, told *execution.ReportEnd) execution.Execution {
 	r.t.Helper()
-	last, err := execution.ReportEnd{State: x.State, Error: x.Error, Repository: x.Repository}.Event(row.Execution, nil, execution.At(r.now))
+	last, err := execution.ReportEnd{State: x.State, Error: x.Error, Repository: x.Repository, Reads: x.Reads}.Event(row.Execution, nil, execution.At(r.now))
 	must(r.t, err)
 	must(r.t, r.db.Write(r.t.Context(), func(tx *store.Tx) (err error) {
 		if last.Data.Finding, err = r.Examine(tx.View, row.Execution.Apply(last)); err != nil {
