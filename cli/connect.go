@@ -36,21 +36,6 @@ func (a *app) namesServer(site application.Site) bool {
 	return err != nil || (login.URL != "" && !login.Local)
 }
 
-// foreignServer returns the address that is named, unless it is that of the repository's own server.
-func (a *app) foreignServer(site application.Site) string {
-	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
-	if site.Git == nil {
-		return address
-	}
-	if login, _ := client.LoadLogin(site.Git.CommonDir); !login.Local { // connecting tells of a damaged one
-		address = cmp.Or(address, login.URL)
-	}
-	if own, running := client.Discover(site.Git.CommonDir); running && client.SameServer(own, address) {
-		return ""
-	}
-	return address
-}
-
 // connect finds the server and returns its client. It makes no call.
 func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	return a.connectAs(ctx, client.Options{

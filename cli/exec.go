@@ -34,8 +34,8 @@ const (
 )
 
 type execOptions struct {
-	variant, input                 string
-	requireReport, flush, redirect bool
+	variant, input       string
+	requireReport, flush bool
 }
 
 func newExecCommand(a *app) *cobra.Command {
@@ -58,7 +58,6 @@ Its report waits on disk, and goes up with the next exec or with --flush.`,
 			if err != nil {
 				return err
 			}
-			reporter.Redirect = opts.redirect
 			if opts.flush && len(args) == 0 {
 				return a.flush(cmd.Context(), reporter)
 			}
@@ -75,7 +74,6 @@ Its report waits on disk, and goes up with the next exec or with --flush.`,
 	flags.StringVar(&opts.input, "input", "{}", "the parameters as a `JSON` object; @FILE reads a file")
 	flags.BoolVar(&opts.requireReport, "require-report", false, "fail if the report does not reach the server")
 	flags.BoolVar(&opts.flush, "flush", false, "send the reports that wait on disk")
-	flags.BoolVar(&opts.redirect, "redirect", false, "also send this server the waiting reports that were meant for another address")
 	return cmd
 }
 
@@ -83,7 +81,7 @@ Its report waits on disk, and goes up with the next exec or with --flush.`,
 func (a *app) reporter(ctx context.Context, kind execution.ActorKind) (*report.Reporter, error) {
 	site, err := application.FindSite(ctx, ".", "")
 	return &report.Reporter{
-		Root: site.Root, Folder: report.FolderIn(site.Data), Environ: os.Environ(), NamesNoServer: !a.namesServer(site), Server: a.foreignServer(site),
+		Root: site.Root, Folder: report.FolderIn(site.Data), Environ: os.Environ(), NamesNoServer: !a.namesServer(site),
 		Token:   func() string { return tokenIn(ctx, site.Root) },
 		Connect: func(ctx context.Context) (*client.Client, error) { return a.connectAs(ctx, client.Options{Kind: kind}) },
 	}, err

@@ -83,12 +83,6 @@ func (l Login) TokenFor(commonDir, address string) string {
 	return ""
 }
 
-// IsAddress reports whether text can name a server.
-func IsAddress(text string) bool {
-	_, err := parseBase(text)
-	return err == nil
-}
-
 // SameServer reports whether two addresses agree in scheme, host, port and path.
 func SameServer(a, b string) bool {
 	first, errA := parseBase(a)

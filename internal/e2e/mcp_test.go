@@ -21,7 +21,9 @@ func TestEveryCapabilityIsAToolWithSchemasAndHonestHints(t *testing.T) {
 			t.Errorf("the instructions do not say how to follow a run: %q", instructions)
 		}
 		tools := a.tools()
-		ids := gjson.Get(p.Do("GET", "/capabilities", "").Body, "items.#.id").Array()
+		ids := gjson.Get(p.Do("GET", "/capabilities", "").Body, "items.#(people_only==~false)#.id").Array()
+		equal(t, "the checkout's own tool is offered", tools["verify"] != nil, d.stdio)
+		delete(tools, "verify")
 		equal(t, "number of tools", len(tools), len(ids))
 		for _, id := range ids {
 			tool := tools[strings.ReplaceAll(id.Str, ".", "_")]

@@ -24,7 +24,9 @@ func TestAnAgentVerifiesItsOwnCheckoutAndNeverGetsAnAgedYes(t *testing.T) {
 	token := p.token("agent", auth.Reporter)
 	clone := p.laptop(token)
 	a := p.agent(dial{stdio: true, dir: clone.Dir, url: p.URL, token: token})
-	verify := func(arguments string) gjson.Result { return gjson.ParseBytes(show(a.call("verify", arguments).StructuredContent)) }
+	verify := func(arguments string) gjson.Result {
+		return gjson.ParseBytes(show(a.call("verify", arguments).StructuredContent))
+	}
 
 	release := p.latch("go")
 	for range 2 {

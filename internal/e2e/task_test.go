@@ -359,7 +359,7 @@ func TestNothingInDoubtCompletesATask(t *testing.T) {
 	defer notOurs.Close()
 	dev.with("FAIL=1", "MAJORDOMUS_URL="+notOurs.URL).exits(1, append([]string{"exec"}, argv...)...)
 	contains(t, dev.exits(10, "check", "--verify-execution", passed).Stdout, "has not reached the server")
-	dev.exits(0, "exec", "--flush", "--redirect")
+	dev.exits(0, "exec", "--flush")
 	contains(t, dev.exits(10, "check", "--verify-execution", passed).Stdout, "has since failed on the same content")
 
 	p.repo.Write("theirs", "")

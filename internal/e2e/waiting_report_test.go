@@ -31,36 +31,6 @@ func TestARunThatLeanedStillHasWhenAnotherTokenSendsIt(t *testing.T) {
 	dev.exits(10, "verified", "held")
 }
 
-func TestTheReleasedCLILeavesTodaysReportsWaiting(t *testing.T) {
-	t.Parallel()
-	p := newTeam(t, pairConfig+"verify_trust: [ci]\n")
-	released, today := p.editions(auth.Reporter)
-	today.offline().exits(0, "exec", "test")
-	released.with("MAJORDOMUS_TOKEN="+p.token("ci", auth.Reporter)).exits(0, "exec", "--flush")
-	equal(t, "reports that wait", len(today.waitingReports()), 1)
-	today.exits(10, "verified")
-}
-
-func TestAReportWaitsForTheServerThatItWasMeantFor(t *testing.T) {
-	t.Parallel()
-	p := newTeam(t, provenConfig)
-	dev := p.laptop(adminToken)
-	dev.exec(0, "test")
-	dev.with("MAJORDOMUS_TOKEN=wrong", "FAIL=1").exits(1, "exec", "test")
-
-	other := dev.with("MAJORDOMUS_TOKEN=", "MAJORDOMUS_URL="+harness.Serve(t, p.repo.Clone().Dir).URL)
-	other.exec(0, "test")
-	other.says(13, "another server, at "+p.URL, "exec", "--flush")
-	other.says(10, notHeard, "verified")
-
-	dev.exits(0, "exec", "--flush")
-	p.laptop(adminToken).says(10, "the latest run of test on this content failed", "verified")
-
-	dev.with("MAJORDOMUS_TOKEN=wrong", "FAIL=1").exits(1, "exec", "test")
-	other.exits(0, "exec", "--flush", "--redirect")
-	other.says(10, "the latest run of test on this content failed", "verified")
-}
-
 func TestAReportForTheRepositorysOwnServerFollowsItToAnotherPort(t *testing.T) {
 	t.Parallel()
 	p := newTeam(t, provenConfig)
@@ -76,7 +46,7 @@ func TestAReportForTheRepositorysOwnServerFollowsItToAnotherPort(t *testing.T) {
 
 func TestReportsThatCannotBeReadTakeBackEveryYes(t *testing.T) {
 	t.Parallel()
-	for name, path := range map[string]string{"the folder": "reports", "one file": "reports/a, b.report"} {
+	for name, path := range map[string]string{"the folder": "reports", "one file": "reports/a, b.jsonl"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dev := newPlan(t, provenConfig).laptop("")

@@ -66,10 +66,8 @@ func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Dura
 			err = failure
 		case waiting != nil:
 			s := &sender{spool: waiting, connect: func(context.Context) (*client.Client, error) { return connect() }}
-			if s.server, err = connect(); err != nil {
+			if _, err = connect(); err != nil {
 				serverAway = true
-			} else if !r.Redirect && !waiting.isMeantFor(s.server) {
-				err = errMeantFor(waiting.Server)
 			} else if err = s.deliver(ctx, 0); err == nil {
 				flushed.Sent = append(flushed.Sent, s.receipt.ID)
 			} else {
@@ -82,15 +80,6 @@ func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Dura
 		waiting.release()
 	}
 	return flushed, failure
-}
-
-func (h header) isMeantFor(server *client.Client) bool {
-	return h.Server == "" || client.SameServer(h.Server, server.URL())
-}
-
-func errMeantFor(address string) error {
-	return fault.New(fault.Unavailable, "a report waits for another server, at %s", address).
-		Suggest("Send it there with `majordomus exec --flush --url %s`. If that server has moved to this address, use `majordomus exec --flush --redirect`.", address)
 }
 
 // mayCarry keeps a run's token to that run's own reports: the server takes all that it sends for the run's children.

@@ -59,7 +59,7 @@ func reportsIn(dir string) (paths []string, unreadable error) {
 }
 
 func isReport(path string) bool {
-	return slices.Contains([]string{waitingSuffix, firstReleaseSuffix, rejectedSuffix}, filepath.Ext(path))
+	return filepath.Ext(path) == waitingSuffix || isSetAside(path)
 }
 
 func isSetAside(path string) bool { return filepath.Ext(path) == rejectedSuffix }

@@ -17,7 +17,6 @@ import (
 	"github.com/majordomus/majordomus/internal/envelope"
 
 	"github.com/majordomus/majordomus/internal/auth"
-	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -119,9 +118,6 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 
 	first := header{Key: cmp.Or(job.Key, rand.Text()), Report: opening, Kind: job.Caller.Actor.Kind, Agent: job.Caller.Actor.Agent, Task: job.Caller.TaskID}
 	first.Author, first.Local = authorOf(first.Key, token), r.NamesNoServer && token == ""
-	if client.IsAddress(r.Server) { // any other text names no server, and may hold a password
-		first.Server = r.Server
-	}
 	run.record = startedRecord(opening)
 	run.record.Actor = job.Caller.Actor
 	run.sender = &sender{connect: r.Connect}

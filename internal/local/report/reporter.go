@@ -19,10 +19,6 @@ type Reporter struct {
 	Environ []string
 	// NamesNoServer says that Connect only looks for a server of this repository's own.
 	NamesNoServer bool
-	// Server is the address that new reports are meant for. It is empty for the repository's own server, whose port may change.
-	Server string
-	// Redirect has Flush send the reports that are meant for other addresses too.
-	Redirect bool
 	// Token returns the one that Connect would use, even while no server is found.
 	Token func() string
 	// Connect finds the server. It is asked again whenever that cannot be reached.

@@ -26,10 +26,8 @@ import (
 )
 
 const (
-	// waitingSuffix hides a report from the first release, which would lend it the trust of any token.
-	waitingSuffix      = ".report"
-	firstReleaseSuffix = ".jsonl"
-	rejectedSuffix     = ".rejected"
+	waitingSuffix  = ".jsonl"
+	rejectedSuffix = ".rejected"
 )
 
 // header is the first line of a spool.
@@ -44,8 +42,6 @@ type header struct {
 	Author string `json:"author,omitempty"`
 	// Local says that it is meant for the repository's own record: it ran with no server named and no token.
 	Local bool `json:"local,omitempty"`
-	// Server is the address that it is meant for. With none, any server may have it.
-	Server string `json:"server,omitempty"`
 }
 
 // authorOf is salted with the report's key, and gives no token away. With no token a server goes by the user's name.
