@@ -68,6 +68,7 @@ test("a run that leaned on a run of other content leads to it", async ({ page, s
   await page.goto(server.page("/executions?capability=command.all"));
   await rows(page).getByRole("link", { name: /^all/ }).click();
   await expect(region(page, "Evidence")).toContainText("Does not count");
+  await expect(page.getByRole("note").filter({ hasText: inner.id })).toHaveCount(0);
   await auditBothWays(page);
   await page.getByRole("link", { name: "Open the run that it leaned on" }).click();
   await expect(page).toHaveURL(server.page(`/executions/${inner.id}`));

@@ -164,8 +164,8 @@ export const tokensQuery = queryOptions({
 
 export const verifiedKey = ["verified"];
 
-export function verifiedQuery({ content, rev, command = [] }: VerifiedQuestion) {
-  const query = { content, rev, command };
+export function verifiedQuery({ content, rev, gate, command = [] }: VerifiedQuestion) {
+  const query = { content, rev, gate, command };
   return queryOptions({
     queryKey: [...verifiedKey, query],
     queryFn: ({ signal }) => answer(api.GET("/verified", { params: { query }, signal })),

@@ -40,6 +40,7 @@ export type Reasoning = Schemas["Reasoning"];
 export type Repository = Schemas["Repository"];
 export type RepositoryStatus = Schemas["RepositoryStatus"];
 export type Role = Schemas["Role"];
+export type Ruling = Schemas["Ruling"];
 export type Session = Schemas["Session"];
 export type State = Schemas["State"];
 export type Stream = Schemas["Stream"];

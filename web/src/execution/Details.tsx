@@ -7,11 +7,14 @@ import { CopyButton } from "../ui/Copy";
 import { EffectBadge } from "../ui/Effect";
 import { Fact, Facts, Panel } from "../ui/Layout";
 import { RelativeTime } from "../ui/Time";
+import { Retract } from "../verified/Rulings";
 
 export function Details({ execution }: { execution: Execution }) {
   const { capability, effect, actor, parent_id, task_id } = execution;
   const { started_at, finished_at, repository = {} } = execution;
   const record = recordOf(execution);
+  // Only an ended run of a check says whether it counts.
+  const retractable = execution.counts !== undefined && !execution.retracted;
   const ids = {
     Tree: repository.tree,
     Content: repository.content,
@@ -73,6 +76,7 @@ export function Details({ execution }: { execution: Execution }) {
           {repository.undisturbed === undefined && <span className="text-muted">Unknown</span>}
         </Fact>
       </Facts>
+      {retractable && <Retract id={execution.id} />}
     </Panel>
   );
 }

@@ -1,4 +1,4 @@
-import { FileCheck, FileMinus } from "lucide-react";
+import { FileCheck, FileMinus, FileX } from "lucide-react";
 import { Link } from "wouter";
 import { type Execution, isFinal } from "../api/types";
 import { execCapability, isCommand, provedBy, shortName } from "../lib/commandLine";
@@ -6,10 +6,11 @@ import { shortId } from "../lib/format";
 import { executionLink, recordLink, verifiedLink } from "../lib/links";
 import { Prose } from "../ui/Prose";
 import { Label } from "../ui/State";
+import { RulingText } from "./Proof";
 
 /** Whether the server counts a run. Nobody expects that of a built-in capability. */
 export function Evidence({ execution }: { execution: Execution }) {
-  const { capability, input, state, counts, not_counted, leaned_on, repository } = execution;
+  const { capability, input, state, counts, not_counted, leaned_on, retracted, repository } = execution;
   const proved = provedBy(capability, input);
   if (!proved && !isCommand(capability) && capability !== execCapability) return null;
   const content = repository?.content;
@@ -21,6 +22,11 @@ export function Evidence({ execution }: { execution: Execution }) {
     >
       {!isFinal(state) ? (
         <span className="text-muted">Whether it counts is known at its end.</span>
+      ) : retracted ? (
+        <>
+          <Label word="Retracted" icon={FileX} tone="warn" />
+          <RulingText ruling={retracted} />
+        </>
       ) : counts && content ? (
         <>
           <Label word="Counts" icon={FileCheck} tone="accent" />

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { MessagesSquare } from "lucide-react";
 import { Link } from "wouter";
+import { isObject } from "../api/json";
 import { executionQuery } from "../api/queries";
-import { type Execution, isFinal } from "../api/types";
-import { consultCapability } from "../lib/commandLine";
+import { type Execution, isFinal, type Verified } from "../api/types";
+import { consultCapability, verifyCapability } from "../lib/commandLine";
 import { formatActor } from "../lib/format";
 import { consultationLink, executionLink } from "../lib/links";
 import { LogPanel } from "../log/LogPanel";
@@ -15,12 +16,15 @@ import { CopyButton } from "../ui/Copy";
 import { Loading, Page } from "../ui/Layout";
 import { lookOfState } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
+import { VerdictCard } from "../verified/VerdictCard";
 import { CancelButton, useCancel } from "./Cancel";
 import { ChangedPaths } from "./ChangedPaths";
 import { Children } from "./Children";
 import { Details } from "./Details";
+import { untoldDiagnostics } from "./diagnostics";
 import { Input } from "./Input";
 import { Origin } from "./Origin";
+import { Proof, UndeclaredReads } from "./Proof";
 import { Reproduce } from "./Reproduce";
 import { Steps } from "./Steps";
 import { Summary } from "./Summary";
@@ -41,10 +45,14 @@ export default function ExecutionPage({ id }: { id: string }) {
 }
 
 function ExecutionView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
-  const { id, title, state, actor, created_at, repository, diagnostics, steps } = execution;
+  const { id, title, state, actor, created_at, repository, steps } = execution;
   const { source, host, variant, forwarded, replaces, log_pruned } = execution;
   const elsewhere = source !== "server" || execution.revision !== undefined;
   const cancel = useCancel(id);
+  const verifies = execution.capability === verifyCapability;
+  const verdict = verifies && isObject(execution.output) ? (execution.output as Verified) : undefined;
+  // Once it has got as far as running checks, its error only repeats their reasons.
+  const explained = verdict?.commands.some(({ ran, verified }) => ran !== undefined && !verified);
 
   const subtitle = (
     <>
@@ -80,7 +88,7 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
     >
       <RequestError error={cancel.error ?? refreshError} />
       <Summary execution={execution} />
-      {execution.error && state === "failed" && <FaultCallout fault={execution.error} />}
+      {execution.error && state === "failed" && !explained && <FaultCallout fault={execution.error} />}
       {replaces && (
         <Callout severity="info">
           This report came late, and replaces the lost execution{" "}
@@ -90,19 +98,23 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
           .
         </Callout>
       )}
-      <Diagnostics diagnostics={diagnostics} />
+      <Diagnostics diagnostics={untoldDiagnostics(execution)} />
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-3">
         <div className="flex flex-col gap-4 xl:col-span-2">
+          {verdict && <VerdictCard verdict={verdict} subject="When this execution ended" />}
+          {verifies && <Children parent={id} />}
+          <UndeclaredReads execution={execution} />
           {repository?.changed_paths?.length ? <ChangedPaths paths={repository.changed_paths} /> : null}
           {log_pruned ? <PrunedLog /> : <LogPanel id={id} finished={isFinal(state)} />}
-          <Children parent={id} />
+          {!verifies && <Children parent={id} />}
           <Reproduce execution={execution} />
         </div>
         <div className="flex flex-col gap-4">
+          <Proof execution={execution} />
           {elsewhere && <Origin execution={execution} />}
           {steps.length > 0 && <Steps steps={steps} />}
           <Input execution={execution} />
-          <ValuePanel title="Output" value={execution.output} />
+          {!verdict && <ValuePanel title="Output" value={execution.output} />}
           {!elsewhere && <Origin execution={execution} />}
           <Details execution={execution} />
         </div>

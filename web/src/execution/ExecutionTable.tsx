@@ -73,7 +73,9 @@ function Row({ execution }: { execution: Execution }) {
         )}
         {counts === false && state !== "cancelled" && (
           <span className="relative z-1 flex self-center">
-            <Badge title={not_counted && `It ${not_counted}.`}>not counted</Badge>
+            <Badge title={not_counted && `It ${not_counted}.`}>
+              {execution.retracted ? "retracted" : "not counted"}
+            </Badge>
           </span>
         )}
         {queue && (

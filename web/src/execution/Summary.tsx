@@ -6,6 +6,7 @@ import { Badge } from "../ui/Badge";
 import { BranchLink, Commit, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
 import { StateLabel } from "../ui/State";
 import { changesOf } from "./changes";
+import { ranOwnDefinition } from "./definition";
 import { Duration } from "./Duration";
 import { Evidence } from "./Evidence";
 
@@ -58,7 +59,8 @@ function Result({ execution }: Props) {
   );
 }
 
-function RanOn({ execution: { repository, revision, state, started_at } }: Props) {
+function RanOn({ execution }: Props) {
+  const { repository, revision, state, started_at, accepted } = execution;
   if (!started_at && revision) {
     return (
       <Answer
@@ -85,6 +87,14 @@ function RanOn({ execution: { repository, revision, state, started_at } }: Props
       {redefined && (
         <Badge tone="warn" title="This commit defines the command differently. The served definition ran.">
           redefined
+        </Badge>
+      )}
+      {ranOwnDefinition(execution) && (
+        <Badge
+          tone={accepted ? "neutral" : "warn"}
+          title="It ran this content’s own definition, not the served one."
+        >
+          {accepted ? "redefined, and accepted" : "redefined"}
         </Badge>
       )}
       <span title={subject} className="truncate">

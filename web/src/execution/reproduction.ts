@@ -1,6 +1,7 @@
 import { isObject } from "../api/json";
 import type { Execution } from "../api/types";
-import { execCommand, runCommand, shellQuote } from "../lib/commandLine";
+import { execCommand, runCommand, shellQuote, verifyCapability } from "../lib/commandLine";
+import { ranOwnDefinition } from "./definition";
 
 interface Reproduction {
   where: string;
@@ -15,9 +16,18 @@ export function reproductionOf(execution: Execution): Reproduction {
   // Joined with &&, so that it never runs on another commit when git refuses to switch.
   const onCommit = (run: string) => (commit ? `git switch --detach ${shellQuote(commit)} &&\n${run}` : run);
 
+  if (capability === verifyCapability && isObject(input) && input.ref) {
+    return { where: "on the server", commands: runCommand(capability, { ...input, ref: commit }) };
+  }
   if (revision) {
     const params = isObject(input) ? { ...input } : {};
     delete params.ref; // a branch may have moved since, and exec takes no ref
+    // run would use the served definition, which is not what ran.
+    if (ranOwnDefinition(execution))
+      return {
+        where: "at the root of your own checkout",
+        commands: onCommit(execCommand(capability, params)),
+      };
     return {
       where: queue ? `on a worker of ${queue}` : "in a new throw-away checkout",
       commands: runCommand(capability, { ref: commit, ...params }),

@@ -9,6 +9,7 @@ import { ClockTime } from "../ui/Time";
 import { toneText } from "../ui/tone";
 import { kindOf } from "./kinds";
 import { planLinkOf, runOf } from "./line";
+import { rulingOf } from "./ruling";
 
 interface Props {
   item: HistoryItem;
@@ -70,12 +71,15 @@ export function Entry({ item, filter, story }: Props) {
   );
 }
 
-/** It leads to the plan's record that it tells of, or else to its execution. */
+/** It leads to the plan's record or the retracted run that it tells of, or else to its execution. */
 function Detail({ item }: { item: HistoryItem }) {
-  const execution = item.execution_id && executionLink(item.execution_id);
+  const ruling = rulingOf(item);
+  const detail = ruling?.sentence ?? item.detail;
+  const id = ruling?.run ?? item.execution_id;
+  const execution = id && executionLink(id);
   const record = planLinkOf(item);
   const href = record ?? execution;
-  if (!href) return item.detail;
+  if (!href) return detail;
   return (
     <>
       <Link
@@ -83,7 +87,7 @@ function Detail({ item }: { item: HistoryItem }) {
         title={record ? "Open it in the plan" : "Open the execution"}
         className="link relative z-1"
       >
-        {item.detail || "Open the execution"}
+        {detail || "Open the execution"}
       </Link>
       {record && execution && (
         <Link

@@ -29,7 +29,7 @@ export function runOf({ event, line }: Pick<HistoryItem, "event" | "line">): {
 }
 
 // An imported line is kept as it came, and the server may read more than a browser does.
-function fieldsOf(line: string): Record<string, unknown> {
+export function fieldsOf(line: string): Record<string, unknown> {
   try {
     const fields: unknown = JSON.parse(line);
     return isObject(fields) ? fields : {};

@@ -7,7 +7,8 @@ import { Answer, headline, NoAnswer } from "../ui/Answer";
 import { Diagnostics } from "../ui/Callout";
 import { CommitLink } from "../ui/Git";
 import { Label } from "../ui/State";
-import { lookOf, useVerdict } from "../verified/verdict";
+import { lookOf, summaryOf, useVerdict } from "../verified/verdict";
+import { type useVerify, VerifyButton } from "../verified/Verify";
 
 const question = "HEAD";
 
@@ -40,8 +41,7 @@ export function HeadVerdict() {
     return <NoAnswer question={question} word="No commit" detail={diagnostics?.[0]?.summary} />;
   if (!verdict || !commit) return <NoAnswer question={question} word="Checking…" />;
 
-  const names = verdict.commands.filter((each) => each.verified === verdict.verified).map(({ name }) => name);
-  const detail = `${verdict.verified ? "Passed" : "Not passed"}: ${names.join(", ")}.${clean === false ? " Uncommitted changes are left out." : ""}`;
+  const detail = `${summaryOf(verdict)}${clean === false ? " Uncommitted changes are left out." : ""}`;
   return (
     <Answer question={question} detail={detail}>
       <Link href={verifiedLink({ rev: commit })} className={`flex hover:underline ${headline}`}>
@@ -50,6 +50,13 @@ export function HeadVerdict() {
       {verdict.commit && <CommitLink commit={verdict.commit} />}
     </Answer>
   );
+}
+
+export function VerifyHead({ verify }: { verify: ReturnType<typeof useVerify> }) {
+  const { data: repository } = useQuery(repositoryQuery);
+  const head = { rev: repository?.commit };
+  const { verdict } = useVerdict(head);
+  return verdict && <VerifyButton question={head} verdict={verdict} verify={verify} />;
 }
 
 /** What the server adds to that answer, such as that the served branch is behind. */

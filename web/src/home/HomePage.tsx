@@ -9,16 +9,24 @@ import { AnswerCard } from "../ui/Answer";
 import { RequestError } from "../ui/Callout";
 import { Card, Loading, Page, Panel } from "../ui/Layout";
 import { More } from "../ui/More";
-import { HeadDiagnostics, HeadVerdict } from "./HeadVerdict";
+import { useVerify } from "../verified/Verify";
+import { HeadDiagnostics, HeadVerdict, VerifyHead } from "./HeadVerdict";
 import { LastFailure } from "./LastFailure";
 import { useOverview } from "./useOverview";
 
 /** What a teammate needs first. */
 export default function HomePage() {
   const overview = useOverview();
+  const verify = useVerify();
+  const actions = (
+    <div className="flex gap-2 empty:hidden">
+      <VerifyHead verify={verify} />
+      <RunButton />
+    </div>
+  );
   return (
-    <Page title="Home" actions={<RunButton />}>
-      <RequestError error={overview.error} />
+    <Page title="Home" actions={actions}>
+      <RequestError error={verify.error ?? overview.error} />
       {/* All is awaited, so that no part pushes another down. */}
       {overview.loading ? (
         <Loading />

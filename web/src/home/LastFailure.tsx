@@ -5,6 +5,7 @@ import type { Execution } from "../api/types";
 import { isCommand, shortName } from "../lib/commandLine";
 import { executionLink } from "../lib/links";
 import { Answer, headline, NoAnswer } from "../ui/Answer";
+import { Badge } from "../ui/Badge";
 import { CommitLink } from "../ui/Git";
 import { Label, lookOfState } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
@@ -28,6 +29,7 @@ function Failure({ execution }: { execution: Execution }) {
       <span className="shrink-0">
         <RelativeTime at={finished_at} />
       </span>
+      {execution.retracted && <Badge title={execution.retracted.why}>retracted</Badge>}
       {later && (
         <Link href={executionLink(later.id)} className="link truncate">
           A later run passed

@@ -24,6 +24,9 @@ export function shortName(capability: string): string {
 /** The capability that puts a question to the advisors. */
 export const consultCapability = "advisor.consult";
 
+/** The capability that runs, on the server, the checks that lack proof. */
+export const verifyCapability = "verify.run";
+
 /** The capability that records a program which `majordomus exec -- ARGV` ran. */
 export const execCapability = "exec";
 

@@ -44,6 +44,7 @@ export function keepFresh(client: QueryClient): void {
           refresh(repositoryQuery.queryKey, sparingly);
           refresh(contractKey, sparingly);
           refresh(verifiedKey);
+          refresh(executionKey); // a ruling changes other runs than its own
           refresh(planKey);
         }
         break;

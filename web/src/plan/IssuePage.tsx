@@ -2,9 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { recordQuery } from "../api/plan";
 import type { PlanDetail } from "../api/types";
+import { proveCommand } from "../lib/commandLine";
 import { planLink } from "../lib/links";
 import { useSteady } from "../lib/useSteady";
-import { RequestError } from "../ui/Callout";
+import { Callout, RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { Loading, Page, Panel } from "../ui/Layout";
 import { Acceptance, Definition } from "./Definition";
@@ -48,6 +49,11 @@ function RecordView({ record, refreshError }: { record: PlanDetail; refreshError
     <Page title={title} tabTitle={`${statuses[status].word}: ${title}`} subtitle={subtitle}>
       <RequestError error={refreshError} />
       <Summary record={record} />
+      {record.failed_validation && (
+        <Callout severity="error" suggestion={`Mend that, and run \`${proveCommand(id)}\` again.`}>
+          Whatever its evidence says, {record.failed_validation}.
+        </Callout>
+      )}
       {findings.length > 0 && (
         <Panel title="Findings" flush>
           <FindingList findings={findings} />

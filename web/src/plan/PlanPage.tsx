@@ -29,7 +29,7 @@ export default function PlanPage({ view = "milestones" }: { view?: string }) {
         overview.data && (
           <>
             {validation.data && view !== "findings" && (
-              <Failures validation={validation.data} unreadable={overview.data.problems} />
+              <Failures validation={validation.data} problems={overview.data.problems} />
             )}
             <View view={view} overview={overview.data} validation={validation.data} />
           </>

@@ -2,18 +2,21 @@ import { Link } from "wouter";
 import type { PlanDetail } from "../api/types";
 import { planLink, recordLink } from "../lib/links";
 import { Answer, AnswerCard, headline } from "../ui/Answer";
-import { Label } from "../ui/State";
+import { Label, states } from "../ui/State";
 import { coverageOf, standings, tallyOf, weakestOf } from "./coverage";
 import { hindrance } from "./hindrance";
 import { statuses } from "./looks";
 import { Moves } from "./Moves";
 import { ProgressBar, progressOf } from "./Progress";
 
+const failedValidation = { ...states.failed, word: "Validation failed" };
+
 /** How does it stand, on what evidence, and where in the plan? */
 export function Summary({ record }: { record: PlanDetail }) {
   const { kind, status, wave, priority, profile, milestone, counts } = record;
   const required = coverageOf(record).filter((token) => token.required);
   const weakest = weakestOf(required);
+  const proof = record.failed_validation ? failedValidation : weakest && standings[weakest];
   const depth = kind === "issue" ? "Wave" : "Rank";
   const place = [wave === undefined ? "In or behind a cycle" : `${depth} ${wave}`, priority, profile]
     .filter(Boolean)
@@ -30,7 +33,7 @@ export function Summary({ record }: { record: PlanDetail }) {
       </Answer>
       <Answer question="Proof" detail={tallyOf(required)}>
         <span className={`flex ${headline} text-muted`}>
-          {weakest ? <Label {...standings[weakest]} /> : "None required"}
+          {proof ? <Label {...proof} /> : "None required"}
         </span>
       </Answer>
       {kind === "milestone" ? (

@@ -20,7 +20,7 @@ export function RepositorySummary() {
         {commit && <CommitLink commit={commit} />}
       </span>
       <TreeBadge clean={isError ? undefined : clean} />
-      {content && !isError && <VerifiedBadge content={content} />}
+      {content && !isError && <VerifiedBadge repository={repository} />}
       <SyncBadge repository={repository} />
       <span className="min-w-0 flex-1 truncate text-muted max-lg:hidden">
         {diagnostics[0]?.summary ?? subject}

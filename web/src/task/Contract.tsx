@@ -33,6 +33,7 @@ export function Contract({ task: { state, judged }, standing }: { task: TaskDeta
               <Row
                 key={rule.rule}
                 rule={rule}
+                verify={verify}
                 repeats={rules.find(({ remedy }) => remedy === rule.remedy) !== rule}
               />
             ))}
@@ -52,10 +53,10 @@ export function Contract({ task: { state, judged }, standing }: { task: TaskDeta
 }
 
 /** Rules that are unknown for one cause share a remedy, which is said once. */
-function Row({ rule, repeats }: { rule: Rule; repeats: boolean }) {
+function Row({ rule, verify, repeats }: { rule: Rule; verify?: Verification; repeats: boolean }) {
   return (
     <li className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-start gap-x-3 px-3 py-2 wrap-anywhere lg:grid-cols-[5.5rem_10rem_minmax(0,1fr)]">
-      <Label {...lookOfRule(rule)} />
+      <Label {...lookOfRule(rule, verify)} />
       <code className="text-xs/5">{rule.rule}</code>
       {rule.reason && (
         <div className="max-lg:col-span-2">
@@ -75,11 +76,18 @@ function Row({ rule, repeats }: { rule: Rule; repeats: boolean }) {
 
 const footClass = "bg-canvas px-3 py-2 wrap-anywhere text-muted";
 
-function Cited({ verify: { command, exit, seconds, execution_id } }: { verify: Verification }) {
+function Cited({ verify }: { verify: Verification }) {
+  const { command, exit, seconds, execution_id } = verify;
   return (
     <p className={footClass}>
       The verifying run, <code className="text-xs text-ink">{command}</code>, exited with {exit}
       {seconds > 0 && ` after ${formatDuration(seconds * 1000)}`}.{" "}
+      {verify.carried && (
+        <>
+          Carried from other content with the same inputs:{" "}
+          <code className="text-xs text-ink">{verify.carried.join(", ")}</code>.{" "}
+        </>
+      )}
       {execution_id && (
         <Link href={executionLink(execution_id)} className="link underline">
           Open the run

@@ -2,7 +2,7 @@ import type { TaskDetail } from "../api/types";
 import { formatCount } from "../lib/format";
 import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { BranchLink, Commit, CommitLink } from "../ui/Git";
-import { Label } from "../ui/State";
+import { carried, Label } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
 import { lookOfTask } from "./looks";
 import { lookOfContract, tally } from "./rules";
@@ -43,19 +43,19 @@ function State({ task }: { task: TaskDetail }) {
   );
 }
 
-function Verdict({ task: { state }, standing: { rules, met = false, outcome, error } }: Props) {
+function Verdict({ task: { state }, standing: { rules, met = false, outcome, verify, error } }: Props) {
   if (rules) {
     const look = lookOfContract(rules, met);
     // Another outcome is held to next to nothing, so meeting that is no proof.
     const lesser = look.tone === "good" && outcome !== "completed";
+    const shown =
+      look.tone === "good" && verify?.carried
+        ? { ...carried, word: "Contract met, carried" }
+        : { ...look, word: `Contract ${look.word.toLowerCase()}` };
     return (
-      <Answer question="Verdict" detail={tally(rules) || "Its finish recorded no rules."}>
+      <Answer question="Verdict" detail={tally(rules, verify) || "Its finish recorded no rules."}>
         <span className={`flex ${headline}`}>
-          {lesser ? (
-            <span className="text-muted">Not held to the whole contract</span>
-          ) : (
-            <Label {...look} word={`Contract ${look.word.toLowerCase()}`} />
-          )}
+          {lesser ? <span className="text-muted">Not held to the whole contract</span> : <Label {...shown} />}
         </span>
       </Answer>
     );

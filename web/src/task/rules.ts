@@ -1,6 +1,6 @@
 import { CircleCheck, CircleMinus, CircleQuestionMark, CircleX } from "lucide-react";
-import type { Judgement } from "../api/types";
-import type { Look } from "../ui/State";
+import type { Judgement, Verification } from "../api/types";
+import { carried, type Look } from "../ui/State";
 
 /** A rule as `check` or a ledger line tells it. An imported line may have any name and any result. */
 export interface Rule {
@@ -18,7 +18,8 @@ const results = new Map<string, Look>([
   ["skipped", { word: "Skipped", icon: CircleMinus, tone: "neutral" }],
 ]);
 
-export function lookOfRule({ result }: Rule): Look {
+export function lookOfRule({ rule, result }: Rule, verify?: Verification): Look {
+  if (rule === "verification_ran" && result === "pass" && verify?.carried) return carried;
   return results.get(result) ?? unknown;
 }
 
@@ -31,9 +32,9 @@ export function lookOfContract(rules: Rule[], met: boolean): Look {
 }
 
 /** Such as "1 fail, 2 unknown, 3 pass". */
-export function tally(rules: Rule[]): string {
-  const words = rules.map((rule) => lookOfRule(rule).word.toLowerCase());
-  return ["fail", "unknown", "pass", "skipped"]
+export function tally(rules: Rule[], verify?: Verification): string {
+  const words = rules.map((rule) => lookOfRule(rule, verify).word.toLowerCase());
+  return ["fail", "unknown", "pass", "carried", "skipped"]
     .filter((word) => words.includes(word))
     .map((word) => `${words.filter((each) => each === word).length} ${word}`)
     .join(", ");

@@ -50,13 +50,19 @@ export function TextFilter({ label, value, onApply, ...props }: FilterProps & Co
   );
 }
 
-export function ChoiceFilter({ label, value, onApply, choices }: FilterProps & { choices: Choices }) {
+interface ChoiceProps extends FilterProps {
+  choices: Choices;
+  /** The words for choosing none. */
+  none?: string;
+}
+
+export function ChoiceFilter({ label, value, onApply, choices, none = "Any" }: ChoiceProps) {
   const unlisted = value !== "" && !choices.some(([choice]) => choice === value);
   return (
     <label className={frameClass(value !== "")}>
       {label}
       <select value={value} onChange={({ target }) => onApply(target.value)} className={fieldClass}>
-        <option value="">Any</option>
+        <option value="">{none}</option>
         {unlisted && <option>{value}</option>}
         {choices.map(([choice, words]) => (
           <option key={choice} value={choice}>

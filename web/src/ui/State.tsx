@@ -3,6 +3,7 @@ import {
   CircleDashed,
   CircleSlash,
   CircleX,
+  EqualApproximately,
   LoaderCircle,
   type LucideIcon,
   Unplug,
@@ -24,6 +25,9 @@ export const states: Record<State, Look> = {
   failed: { word: "Failed", icon: CircleX, tone: "bad" },
   cancelled: { word: "Cancelled", icon: CircleSlash, tone: "neutral" },
 };
+
+/** A pass on other content with the same inputs. It is never green, as a pass on this very content is. */
+export const carried: Look = { word: "Carried", icon: EqualApproximately, tone: "accent" };
 
 type Outcome = Pick<Execution, "state" | "error">;
 

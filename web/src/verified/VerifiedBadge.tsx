@@ -1,18 +1,19 @@
 import { Link } from "wouter";
+import type { Repository } from "../api/types";
 import { shortId } from "../lib/format";
 import { Badge } from "../ui/Badge";
-import { lookOf, useVerdict } from "./verdict";
+import { lookOf, summaryOf, useCheckoutVerdict } from "./verdict";
 
-/** Whether a content is verified. With no answer it shows nothing, and the page says why. */
-export function VerifiedBadge({ content }: { content: string }) {
-  const { verdict } = useVerdict({ content });
+/** Whether a checkout's files are verified. With no answer it shows nothing, and the page says why. */
+export function VerifiedBadge({ repository }: { repository: Repository }) {
+  const { verdict } = useCheckoutVerdict(repository);
   if (!verdict) return null;
 
   const { word, icon: Icon, tone } = lookOf(verdict);
-  const reason = verdict.commands.find(({ verified }) => !verified)?.reason ?? "every command passed";
+  const reason = verdict.commands.find(({ verified }) => !verified)?.reason ?? summaryOf(verdict);
   return (
     <Link href="/verified" className="flex min-h-6 shrink-0 items-center rounded-full">
-      <Badge tone={tone} title={`Content ${shortId(content)}: ${reason}`}>
+      <Badge tone={tone} title={`Content ${shortId(verdict.content)}: ${reason}`}>
         <Icon aria-hidden />
         {word.toLowerCase()}
         {verdict.verified && verdict.commands.some(({ flaky }) => flaky) && ", flaky"}

@@ -1,25 +1,62 @@
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck, ShieldQuestionMark, ShieldX } from "lucide-react";
 import { verifiedQuery } from "../api/queries";
-import type { CheckState, Verified, VerifiedQuestion } from "../api/types";
-import type { Look } from "../ui/State";
+import type { CheckState, Repository, Verified, VerifiedCommand, VerifiedQuestion } from "../api/types";
+import { carried, type Look } from "../ui/State";
+
+export interface Asked {
+  verdict?: Verified;
+  error: unknown;
+}
 
 /** The answer to this very question. An earlier one, or one that could not be renewed, is withheld. */
-export function useVerdict(question: VerifiedQuestion): { verdict?: Verified; error: unknown } {
+export function useVerdict(question: VerifiedQuestion): Asked {
   const asked = Boolean(question.content ?? question.rev);
   const { data, error } = useQuery({ ...verifiedQuery(question), enabled: asked });
   return { verdict: error ? undefined : data, error };
 }
 
+/** The answer for a checkout's files. Proof carries only to a revision, so its commit is asked about if that has them. */
+export function useCheckoutVerdict(
+  { commit, content }: Pick<Repository, "commit" | "content">,
+  checks: Pick<VerifiedQuestion, "command" | "gate"> = {},
+): Asked {
+  const ofCommit = useVerdict({ ...checks, rev: content && commit });
+  const uncommitted = !commit || (ofCommit.verdict !== undefined && ofCommit.verdict.content !== content);
+  const ofContent = useVerdict({ ...checks, content: uncommitted ? content : undefined });
+  return uncommitted ? ofContent : ofCommit;
+}
+
 /** A failure is red. Missing evidence is only a warning. */
-export const commandLooks: Record<CheckState, Look> = {
+const commandLooks: Record<CheckState, Look> = {
   passed: { word: "Verified", icon: ShieldCheck, tone: "good" },
   failed: { word: "Failed", icon: ShieldX, tone: "bad" },
   unproven: { word: "Unproven", icon: ShieldQuestionMark, tone: "warn" },
 };
 
+export function isCarried({ verified, basis }: VerifiedCommand): boolean {
+  return verified && basis === "inputs";
+}
+
+export function lookOfCommand(command: VerifiedCommand): Look {
+  return isCarried(command) ? carried : commandLooks[command.state];
+}
+
+/** It is green only if every command passed on this very content. */
 export function lookOf({ verified, commands }: Verified): Look {
-  if (verified) return commandLooks.passed;
+  if (verified)
+    return commands.some(isCarried) ? { ...carried, word: "Verified, carried" } : commandLooks.passed;
   const failed = commands.some(({ state }) => state === "failed");
   return { ...commandLooks[failed ? "failed" : "unproven"], word: "Not verified" };
+}
+
+/** Such as "Passed: lint. Carried: test." With a no, it names only what lacks proof. */
+export function summaryOf({ verified, commands }: Verified): string {
+  const groups: Record<string, VerifiedCommand[]> = verified
+    ? { Passed: commands.filter((each) => !isCarried(each)), Carried: commands.filter(isCarried) }
+    : { "Not passed": commands.filter((each) => !each.verified) };
+  return Object.entries({ ...groups, Redefined: commands.filter(({ redefined }) => redefined) })
+    .filter(([, group]) => group.length > 0)
+    .map(([word, group]) => `${word}: ${group.map(({ name }) => name).join(", ")}.`)
+    .join(" ");
 }

@@ -1,0 +1,26 @@
+import type { HistoryItem } from "../api/types";
+import { shortName } from "../lib/commandLine";
+import { shortId } from "../lib/format";
+import { fieldsOf } from "./line";
+
+/** An admin's ruling as a sentence, with the run that it withdrew. A line that lacks a field has none. */
+export function rulingOf({
+  event,
+  line,
+}: Pick<HistoryItem, "event" | "line">): { sentence: string; run?: string } | undefined {
+  if (!event.startsWith("evidence.")) return undefined;
+  const texts = Object.entries(fieldsOf(line)).filter(
+    (field): field is [string, string] => typeof field[1] === "string",
+  );
+  const { actor, why, command, digest, run, capability, variant, state } = Object.fromEntries(texts);
+  const end = why ? `: ${why}` : ".";
+  if (event === "evidence.accepted" && actor && command && digest) {
+    return { sentence: `${actor} accepted the definition ${shortId(digest)} of ${command}${end}` };
+  }
+  if (event === "evidence.retracted" && actor && run && capability && state) {
+    const check = shortName(capability) + (variant ? `@${variant}` : "");
+    const what = state === "succeeded" ? "a pass" : `a ${state} run`;
+    return { sentence: `${actor} retracted ${what} of ${check}${end}`, run };
+  }
+  return undefined;
+}
