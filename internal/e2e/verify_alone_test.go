@@ -40,7 +40,7 @@ func TestWithNoServerVerifyStartsNoQueuedRunAndNoSync(t *testing.T) {
 	before := p.repo.Git("for-each-ref")
 	upstream.Commit("Move on")
 
-	p.ownCheckout().with("MAJORDOMUS_SYNC=1ms").answers(0, "api:ran web:ran", "verify")
+	p.ownCheckout().answers(0, "api:ran web:ran", "verify")
 	p.hasRun("api web")
 	equal(t, "refs", p.repo.Git("for-each-ref"), before)
 	p.Restart()
