@@ -49,10 +49,9 @@ func TestTheManualsCurlExamplesWork(t *testing.T) {
 				}
 				p := start(t, manualConfig)
 				address := strings.NewReplacer("http://127.0.0.1:7717", p.URL, "localhost:7717", p.URL)
-				reader := p.laptop(adminToken)
-				reader.Write("old/ledger.jsonl", `{"ts":"2026-09-03T19:30:12Z","event":"task.started","task_id":"t-1"}`)
-				reader.Commit("Keep the old ledger")
-				reader.script("curl() { command curl --fail \"$@\"; }\n" + address.Replace(block))
+				p.repo.Write("old/ledger.jsonl", `{"ts":"2026-09-03T19:30:12Z","event":"task.started","task_id":"t-1"}`)
+				p.repo.Commit("Keep the old ledger")
+				p.laptop(adminToken).script("curl() { command curl --fail \"$@\"; }\n" + address.Replace(block))
 			})
 		}
 	}

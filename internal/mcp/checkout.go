@@ -69,7 +69,7 @@ func (c *Checkout) Capabilities(ctx context.Context) ([]capability.Descriptor, e
 
 // concerning returns the descriptor of a capability whose calls say something of this checkout.
 func (c *Checkout) concerning(id string) (_ capability.Descriptor, found bool) {
-	offered := c.Remote.lastKnown()
+	offered := c.lastKnown()
 	i := slices.IndexFunc(offered, func(d capability.Descriptor) bool { return d.ID == id && !isCommand(id) })
 	if i < 0 {
 		return capability.Descriptor{}, false
