@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -74,7 +75,11 @@ func (d *realTeam) Sync() { d.places[model.Served].exits(0, "run", "repository.s
 
 func (d *realTeam) Run(r *model.Run) {
 	d.setStage(r)
-	caller, args := d.as(r.Token, r.Place), []string{"exec", "--json", r.Command}
+	if r.Unwatched || r.Forgets {
+		d.forceVerify(r)
+		return
+	}
+	caller, args := d.callerOf(r), []string{"exec", "--json", r.Command}
 	if r.OnServer {
 		args[0] = "run"
 	}
@@ -84,15 +89,13 @@ func (d *realTeam) Run(r *model.Run) {
 	if r.Variant != "" {
 		args = append(args, "--variant", r.Variant)
 	}
-	if r.Offline {
-		caller = caller.offline()
-	}
 	code := 1
 	if r.Passed {
 		code = 0
 	}
 	earlier := d.reports(r.Place)
 	x := decode[execution.Execution](d.t, caller.exits(code, args...).Stdout)
+	d.matchReads(r, x)
 	if r.Offline {
 		path := d.reports(r.Place)[len(earlier)]
 		d.waiting[path] = r
@@ -108,12 +111,25 @@ func (d *realTeam) Run(r *model.Run) {
 	}
 }
 
+func (d *realTeam) callerOf(r *model.Run) *laptop {
+	caller := d.as(r.Token, r.Place)
+	if r.InCI {
+		caller = caller.with("GITLAB_CI=true").with("CI_JOB_URL=https://ci.example/1")
+	}
+	if r.Offline {
+		caller = caller.offline()
+	}
+	return caller
+}
+
 func (d *realTeam) setStage(r *model.Run) {
 	must(d.t, os.WriteFile(filepath.Join(d.stage, "before"), []byte(r.Before), 0o600))
 	must(d.t, os.WriteFile(filepath.Join(d.stage, "after"), []byte(r.After), 0o600))
-	must(d.t, os.RemoveAll(filepath.Join(d.stage, "flaky")))
-	if r.Flaky {
-		must(d.t, os.WriteFile(filepath.Join(d.stage, "flaky"), nil, 0o600))
+	for name, present := range map[string]bool{"flaky": r.Flaky, "cache": r.Cached != ""} {
+		must(d.t, os.RemoveAll(filepath.Join(d.stage, name)))
+		if present {
+			must(d.t, os.WriteFile(filepath.Join(d.stage, name), []byte(r.Cached), 0o600))
+		}
 	}
 }
 
@@ -140,12 +156,17 @@ func (d *realTeam) Flush(place, token string, answersLost bool) {
 
 // learnIDs notes the executions of the reports that have just been sent. Those that are new to the server are its newest.
 func (d *realTeam) learnIDs(sent []string) {
-	newest := d.list("capability=command.test")
 	for _, path := range slices.Backward(sent) {
 		if r := d.waiting[path]; d.ids[r] == "" {
-			d.ids[r], newest = newest[0], newest[1:]
+			d.learnID(r)
 		}
 	}
+}
+
+// learnID takes the newest execution of a run's command that is not known to be another's.
+func (d *realTeam) learnID(r *model.Run) {
+	known := slices.Collect(maps.Values(d.ids))
+	d.ids[r] = slices.DeleteFunc(d.list("capability=command."+r.Command), func(id string) bool { return slices.Contains(known, id) })[0]
 }
 
 func (*realTeam) SetClock(string, time.Duration) {}
@@ -173,17 +194,30 @@ func (d *realTeam) rewrite(path string, pattern *regexp.Regexp, replace func(str
 	must(d.t, os.WriteFile(path, []byte(pattern.ReplaceAllStringFunc(readFile(d.t, path), replace)), 0o600))
 }
 
-func (d *realTeam) Verified(about model.Subject, checks ...string) bool {
+func (d *realTeam) Verified(about model.Subject, checks ...string) model.Answer {
 	args := append([]string{"verified", "--json"}, checks...)
 	if about.Rev != "" {
 		args = append(args, "--rev", about.Rev)
 	}
-	result := d.places[about.Place].begin(args...).Wait()
+	result := d.places[about.Place].begin(append(args, gateFlag(about)...)...).Wait()
 	if result.Code != 0 && strings.Contains(result.Stderr, model.PolicyFile) && !strings.Contains(result.Stdout, `"verified"`) {
-		return false // there is no judge
+		return model.Answer{} // there is no judge
 	}
-	d.matchContent(about.Content, decode[evidence.Answer](d.t, result.Stdout).Content)
-	return d.isYes(result)
+	return modelAnswer(d.answer(about.Content, result))
+}
+
+func gateFlag(about model.Subject) []string {
+	if about.Gate == "" {
+		return nil
+	}
+	return []string{"--gate", about.Gate}
+}
+
+func (d *realTeam) answer(about model.Content, result harness.Result) evidence.Answer {
+	yes, answer := d.isYes(result), decode[evidence.Answer](d.t, result.Stdout)
+	equal(d.t, "whether the exit code says yes", yes, answer.Verified)
+	d.matchContent(about, answer.Content)
+	return answer
 }
 
 // matchContent fails if the model and git have come to differ on which contents are the same.

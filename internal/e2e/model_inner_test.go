@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -22,6 +22,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/feature/plan"
+	"github.com/majordomus/majordomus/internal/feature/ruling"
 	"github.com/majordomus/majordomus/internal/feature/task"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/notice"
@@ -38,11 +39,9 @@ type innerServer struct {
 	registry *capability.Registry
 	engine   *engine.Engine
 	// clock is in milliseconds.
-	clock atomic.Int64
-	// policies saves parsing a text for each question.
-	policies sync.Map
-	taskID   string
-	team     *innerTeam
+	clock  atomic.Int64
+	taskID string
+	team   *innerTeam
 }
 
 func newInnerServer(t *testing.T) *innerServer {
@@ -62,6 +61,10 @@ func newInnerServer(t *testing.T) *innerServer {
 		Now: s.now, Secrets: func() []string { return nil }, Host: model.Served, Checkout: model.Served, Concurrency: 1,
 	})
 	s.registry.Register(s.testCommand())
+	for _, c := range (ruling.Module{Now: s.now}).Capabilities() {
+		c.Place = withoutGit
+		s.registry.Register(c)
+	}
 	s.registry.Register((&task.Tasks{Store: db, Now: s.now, Judges: s.judges}).Capabilities()...)
 	s.registry.Register((&plan.Service{Store: db, Now: s.now, Judges: s.judges, Folder: plan.NewFolder(s.root, plan.Dir)}).Capabilities()...)
 	t.Cleanup(func() {
@@ -69,6 +72,10 @@ func newInnerServer(t *testing.T) *innerServer {
 		must(t, db.Close())
 	})
 	return s
+}
+
+func withoutGit(context.Context, json.RawMessage) (capability.Place, error) {
+	return capability.Place{Stamp: &execution.Repository{}}, nil
 }
 
 func (s *innerServer) now() time.Time { return time.UnixMilli(s.clock.Add(1)) }
@@ -112,6 +119,8 @@ type innerTeam struct {
 	ids     map[*model.Run]string
 	spools  map[string][]*innerReport
 	skews   map[string]time.Duration
+	// files saves parsing a text for each question.
+	files map[string]*config.Watcher
 }
 
 type innerReport struct {
@@ -125,6 +134,7 @@ func (s *innerServer) begin(seed int, served func() model.Content) model.Driver 
 	s.team = &innerTeam{
 		innerServer: s, name: strconv.Itoa(seed), served: served,
 		ids: map[*model.Run]string{}, spools: map[string][]*innerReport{}, skews: map[string]time.Duration{},
+		files: map[string]*config.Watcher{},
 	}
 	return s.team
 }
@@ -151,19 +161,21 @@ func (d *innerTeam) unheard(place string) []string {
 	for _, waiting := range d.spools[place] {
 		x := d.opening(waiting).Execution()
 		x.State, x.Repository = stateOf(waiting.Run), d.stamp(waiting.Run)
+		x.Identity, x.Reads = d.identity(waiting.Content, waiting.Command), d.reads(waiting.Run)
 		ended = append(ended, x)
 	}
 	return evidence.Marks(ended)
 }
 
-func (d *innerTeam) policy() (*config.Config, error) {
-	text := d.served()[model.PolicyFile]
-	parsed, known := d.policies.Load(text)
-	if !known {
-		parsed = config.Fixed(text)
-		d.policies.Store(text, parsed)
+func (d *innerTeam) policy() (*config.Config, error) { return d.file(d.served()) }
+
+// file returns a content's configuration. An input that matches nothing keeps its digests apart from those of other histories.
+func (d *innerTeam) file(content model.Content) (*config.Config, error) {
+	text := content[model.PolicyFile]
+	if d.files[text] == nil {
+		d.files[text] = config.Fixed(strings.Replace(text, "inputs: [", "inputs: [history-"+d.name+", ", 1))
 	}
-	return parsed.(*config.Watcher).Current()
+	return d.files[text].Current()
 }
 
 func (*innerTeam) Shell(string, string) {}
@@ -189,6 +201,9 @@ func (d *innerTeam) Run(r *model.Run) {
 	default:
 		if r.KeyUsedOn != nil {
 			d.reuseKey(report)
+		}
+		if r.Forgets {
+			d.forget(r)
 		}
 		d.send(report, r.Token)
 		d.Flush(r.Place, r.Token, false)
@@ -228,6 +243,10 @@ func (d *innerTeam) opening(r *innerReport) execution.Report {
 		Capability: "command." + r.Command, Variant: r.Variant, Host: r.Place, Checkout: r.Place,
 		Repository: *d.stamp(r.Run).AtStart(), StartedAt: new(execution.At(r.ended.Add(r.Skew))),
 	}
+	opening.Identity = d.identity(r.Content, r.Command)
+	if r.InCI {
+		opening.CI = &execution.CI{}
+	}
 	if r.Only != "" {
 		opening.Input = show(map[string]string{"only": r.Only})
 	}
@@ -247,7 +266,7 @@ func (d *innerTeam) send(r *innerReport, token string) {
 	}
 	now := d.now()
 	end := execution.ReportEnd{
-		State: stateOf(r.Run), Repository: d.stamp(r.Run),
+		State: stateOf(r.Run), Repository: d.stamp(r.Run), Reads: d.reads(r.Run),
 		FinishedAt: new(execution.At(r.ended.Add(r.Skew))), SentAt: new(execution.At(now.Add(d.skews[r.Place]))),
 	}
 	if !r.rebooted {
@@ -264,21 +283,24 @@ func stateOf(r *model.Run) execution.State {
 	return execution.Failed
 }
 
-func (d *innerTeam) Verified(about model.Subject, checks ...string) bool {
+func (d *innerTeam) Verified(about model.Subject, checks ...string) model.Answer {
 	ctx := d.from(about.Place)
 	judge, err := d.judges.For(ctx, d.store.View(ctx))
 	if err != nil {
-		return false
+		return model.Answer{}
 	}
-	answer, err := judge.Checks(evidence.Subject{Content: d.contentID(about.Content)}, checks)
+	judge, err = judge.Under(about.Gate)
 	must(d.t, err)
-	return answer.Verified
+	answer, err := judge.Checks(evidence.Subject{Content: d.contentID(about.Content), Commands: d.definitions(about)}, checks)
+	must(d.t, err)
+	return modelAnswer(*answer)
 }
 
 // claim is that of the one active task, which is started if there is none. Only its verification can stand in the way.
 func (d *innerTeam) claim(about model.Subject, cited *model.Run) task.Claim {
 	here := task.Here{Checkout: &task.Checkout{
 		Host: "laptop", Path: "work", Content: d.contentID(about.Content), Changed: []git.DirtyFile{}, Lineage: git.Related,
+		Definitions: d.definitions(about),
 	}}
 	if d.taskID == "" {
 		started := d.execute(d.from(about.Place), task.StartID, task.StartInput{Title: "Work", Scope: []string{"."}, Here: here})

@@ -3,10 +3,12 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"testing"
 
 	"github.com/majordomus/majordomus/internal/e2e/model"
+	"github.com/majordomus/majordomus/internal/evidence"
 )
 
 func TestSoakRandomHistoriesAreJudgedTruly(t *testing.T) {
@@ -17,7 +19,12 @@ func TestSoakRandomHistoriesAreJudgedTruly(t *testing.T) {
 func TestSoakRandomHistoriesAreJudgedTrulyThroughTheBinary(t *testing.T) {
 	t.Parallel()
 	playInBatches(t, sized(4, 60), 1, func(t *testing.T) model.Begin {
-		return func(_ int, served func() model.Content) model.Driver { return newRealTeam(t, served()) }
+		return func(seed int, served func() model.Content) model.Driver {
+			if model.NeedsWatch(seed) && runtime.GOOS != "linux" {
+				t.Skip("only Linux has the watch")
+			}
+			return newRealTeam(t, served())
+		}
 	})
 }
 
@@ -44,6 +51,11 @@ func playInBatches(t *testing.T, count, size int, setUp func(*testing.T) model.B
 			}
 		})
 	}
+}
+
+func modelAnswer(answer evidence.Answer) model.Answer {
+	first := answer.Commands[0]
+	return model.Answer{Yes: answer.Verified, Redefined: first.Redefined, Basis: string(first.Basis)}
 }
 
 const closingNote = "# Objective\nWork\n# Current State\nDone\n# Next Action\nNone\n"

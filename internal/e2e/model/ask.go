@@ -8,15 +8,15 @@ import (
 // ask puts the question of this work tree to verified, to a task and to the plan.
 // Each answer must suit the oracle, and the others.
 func ask(h *history) bool {
-	o := h.oracleAt(h.here.place)
-	about := Subject{Place: h.here.place, Content: h.here.work}
+	about := h.workTree("")
+	o := h.oracleOn(about)
 	cited := h.pickCitation()
 
 	var listed bool
 	if o.policy.verify != nil {
-		listed = h.verified(o, about)
+		listed = h.verified(o)
 	}
-	due := o.finished(about.Content, cited)
+	due := o.finished(cited)
 	checked := h.hold("task", "check"+citing(cited), h.driver.Check(about, cited), due)
 	if h.oneIn(5) {
 		finished := h.hold("task", "finish"+citing(cited), h.driver.Finish(about, cited), due)
@@ -24,12 +24,12 @@ func ask(h *history) bool {
 	}
 	if cited == nil {
 		h.agree(checked == listed, "check and verified")
-		h.verified(o, about, pick(h, Test, Test, Test+"@linux", All))
+		h.verified(o, h.pickCheck())
 		return true
 	}
 
 	proven := h.hold("plan", "plan"+citing(cited), h.driver.Proven(about.Place, cited), o.proven(cited))
-	named := h.verified(o, about, cited.Command)
+	named := h.verified(o, cited.Command)
 	if cited.Only == "" && cited.Content.Equal(about.Content) {
 		listHolds := listed || o.policy.verify == nil
 		h.agree(!proven || named, "the plan and verified")
@@ -41,13 +41,31 @@ func ask(h *history) bool {
 }
 
 func askAboutHead(h *history) bool {
-	h.verified(h.oracleAt(h.here.place), Subject{Place: h.here.place, Rev: "HEAD", Content: h.here.head()}, Test)
+	about := h.workTree(pick(h, "", merge))
+	about.Rev, about.Content = "HEAD", h.here.head()
+	h.verified(h.oracleOn(about), h.pickCheck())
 	return true
 }
 
-// pickCitation returns nil or a run that the server has, most often a pass on this content.
+func askAtGate(h *history) bool {
+	h.verified(h.oracleOn(h.workTree(merge)), h.pickCheck())
+	return true
+}
+
+func (h *history) workTree(gate string) Subject {
+	return Subject{Place: h.here.place, Gate: gate, Content: h.here.work, Base: h.here.base()}
+}
+
+func (h *history) pickCheck() string {
+	if h.theme == carrying {
+		return pick(h, Unit, Unit, Unit, Unit, Unit+"@linux")
+	}
+	return pick(h, Test, Test, Test+"@linux", All)
+}
+
+// pickCitation returns nil or a run of test or all that the server has, most often a pass on this content.
 func (h *history) pickCitation() *Run {
-	runs := filter(h.runs, (*Run).heard)
+	runs := filter(h.runs, func(r *Run) bool { return r.heard() && r.Command != Unit })
 	if !h.oneIn(4) {
 		runs = filter(runs, func(r *Run) bool { return r.Passed && r.Content.Equal(h.here.work) })
 	}
@@ -64,18 +82,46 @@ func citing(r *Run) string {
 	return fmt.Sprintf(", citing run %d", r.Number)
 }
 
-func (h *history) verified(o oracle, about Subject, checks ...string) bool {
+func (h *history) verified(o oracle, checks ...string) bool {
 	meant := checks
 	if len(checks) == 0 {
 		meant = o.policy.verify
 	}
-	question := strings.TrimSpace(fmt.Sprintf("verified %v %s", checks, about.Rev))
-	yes := h.hold("verified", question, h.driver.Verified(about, checks...), o.verified(about.Content, meant...))
-	// This needs no oracle, and so would also show a fault in ours.
-	if yes && !about.Content.passes(tested) {
-		h.t.Fatal("a false yes: the tests cannot pass on this content")
+	surface := "verified"
+	if o.Gate != "" {
+		surface = "gate"
 	}
-	return yes
+	question := strings.TrimSpace(fmt.Sprintf("verified %v %s %s", checks, o.Gate, o.Rev))
+	answer := h.driver.Verified(o.Subject, checks...)
+	h.hold(surface, question, answer.Yes, o.verified(meant...))
+	h.holdDetails(o, answer, meant[0])
+	return answer.Yes
+}
+
+// holdDetails fails the test for what an answer wrongly says of a check, beside its yes or no.
+func (h *history) holdDetails(o oracle, answer Answer, check string) {
+	command, _, _ := strings.Cut(check, "@")
+	if redefined := command == Unit && o.redefined(); o.readable && answer.Redefined != redefined {
+		h.t.Fatalf("the answer says redefined: %t", answer.Redefined)
+	}
+	if len(o.alike(command)) > 0 && o.restsOn(basisExact, check).forbidden != "" {
+		h.tally.add("carrying", o.verified(check))
+	}
+	if !answer.Yes {
+		return
+	}
+	if why := o.restsOn(answer.Basis, check).forbidden; why != "" {
+		h.t.Fatalf("a false basis %q: %s", answer.Basis, why)
+	}
+	// This needs no oracle, and so would also show a fault in ours.
+	passes, excused := o.Content.passes(tested), false
+	if command == Unit {
+		readCanHide := o.unit.caches || o.gate.reuse == reuseDeclared
+		passes, excused = o.unit.passesOn(o.Content), answer.Basis == basisInputs && o.unit.missesWeb() && readCanHide
+	}
+	if !passes && !excused {
+		h.t.Fatalf("a false yes: %s cannot pass on this content", command)
+	}
 }
 
 // hold fails the test for an answer that goes against the ruling. It returns the answer.

@@ -2,7 +2,7 @@
 // each answer to what really happened. It shares no code with the judge.
 //
 // To add to it, list a move in moves.go, the fact that it leaves in world.go, and
-// what follows from that fact in oracle.go.
+// what follows from that fact in oracle.go, carry.go or gate.go.
 package model
 
 import (
@@ -45,61 +45,4 @@ var (
 	editable = []string{"api", "web", "notes"}
 	// texts are few, so that a history comes back to contents that it has had.
 	texts = []string{"ok", "ok", "ok too", "bad", ""}
-)
-
-// The commands. All has the server run Test.
-const (
-	Test = "test"
-	All  = "all"
-)
-
-// PolicyFile is the configuration's path.
-const PolicyFile = "majordomus.yaml"
-
-// declarations need the folder $STAGE. Its scripts `before` and `after` are what
-// happens while test runs, and a file `flaky` there fails it on any content.
-const declarations = `
-commands:
-  test:
-    params: {only: {default: api web}}
-    run: |
-      sh -e "$STAGE/before" || exit 9
-      result=0
-      for file in $PARAM_ONLY; do grep -q ^ok $file || result=1; done
-      if [ -e "$STAGE/flaky" ]; then result=1; fi
-      sh -e "$STAGE/after" || exit 9
-      exit $result
-  all:
-    run: majordomus run test
-`
-
-// policy is what a readable configuration says. With no trust, everyone's runs count.
-type policy struct{ verify, trust []string }
-
-func (p policy) String() string { return fmt.Sprintf("verify %v, trust %v", p.verify, p.trust) }
-
-func (p policy) text() string {
-	text := declarations
-	if p.verify != nil {
-		text += "verify: [" + strings.Join(p.verify, ", ") + "]\n"
-	}
-	if p.trust != nil {
-		text += "verify_trust: [" + strings.Join(p.trust, ", ") + "]\n"
-	}
-	return text
-}
-
-func (p policy) trusts(r *Run) bool {
-	source := "reported"
-	if r.OnServer {
-		source = "server"
-	}
-	return p.trust == nil || slices.Contains(p.trust, source) || slices.Contains(p.trust, r.Token)
-}
-
-var (
-	verifyLists = [][]string{nil, nil, {Test}, {Test}, {Test}, {Test + "@linux"}, {Test, All}}
-	trustLists  = [][]string{nil, nil, {"ci"}, {"ci", "server"}, {"ann", "ci"}, {"reported"}}
-	// unreadable has a file that is missing, blank, no YAML, and wrong in one key.
-	unreadable = []string{"", "\n", "commands: [", declarations + "verify_trust:\n"}
 )

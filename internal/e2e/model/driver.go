@@ -20,9 +20,16 @@ type Driver interface {
 	SetClock(place string, skew time.Duration)
 	// Reboot makes a machine forget how long its reports have waited.
 	Reboot(place string)
+	// Wait lets time pass, if the driver can.
+	Wait(time.Duration) bool
+	// Accept accepts unit as a work tree defines it, and Retract withdraws a run.
+	Accept(Subject)
+	Retract(*Run)
 
+	// Verify asks about unit in a work tree, after making the run if that lacks proof.
+	Verify(Subject, *Run) (ran bool, _ Answer)
 	// Verified asks `verified`. No checks are those of the policy.
-	Verified(about Subject, checks ...string) bool
+	Verified(about Subject, checks ...string) Answer
 	// Check and Finish ask whether a task may be completed. cited may be nil.
 	Check(about Subject, cited *Run) bool
 	Finish(about Subject, cited *Run) bool
@@ -32,6 +39,13 @@ type Driver interface {
 
 // Subject is what a question is about: the work tree of the place that asks, or a revision there.
 type Subject struct {
-	Place, Rev string
-	Content    Content
+	Place, Rev, Gate string
+	// Base is the content of its merge base with the default branch.
+	Content, Base Content
+}
+
+// Answer is a yes or no to some checks, with what it says of the first.
+type Answer struct {
+	Yes, Redefined bool
+	Basis          string
 }

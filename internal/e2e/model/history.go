@@ -10,10 +10,27 @@ import (
 // length is how many moves a history has.
 const length = 30
 
+// theme decides how often each move is made. A history that mixed all of them evenly would seldom get far with any.
+type theme int
+
+const (
+	// reporting is about what disturbs runs and delays their reports.
+	reporting theme = iota
+	// carrying is about inputs, definitions and rulings.
+	carrying
+	themes
+)
+
+func themeOf(seed int) theme { return theme(seed) % themes }
+
+// NeedsWatch reports whether the history of a seed has runs that must be watched.
+func NeedsWatch(seed int) bool { return themeOf(seed) == carrying }
+
 // history is a world, the random choices that move it, and the product that follows it.
 type history struct {
 	world
 	t      testing.TB
+	theme  theme
 	random *rand.Rand
 	driver Driver
 	tally  *Tally
@@ -26,7 +43,7 @@ type history struct {
 // shows the seed and the steps.
 func Play(t testing.TB, seed int, tally *Tally, begin Begin) {
 	t.Helper()
-	h := &history{t: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), tally: tally}
+	h := &history{t: t, theme: themeOf(seed), random: rand.New(rand.NewPCG(uint64(seed), 0)), tally: tally}
 	defer func() {
 		if t.Failed() {
 			t.Logf("MODEL_SEED=%d plays this history again:\n%s", seed, strings.Join(h.steps, "\n"))
@@ -55,19 +72,13 @@ func Play(t testing.TB, seed int, tally *Tally, begin Begin) {
 func (h *history) pickMove() func(*history) bool {
 	total := 0
 	for _, move := range moves {
-		total += move.weight
+		total += move.weight[h.theme]
 	}
 	for i, left := 0, h.random.IntN(total); ; i++ {
-		if left -= moves[i].weight; left < 0 {
+		if left -= moves[i].weight[h.theme]; left < 0 {
 			return moves[i].play
 		}
 	}
-}
-
-func (h *history) newPolicy() policy {
-	p := policy{verify: pick(h, verifyLists...), trust: pick(h, trustLists...)}
-	h.policies[p.text()] = p
-	return p
 }
 
 func (h *history) note(format string, args ...any) {

@@ -10,34 +10,46 @@ import (
 	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
+// weights has one for each theme.
+type weights [themes]int
+
 // moves are what a history is made of. One that cannot be made now does nothing, and returns false.
 var moves = []struct {
-	weight int
+	weight weights
 	play   func(*history) bool
 }{
-	{5, inShell(edit)},
-	{3, inShell(discard)},
-	{3, inShell(commit)},
-	{4, inShell(switchBranch)},
-	{3, inShell(stash)},
-	{6, inShell(pop)},
-	{5, inShell(pull)},
-	{3, push},
-	{5, syncServer},
-	{2, changePolicy},
-	{1, breakPolicy},
-	{20, mendPolicy},
-	{22, runHere},
-	{5, runOnServer},
-	{3, runNested},
-	{6, runDisturbed},
-	{2, runOverStash},
-	{14, flush},
-	{8, overtake},
-	{2, setClock},
-	{6, reboot},
-	{6, ask},
-	{2, askAboutHead},
+	{weights{5, 3}, inShell(edit)},
+	{weights{3, 5}, inShell(discard)},
+	{weights{3, 4}, inShell(commit)},
+	{weights{4, 4}, inShell(switchBranch)},
+	{weights{3, 1}, inShell(stash)},
+	{weights{6, 3}, inShell(pop)},
+	{weights{5, 6}, inShell(pull)},
+	{weights{3, 2}, push},
+	{weights{5, 6}, syncServer},
+	{weights{2, 1}, changePolicy},
+	{weights{1, 0}, breakPolicy},
+	{weights{20, 0}, mendPolicy},
+	{weights{22, 2}, runHere},
+	{weights{5, 0}, runOnServer},
+	{weights{3, 0}, runNested},
+	{weights{6, 0}, runDisturbed},
+	{weights{2, 0}, runOverStash},
+	{weights{14, 10}, flush},
+	{weights{8, 0}, overtake},
+	{weights{2, 1}, setClock},
+	{weights{6, 2}, reboot},
+	{weights{6, 2}, ask},
+	{weights{2, 2}, askAboutHead},
+	{weights{4, 2}, askAtGate},
+	{weights{1, 2}, waitADay},
+	{weights{0, 12}, runUnit},
+	{weights{0, 4}, runTwice},
+	{weights{0, 8}, verifyUnit},
+	{weights{0, 16}, editAndAsk},
+	{weights{0, 3}, redefine},
+	{weights{0, 5}, accept},
+	{weights{0, 3}, retract},
 }
 
 // change alters the model of the current checkout, and returns the script that does
@@ -87,6 +99,7 @@ func commit(h *history) string {
 	if c.place == Served || c.clean() {
 		return ""
 	}
+	c.fork = c.base()
 	c.branch, c.branches["topic"] = "topic", c.work
 	return "git switch -qC topic; git add -A; git commit -qm work"
 }

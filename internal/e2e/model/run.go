@@ -113,10 +113,14 @@ func (r *Run) read(found Content) {
 func (h *history) end(r *Run) bool {
 	h.record(r)
 	h.driver.Run(r)
+	if r.Command == Unit && h.oneIn(2) {
+		return askAtGate(h)
+	}
 	return h.oneIn(3) || ask(h)
 }
 
 func (h *history) record(r *Run) {
+	h.leaveTraces(r)
 	h.runs = append(h.runs, r)
 	r.Number = len(h.runs)
 	h.note("%s", r)
@@ -145,6 +149,11 @@ func (r *Run) String() string {
 	say(r.OnServer, "on the server")
 	say(r.Offline, "offline")
 	say(r.Flaky, "flaky")
+	say(r.InCI, "in CI")
+	say(r.Unwatched, "unwatched")
+	say(r.Forgets, "after a --forget")
+	say(r.Cached != "", "from a cache")
+	say(r.SeenOutside(), "seen to read outside")
 	say(r.KeyUsedOn != nil, fmt.Sprintf("with a key used on [%.4s]", r.KeyUsedOn.ID()))
 	say(r.Before != "", fmt.Sprintf("reading between `%s` and `%s`", r.Before, cmp.Or(r.After, ":")))
 	say(r.Passed, "PASSES")

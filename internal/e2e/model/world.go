@@ -11,9 +11,12 @@ const (
 	Origin = "origin"
 )
 
+// runner is the place where unit runs as a CI job.
+const runner = "runner"
+
 var (
 	// Places are the checkouts, each on a machine of its own.
-	Places = []string{Served, "laptop", "runner"}
+	Places = []string{Served, "laptop", runner}
 	// Tokens are the names of the team's tokens. Any may be used in any place.
 	Tokens = []string{"ann", "bob", "ci"}
 )
@@ -26,6 +29,8 @@ type world struct {
 	policies map[string]policy
 	// runs are in the order in which they really ended.
 	runs []*Run
+	// accepted has the definitions of unit that an admin has accepted.
+	accepted []definition
 }
 
 // policy returns the served one, if that can be read.
@@ -39,6 +44,10 @@ type checkout struct {
 	branch   string
 	branches map[string]Content
 	work     Content
+	// fork is the content of main that topic was started from.
+	fork Content
+	// cache is the text of web that a unit which caches has last read here.
+	cache string
 	// stash was made on stashBase. It is nil if there is none.
 	stash, stashBase Content
 	// spool has the runs whose reports wait on this disk.
@@ -48,6 +57,14 @@ type checkout struct {
 }
 
 func (c *checkout) head() Content { return c.branches[c.branch] }
+
+// base returns the content of HEAD's merge base with the default branch.
+func (c *checkout) base() Content {
+	if c.branch == "main" {
+		return c.head()
+	}
+	return c.fork
+}
 
 func (c *checkout) clean() bool { return c.work.Equal(c.head()) }
 
@@ -73,6 +90,10 @@ type Run struct {
 	Child *Run
 	// KeyUsedOn is the content of an attempt that broke off, and whose idempotency key this run tries again.
 	KeyUsedOn Content
+	// InCI, Unwatched and Forgets are for unit: it ran as a CI job, beside another check, or under `verify --forget`.
+	InCI, Unwatched, Forgets bool
+	// Cached is the text of web that it took from a cache, if it did.
+	Cached string
 
 	// Content is what it started on.
 	Content   Content
@@ -83,6 +104,16 @@ type Run struct {
 	senders []string
 	// undated says that it waited on disk under a wrong clock or over a reboot, so that nobody can know when it ended.
 	undated bool
+	// definition is the one that a run of unit ran.
+	definition definition
+	// old says that a day has passed since it ended, and forgotten that its reads are.
+	old, forgotten, retracted bool
+}
+
+// SeenOutside reports whether a watch saw it open web, outside its inputs.
+func (r *Run) SeenOutside() bool {
+	opened := r.Content["web"] != "" && r.Cached == ""
+	return opened && r.definition.missesWeb() && r.definition.matches(r.Content) && !r.Unwatched
 }
 
 // speaksFor reports whether the run's result is one of a content.
