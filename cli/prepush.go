@@ -10,8 +10,8 @@ import (
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/verified"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/local/checkout"
 	"github.com/majordomus/majordomus/internal/local/prepush"
 	"github.com/majordomus/majordomus/internal/local/verify"
 )
@@ -61,7 +61,7 @@ func runPrePush(ctx context.Context, a *app, stdin io.Reader) error {
 
 // proveTip goes only by the answer about the commit: the work tree may hold other content.
 func proveTip(ctx context.Context, a *app, gate string, tip prepush.Tip) error {
-	question := verifiedOptions{Question: checkout.Question{Gate: gate}, rev: tip.Commit, local: true}
+	question := verifiedOptions{Question: verified.Question{Gate: gate}, rev: tip.Commit, local: true}
 	command := "majordomus verify"
 	if gate != "" {
 		command += " --gate " + gate

@@ -11,11 +11,12 @@ import (
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/verified"
 	"github.com/majordomus/majordomus/internal/local/checkout"
 )
 
 type verifiedOptions struct {
-	checkout.Question
+	verified.Question
 	rev   string
 	local bool
 }
@@ -94,7 +95,7 @@ func (a *app) askVerified(ctx context.Context, opts verifiedOptions) (answer *ev
 		answer, err = content.Verified(ctx, server, opts.Question)
 		return err
 	}
-	if opts.local {
+	if opts.AddedToo = opts.local; opts.local {
 		reporter, err := a.reporter(ctx, execution.ViaCLI)
 		if err != nil {
 			return nil, err

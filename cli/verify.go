@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/envelope"
 	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -89,6 +90,8 @@ func (a *app) verify(ctx context.Context, opts verifyOptions) error {
 	if err != nil {
 		return err
 	}
+	// A command that calls `verify` would otherwise pass on proof that its own record does not show.
+	opts.Force = opts.Force || (os.Getenv(envelope.DepthVariable) != "" && !opts.DryRun)
 	verifier.Observer = &verifyProgress{app: a}
 	if opts.requireReport {
 		verifier.Patience = requiredPatience

@@ -45,7 +45,8 @@ func (a *App) wire(options Options) {
 		PolicyIsCommitted: func(ctx context.Context) bool {
 			return len(bytes.TrimSpace(branch.FileAt(ctx, "HEAD", config.FileName))) > 0
 		},
-		Unheard: a.Site.unheard,
+		IsMerged: branch.HasMerged,
+		Unheard:  a.Site.unheard,
 	}
 	a.Engine = engine.New(engine.Options{
 		Registry: a.Registry, Store: a.Store, Stamper: a.stamper, Workspaces: a.workspaces, Feed: a.Feed, Logger: a.Logger,

@@ -121,3 +121,13 @@ func TestAQueuedRunIsWatchedAndWhatItReadIsRememberedEverywhere(t *testing.T) {
 	dev.Write("README.md", "three")
 	dev.answers(0, "api:inputs web:inputs", "verify")
 }
+
+func TestANeedsHiddenReadKeepsTheCheckFromCarrying(t *testing.T) {
+	t.Parallel()
+	p := unservedPackages(t, builtPackages)
+	dev := p.ownCheckout()
+	dev.with("MISCHIEF=cat docs/prices.txt").answers(0, "build:ran", "verify", "build")
+	contains(t, dev.answers(0, "api:ran", "verify", "api").Commands[0].WillNotCarry, "needs build, which opened files")
+	dev.Write("docs/prices.txt", "dearer")
+	dev.answers(10, "api:unproven", "verified", "api", "--local")
+}

@@ -61,7 +61,7 @@ func (e *Envelope) Run(ctx context.Context, job Job) Outcome {
 	outcome.Stamp = end.Repository
 	e.declared.answerForNeeds(&outcome.Stamp, diary)
 	if d := e.declared; d != nil && d.Series != nil {
-		d.Series.note(d, outcome, seen, end.LastTree)
+		d.Series.note(d, outcome, seen)
 	}
 	if err := e.Close(); err != nil {
 		diary.Diagnose(execution.Diagnostic{

@@ -16,17 +16,14 @@ type Series struct {
 
 	mu   sync.Mutex
 	done map[string]finished
-	// trees has those that its own runs have led to. On any other, someone has edited a file meanwhile.
-	trees map[string]bool
 }
 
 // finished is a run that passed.
 type finished struct {
-	fingerprint string
-	undisturbed bool
-	seen        sighting
-	// outdated says that someone has edited a file since.
-	outdated bool
+	// tree is the one that it started on.
+	tree, fingerprint string
+	undisturbed       bool
+	seen              sighting
 }
 
 // needsDone returns the needs of a command whose runs still hold as it starts on a tree. files may be nil.
@@ -36,38 +33,31 @@ func (s *Series) needsDone(file *config.Config, name, tree string, files *inputs
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.trees[tree] || tree == "" {
-		s.trees = map[string]bool{tree: true}
-		for name, run := range s.done {
-			run.outdated = true
-			s.done[name] = run
-		}
-	}
 	holding := map[string]finished{}
 	for _, need := range file.NeedsOf(name) {
 		run, ran := s.done[need.Name]
 		sameInputs := ran && files != nil && run.fingerprint != "" && len(run.seen.opened) == 0 && run.fingerprint == files.Fingerprint(file, need.Name)
 		// One that was disturbed is not run again: it counts against those that need it.
-		if ran && (!run.outdated || !run.undisturbed || sameInputs) {
+		if ran && (!run.undisturbed || sameInputs || (tree != "" && run.tree == tree)) {
 			holding[need.Name] = run
+		} else {
+			delete(s.done, need.Name) // it runs again now, and what it leaves is then of this tree
 		}
 	}
 	return holding
 }
 
-// note keeps how a run of the series ended.
-func (s *Series) note(d *declared, outcome Outcome, seen sighting, endTree string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	undisturbed := *cmp.Or(outcome.Stamp.Undisturbed, new(false))
-	if undisturbed && s.trees[outcome.Stamp.Tree] {
-		s.trees[endTree] = true
-	}
+// note keeps a run of the series that has passed.
+func (s *Series) note(d *declared, outcome Outcome, seen sighting) {
 	if outcome.Err != nil {
 		return
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.done == nil {
 		s.done = map[string]finished{}
 	}
-	s.done[d.Name] = finished{fingerprint: d.identity.Fingerprint, undisturbed: undisturbed, seen: seen, outdated: !s.trees[outcome.Stamp.Tree]}
+	s.done[d.Name] = finished{
+		tree: outcome.Stamp.Tree, fingerprint: d.identity.Fingerprint, undisturbed: *cmp.Or(outcome.Stamp.Undisturbed, new(false)), seen: seen,
+	}
 }

@@ -13,9 +13,11 @@ func (h *hearing) whyNotCarried(pass store.Verdict) string {
 	switch {
 	case pass.Undeclared:
 		return "opened files outside its inputs"
+	case reader != nil && reader.Check != h.name:
+		return "needs " + reader.Check + ", which opened files outside its own inputs in " + reader.ExecutionID
 	case reader != nil:
 		return "has the same inputs as " + reader.ExecutionID + ", which opened files outside them, and a cache may hide such reads since"
-	case h.unheard.has(mark(pass.InputsDigest, h.name)):
+	case slices.ContainsFunc(append(h.asNeeds(pass), pass), func(run store.Verdict) bool { return h.unheard.has(mark(run.InputsDigest, run.Check)) }):
 		return "has the same inputs as a run that opened files outside them, and has not reached the server"
 	case failure != nil:
 		return "has the same inputs as " + failure.ExecutionID + ", which failed, so the inputs have missed something"
@@ -31,8 +33,10 @@ func (h *hearing) readerAgainst(pass store.Verdict) *store.Verdict {
 	if pass.Undeclared {
 		return &pass
 	}
-	if i := slices.IndexFunc(h.remembered, func(reader store.Verdict) bool { return h.stops(reader, pass) }); i >= 0 {
-		return &h.remembered[i]
+	for _, run := range append([]store.Verdict{pass}, h.asNeeds(pass)...) {
+		if i := slices.IndexFunc(h.remembered, func(reader store.Verdict) bool { return h.stops(reader, run) }); i >= 0 {
+			return &h.remembered[i]
+		}
 	}
 	return nil
 }

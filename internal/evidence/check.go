@@ -34,9 +34,10 @@ func (j Judge) Checks(subject Subject, checks []string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	q := &inquiry{Judge: j, subject: subject, remembered: remembered, failedNeeds: map[string][]store.Verdict{}}
 	answer := &Answer{Verified: true, Content: subject.Content, Gate: j.gate.Name, Gates: j.policy.GateNames(), Diagnostics: []execution.Diagnostic{}}
 	for _, check := range checks {
-		h, err := j.hear(subject, strings.TrimPrefix(check, "command."), remembered)
+		h, err := q.hear(strings.TrimPrefix(check, "command."))
 		if err != nil {
 			return nil, err
 		}
@@ -50,30 +51,38 @@ func (j Judge) Checks(subject Subject, checks []string) (*Answer, error) {
 	return answer, nil
 }
 
-// hearing is all that bears on one check of one subject.
-type hearing struct {
+// inquiry is what the checks of one subject share.
+type inquiry struct {
 	Judge
 	subject Subject
+	// remembered has the runs whose undeclared reads still count.
+	remembered  []store.Verdict
+	failedNeeds map[string][]store.Verdict
+}
+
+// hearing is all that bears on one check of one subject.
+type hearing struct {
+	*inquiry
 	// check is name, or name@variant if one is asked for.
 	check, name, variant string
 	// fingerprint is empty where nothing may carry.
 	fingerprint string
 	// runs are those on the content or with its fingerprint, and counted those of them that count.
 	runs, counted []store.Verdict
-	remembered    []store.Verdict
+	needs         []string
 }
 
-func (j Judge) hear(subject Subject, check string, remembered []store.Verdict) (_ *hearing, err error) {
+func (q *inquiry) hear(check string) (_ *hearing, err error) {
 	name, variant, hasVariant := strings.Cut(check, "@")
 	if !config.IsName(name) || (hasVariant && !execution.IsVariant(variant)) {
 		return nil, fault.New(fault.InvalidInput, "%.80q does not name a command", check).Suggest("Write it like test or test@linux.")
 	}
-	h := &hearing{Judge: j, subject: subject, check: check, name: name, variant: variant, remembered: remembered}
-	if j.gate.Reuse != config.ReuseExact {
-		h.fingerprint = subject.Commands[name].Fingerprint
+	h := &hearing{inquiry: q, check: check, name: name, variant: variant, needs: q.subject.needsOf(name)}
+	if q.gate.Reuse != config.ReuseExact {
+		h.fingerprint = q.subject.Commands[name].Fingerprint
 	}
-	h.runs, err = j.rows.Verdicts(subject.Content, name, h.fingerprint)
-	h.counted = counted(h.runs, j.trusts)
+	h.runs, err = q.rows.Verdicts(q.subject.Content, name, h.fingerprint)
+	h.counted = counted(h.runs, q.trusts)
 	return h, err
 }
 
@@ -129,10 +138,9 @@ func (h *hearing) decide() (c Command, err error) {
 	case h.unheard.unreadable() != nil:
 		c.refuse(Unproven, *h.unheard.unreadable())
 	case wanted >= 0:
-		pass = &deciders[wanted]
-		c.restOn(*pass)
-		c.Verified, c.State = true, Passed
-		err = h.tellOfCarrying(&c, *pass)
+		if err = h.restOnPass(&c, deciders[wanted], deciders); c.Verified {
+			pass = &deciders[wanted]
+		}
 	default:
 		err = h.tellOfNoProof(&c)
 	}
@@ -140,6 +148,21 @@ func (h *hearing) decide() (c Command, err error) {
 		return c, err
 	}
 	return c, h.applyGate(&c, pass)
+}
+
+// restOnPass says yes, unless a need has failed since.
+func (h *hearing) restOnPass(c *Command, pass decider, all []decider) error {
+	no, variant, err := h.failedNeed(pass, all)
+	if err != nil {
+		return err
+	} else if no != nil {
+		c.Variants = slices.DeleteFunc(c.Variants, func(v Variant) bool { return v.Variant == variant })
+		c.refuse(Unproven, *no)
+		return nil
+	}
+	c.restOn(pass)
+	c.Verified, c.State = true, Passed
+	return h.tellOfCarrying(c, pass)
 }
 
 func (c *Command) restOn(d decider) {

@@ -93,8 +93,8 @@ func (j Judge) citeUnderGate(x execution.Execution, runs []store.Verdict) (*Obje
 	if !declared || !j.gate.ServedDefinitions {
 		return nil, nil
 	}
-	if x.DefinitionDigest == "" {
-		return &Objection{"does not say which definition it ran, and the gate " + j.gate.Name + " counts only served ones", runAgain}, nil
+	if x.DefinitionDigest == "" || pass.DefinitionDigest != x.DefinitionDigest {
+		return &Objection{"cannot be shown to have run only its own definition, and the gate " + j.gate.Name + " counts only served ones", runAgain}, nil
 	}
 	vetting, err := j.Vet(name, definitionOfRun(x.DefinitionDigest, x.DefinedAsServed))
 	if vetting.Redefined && !vetting.Accepted {

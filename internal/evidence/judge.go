@@ -24,6 +24,8 @@ type Judges struct {
 	Now    func() time.Time
 	// PolicyIsCommitted reports whether the served HEAD has that file. It may be nil.
 	PolicyIsCommitted func(context.Context) bool
+	// IsMerged reports whether the served or the default branch has a commit. It may be nil.
+	IsMerged func(ctx context.Context, commit string) bool
 	// Unheard returns the marks of the failures that wait on the server's own disk. It may be nil.
 	Unheard func() []string
 
@@ -40,6 +42,8 @@ type Judge struct {
 	gate    config.Gate
 	unheard unheard
 	now     time.Time
+	// isMerged is nil where the asker's word must do.
+	isMerged func(commit string) bool
 	// noServer says why a gate that needs a server's word cannot be passed. It is empty on a server.
 	noServer string
 }
@@ -63,6 +67,15 @@ func (js *Judges) For(ctx context.Context, view store.View) (Judge, error) {
 	j := Judge{rows: view, policy: policy, gate: policy.TopGate(), unheard: auth.CallerFrom(ctx).Unheard, now: js.Now()}
 	if js.Unheard != nil {
 		j.unheard = slices.Concat(j.unheard, js.Unheard())
+	}
+	if js.IsMerged != nil {
+		merged := map[string]bool{}
+		j.isMerged = func(commit string) bool {
+			if _, asked := merged[commit]; !asked {
+				merged[commit] = execution.IsObjectID(commit) && js.IsMerged(ctx, commit)
+			}
+			return merged[commit]
+		}
 	}
 	if js.NoServer {
 		j.noServer = "there is no server"

@@ -14,6 +14,12 @@ type Definition struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// The digest at the content's merge base with the default branch. Absent if that is unknown.
 	BaseDigest string `json:"base_digest,omitempty"`
+	// That merge base.
+	BaseCommit string `json:"base_commit,omitempty"`
+	// The commands that it needs directly.
+	Needs []string `json:"needs,omitempty"`
+	// Only for a command that another needs.
+	InputsDigest string `json:"inputs_digest,omitempty"`
 } // @name CommandDefinition
 
 // Vetting says whether a definition is one that the team has agreed to.
@@ -25,7 +31,8 @@ type Vetting struct {
 
 // Vet says how a content's definition of a command stands.
 func (j Judge) Vet(name string, d Definition) (Vetting, error) {
-	if d.Digest == j.policy.Definition(name) || d.Digest == d.BaseDigest {
+	// The asker's default branch may be a fork's, which nobody has reviewed.
+	if d.Digest == j.policy.Definition(name) || (d.Digest == d.BaseDigest && (d.BaseCommit == "" || j.isMerged == nil || j.isMerged(d.BaseCommit))) {
 		return Vetting{}, nil
 	}
 	ruling, err := j.rows.Acceptance(name, d.Digest)

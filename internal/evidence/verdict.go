@@ -61,11 +61,8 @@ func (*Judges) File(tx *store.Tx, row store.Row, end *execution.ReportEnd, now t
 		return err
 	}
 	run.At = placeInTime(row, end, now, newest)
-	// What a run had another checkout do, the watch of its own did not see.
-	if children, err := childrenOf(tx.View, x); err != nil {
+	if err := answerForChildren(tx.View, x, &run); err != nil {
 		return err
-	} else if slices.ContainsFunc(children, IsCheck) {
-		run.Watched = false
 	}
 	if err := tx.AddVerdict(row, run); err != nil {
 		return err
@@ -74,6 +71,28 @@ func (*Judges) File(tx *store.Tx, row store.Row, end *execution.ReportEnd, now t
 	if name, declared := x.CommandName(); declared && x.CustomInput {
 		run.Check, run.Passed = name, nil
 		return tx.AddVerdict(row, run)
+	}
+	return nil
+}
+
+// answerForChildren weakens the verdict of a run by the checks that it started, at any depth.
+func answerForChildren(view store.View, x execution.Execution, run *store.Verdict) error {
+	children, err := childrenOf(view, x)
+	if err != nil {
+		return err
+	}
+	for _, child := range slices.DeleteFunc(children, func(child execution.Execution) bool { return !IsCheck(child) }) {
+		// Its fingerprint has neither that check's definition, nor what that read in another checkout.
+		if run.Watched = false; !run.Failed() {
+			run.Fingerprint = ""
+		}
+		// A gate that asks for served definitions then finds one that is not the command's.
+		if child.DefinitionDigest != "" && !child.DefinedAsServed && child.Accepted == nil {
+			run.DefinitionDigest, run.AsServed = child.DefinitionDigest, false
+		}
+		if err := answerForChildren(view, child, run); err != nil {
+			return err
+		}
 	}
 	return nil
 }

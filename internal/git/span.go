@@ -50,7 +50,6 @@ func (sp *Span) End(ctx context.Context, effect execution.Effect) Stamp {
 	stamp.Diagnostics = slices.DeleteFunc(end.diagnostics(), func(d execution.Diagnostic) bool {
 		return slices.Contains(sp.stamp.Diagnostics, d)
 	})
-	stamp.LastTree = end.wholeTree()
 	if writer && end.status != nil {
 		stamp.Repository.EndCommit, stamp.Repository.EndTree = end.status.commit, end.wholeTree()
 	}

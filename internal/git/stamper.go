@@ -27,8 +27,6 @@ const (
 type Stamp struct {
 	Repository  execution.Repository
 	Diagnostics []execution.Diagnostic
-	// LastTree is the tree at a span's end, which only a writer's record keeps.
-	LastTree string
 }
 
 // Stamper stamps one checkout. It is safe for concurrent use.

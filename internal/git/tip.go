@@ -163,3 +163,8 @@ func (b Branch) ForkPoint(ctx context.Context, commit string) string {
 	}
 	return ""
 }
+
+// HasMerged reports whether HEAD or the default branch has a commit.
+func (b Branch) HasMerged(ctx context.Context, commit string) bool {
+	return b.contains(ctx, "HEAD", commit) || b.ForkPoint(ctx, commit) == commit
+}

@@ -19,8 +19,8 @@ import (
 	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/feature/verified"
 	"github.com/majordomus/majordomus/internal/git"
-	"github.com/majordomus/majordomus/internal/local/checkout"
 	"github.com/majordomus/majordomus/internal/local/verify"
 	"github.com/majordomus/majordomus/internal/process"
 )
@@ -133,7 +133,7 @@ func (c *Checkout) joinOrBegin(ctx context.Context, in verifyInput) (*verificati
 	earlier := c.verifying.Load()
 	isRepeat := earlier != nil && reflect.DeepEqual(earlier.input, in)
 	request := verify.Request{
-		Question: checkout.Question{Checks: in.Command, Gate: in.Gate}, Variant: in.Variant, Force: in.Force, DryRun: in.DryRun, Strict: in.Strict,
+		Question: verified.Question{Checks: in.Command, Gate: in.Gate}, Variant: in.Variant, Force: in.Force, DryRun: in.DryRun, Strict: in.Strict,
 	}
 	switch {
 	case earlier == nil:

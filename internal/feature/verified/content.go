@@ -3,8 +3,6 @@ package verified
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/evidence"
@@ -26,7 +24,8 @@ type Content struct {
 	// tree is nil unless a command has inputs.
 	tree *inputs.Tree
 	// base is the file at the merge base with the default branch, once that was looked for and found.
-	base *config.Config
+	base       *config.Config
+	baseCommit string
 }
 
 // Describe reads a revision of the checkout at root, or with "" its work tree. The content needs the stamper for as long as it is used.
@@ -68,8 +67,8 @@ func (c *Content) FindBase(ctx context.Context) bool {
 	if c.File == nil || c.Commit == "" {
 		return false
 	}
-	if fork := c.branch.ForkPoint(ctx, c.Commit); fork != "" {
-		c.base, _ = config.Parse(c.branch.FileAt(ctx, fork, config.FileName)) // a broken one vouches for nothing
+	if c.baseCommit = c.branch.ForkPoint(ctx, c.Commit); c.baseCommit != "" {
+		c.base, _ = config.Parse(c.branch.FileAt(ctx, c.baseCommit, config.FileName)) // a broken one vouches for nothing
 	}
 	return c.base != nil
 }
@@ -81,38 +80,26 @@ func (c *Content) Subject() evidence.Subject {
 		return subject
 	}
 	subject.Commands = map[string]evidence.Definition{}
+	needed := map[string]bool{}
 	for _, command := range c.File.Commands {
-		d := evidence.Definition{Digest: c.File.Definition(command.Name)}
+		for _, need := range command.Needs {
+			needed[need] = true
+		}
+	}
+	for _, command := range c.File.Commands {
+		d := evidence.Definition{Digest: c.File.Definition(command.Name), Needs: command.Needs}
 		if c.tree != nil {
 			d.Fingerprint = c.tree.Fingerprint(c.File, command.Name)
+		}
+		if needed[command.Name] {
+			d.InputsDigest = c.File.InputsDigest(command.Name)
 		}
 		subject.Commands[command.Name] = d
 	}
 	for _, command := range cmp.Or(c.base, &config.Config{}).Commands {
 		d := subject.Commands[command.Name]
-		d.BaseDigest = c.base.Definition(command.Name)
+		d.BaseDigest, d.BaseCommit = c.base.Definition(command.Name), c.baseCommit
 		subject.Commands[command.Name] = d
 	}
 	return subject
-}
-
-// Ask puts the content before a judge, near or far, and adds to the answer what only its checkout can tell.
-func (c *Content) Ask(ctx context.Context, judge func(evidence.Subject) (*evidence.Answer, error)) (*evidence.Answer, error) {
-	answer, err := judge(c.Subject())
-	// The merge base matters only for a definition that is not the served one, which is rare.
-	if err == nil && c.base == nil && slices.ContainsFunc(answer.Commands, func(one evidence.Command) bool { return one.Redefined }) && c.FindBase(ctx) {
-		answer, err = judge(c.Subject())
-	}
-	if err != nil {
-		return nil, err
-	}
-	answer.Diagnostics = append(answer.Diagnostics, c.warnings(answer)...)
-	c.tellChanges(ctx, answer)
-	return answer, nil
-}
-
-// NameOf returns the command of a check, which may name a variant too.
-func NameOf(check string) string {
-	name, _, _ := strings.Cut(check, "@")
-	return name
 }

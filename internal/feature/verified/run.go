@@ -122,7 +122,7 @@ func (v *verification) ask(ctx context.Context) (*evidence.Answer, error) {
 		return nil, err
 	}
 	v.served = judge.Policy()
-	answer, err := v.content.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) { return judge.Checks(subject, v.in.Command) })
+	answer, err := v.content.Ask(ctx, Question{Checks: v.in.Command, Gate: v.in.Gate}, judge.Checks)
 	if err != nil {
 		return nil, err
 	}

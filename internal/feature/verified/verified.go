@@ -141,7 +141,7 @@ func (m *Module) answerAt(ctx context.Context, judge evidence.Judge, rev string,
 	} else if err != nil {
 		return nil, err
 	}
-	return content.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) { return judge.Checks(subject, checks) })
+	return content.Ask(ctx, Question{Checks: checks, Gate: judge.Gate().Name}, judge.Checks)
 }
 
 // lag says why the server's policy or branches may be older than the team's.

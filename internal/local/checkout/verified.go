@@ -38,19 +38,13 @@ func (c Checkout) Describe(ctx context.Context, rev string) (_ *Content, err err
 // Close removes what git needed.
 func (c *Content) Close() { _ = c.stamper.Close() } // it is a temporary folder
 
-// Question says which checks are asked about, and under which gate. No checks are the gate's.
-type Question struct {
-	Checks []string
-	Gate   string
-}
-
 // Verified asks a server how checks stand on the content.
-func (c *Content) Verified(ctx context.Context, server *client.Client, q Question) (*evidence.Answer, error) {
+func (c *Content) Verified(ctx context.Context, server *client.Client, q verified.Question) (*evidence.Answer, error) {
 	if err := server.CheckHeard(ctx); err != nil {
 		return nil, err
 	}
-	answer, err := c.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) {
-		input := verified.Input{Content: subject.Content, Definitions: subject.Commands, Command: q.Checks, Gate: q.Gate}
+	answer, err := c.Ask(ctx, q, func(subject evidence.Subject, checks []string) (*evidence.Answer, error) {
+		input := verified.Input{Content: subject.Content, Definitions: subject.Commands, Command: checks, Gate: q.Gate}
 		reply, err := client.Call[*evidence.Answer](ctx, server, client.Request{Method: http.MethodPost, Path: "/capabilities/" + verified.ID + "/call", Body: input})
 		if fault.Is(err, fault.InvalidInput) && q.Gate == "" {
 			return askOlderServer(ctx, server, input, err)
@@ -92,7 +86,7 @@ func (c Checkout) invokeVerified(ctx context.Context, server *client.Client, inp
 		return nil, err
 	}
 	defer content.Close()
-	answer, err := content.Verified(ctx, server, Question{in.Command, in.Gate})
+	answer, err := content.Verified(ctx, server, verified.Question{Checks: in.Command, Gate: in.Gate})
 	if err == nil && in.Require {
 		err = answer.Require()
 	}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/evidence"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/feature/verified"
@@ -42,7 +43,9 @@ func (c *call) objection(check evidence.Command, content *checkout.Content) *evi
 	name := verified.NameOf(check.Name)
 	run, ran := c.Runs[name]
 	x := run.Execution
-	switch {
+	switch need := c.failedNeed(content.File, name); {
+	case check.Verified && !ran && need != "":
+		return &evidence.Objection{Reason: "its need " + need + " did not pass here", Remedy: "Mend that, and verify again."}
 	case c.Strict && check.Verified && len(check.UndeclaredReads) > 0:
 		return &evidence.Objection{
 			Reason: "it opened files outside its inputs: " + git.ListPaths(check.UndeclaredReads), Remedy: "Add them to its inputs, or keep it from reading them.",
@@ -60,6 +63,19 @@ func (c *call) objection(check evidence.Command, content *checkout.Content) *evi
 	default:
 		return nil
 	}
+}
+
+// failedNeed names a need of a command that this call ran in vain, if there is one.
+func (c *call) failedNeed(file *config.Config, name string) string {
+	if file.Command(name) == nil {
+		return ""
+	}
+	for _, need := range file.NeedsOf(name) {
+		if run, tried := c.Runs[need.Name]; tried && run.Execution.State != execution.Succeeded {
+			return need.Name
+		}
+	}
+	return ""
 }
 
 func (c *call) tell(severity execution.Severity, code, summary, suggestion string) {

@@ -26,7 +26,7 @@ import (
 
 // Request says what to verify, and how.
 type Request struct {
-	checkout.Question
+	verified.Question
 	Variant string
 	// Force runs the checks that have proof too, and DryRun runs none.
 	Force, DryRun bool
@@ -96,6 +96,7 @@ type call struct {
 
 // Verify runs what lacks proof, and returns how every check then stands. The end of ctx cancels what runs.
 func (v *Verifier) Verify(ctx context.Context, request Request) (*Result, error) {
+	request.AddedToo = true
 	c := &call{Verifier: v, Request: request, Result: Result{Runs: map[string]Run{}}}
 	content, err := c.look(ctx, c.prepareRecord)
 	if err != nil {
@@ -162,7 +163,7 @@ func (c *call) look(ctx context.Context, first func(context.Context, *client.Cli
 	if err != nil {
 		return nil, err
 	}
-	c.Answer, err = content.Ask(ctx, func(subject evidence.Subject) (*evidence.Answer, error) { return judge.Checks(subject, c.Checks) })
+	c.Answer, err = content.Ask(ctx, c.Question, judge.Checks)
 	return content, err
 }
 

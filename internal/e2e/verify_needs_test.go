@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/majordomus/majordomus/internal/auth"
+	"github.com/majordomus/majordomus/internal/e2e/harness"
+)
+
+const builtPackages = `
+verify: [web, api]
+verify_reuse: declared
+shared_inputs: [check]
+commands:
+  build: {run: sh check build, inputs: [api]}
+  api: {run: sh check api, inputs: [api], needs: [build]}
+  web: {run: sh check web, inputs: [web], needs: [build]}
+`
+
+func TestANeedRunsAgainAfterAFileHasComeIntoItsInputs(t *testing.T) {
+	t.Parallel()
+	p := unservedPackages(t, builtPackages)
+	p.ownCheckout().with(`MISCHIEF=test $1 != web || touch api/new.go`).answers(10, "web:unproven api:ran", "verify")
+	p.hasRun("build web build api")
+
+	p.ownCheckout().with(`MISCHIEF=test $1 != web || touch docs/new.txt`).answers(0, "web:ran api:ran", "verify", "--force")
+	p.hasRun("build web api")
+}
+
+func TestANeedThatHasFailedSinceTakesAPassBack(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, builtPackages+"verify_trust: [ci]\n")
+	ci, guest := p.laptop(p.token("ci", auth.Reporter)), p.laptop(p.token("guest", auth.Reporter))
+	ci.answers(0, "web:ran api:ran", "verify")
+
+	guest.with("FAIL=build").answers(10, "web:unproven api:unproven", "verify", "--force")
+	guest.answers(0, "web:exact api:exact", "verified")
+
+	ci.with("FAIL=build").answers(10, "web:unproven api:unproven", "verify", "--force")
+	contains(t, guest.answers(10, "web:unproven api:unproven", "verified").Commands[0].Reason, "web needs build, which failed")
+	guest.Write("README.md", "Other content")
+	guest.answers(10, "web:unproven api:unproven", "verified")
+
+	ci.exits(0, "exec", "api")
+	ci.answers(10, "web:unproven api:exact", "verified")
+	ci.answers(0, "web:ran api:exact", "verify")
+}
+
+func TestACheckThatABranchAddsIsRunOrNamed(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages)
+	dev := p.laptop(adminToken).with("FAIL=docs")
+	reconfigure(t, dev.Repo, "[api, web]", "[docs]")
+	reconfigure(t, dev.Repo, "commands:\n", "commands:\n  docs: {run: sh check docs}\n")
+	dev.answers(10, "api:ran web:ran docs:failed", "verify")
+	equal(t, "the warning", dev.answers(0, "api:exact web:exact", "verified").Diagnostics[0].Code, "checks_not_asked")
+}
+
+const servedGate = "gates: {merge: {definitions: served}}\n"
+
+// callingBack is a clone whose commands find majordomus.
+func (p *project) callingBack() *laptop {
+	return p.laptop(adminToken).with("PATH=" + filepath.Dir(harness.Binary()) + string(filepath.ListSeparator) + os.Getenv("PATH"))
+}
+
+func TestACommandAnswersForTheChecksThatItCalls(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages+"  all: {run: majordomus verify api, inputs: [docs]}\n"+servedGate)
+	dev := p.callingBack()
+	dev.answers(0, "api:ran", "verify", "api")
+	dev.answers(0, "all:ran", "verify", "all", "--gate", "merge")
+	p.hasRun("api api")
+
+	dev.Write("api/main.go", "changed")
+	dev.answers(10, "all:unproven", "verified", "all")
+
+	reconfigure(t, dev.Repo, "sh check api", `"true"`)
+	dev.answers(0, "all:ran", "verify", "all")
+	dev.answers(10, "all:unproven", "verified", "all", "--gate", "merge")
+}
+
+func TestAForksDefaultBranchVouchesForNoDefinition(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages+servedGate)
+	dev := p.laptop(adminToken)
+	reconfigure(t, dev.Repo, "sh check api", `"true"`)
+	dev.Git("update-ref", "refs/remotes/origin/main", dev.Commit("Skip the tests"))
+	equal(t, "redefined", dev.answers(10, "api:unproven web:ran", "verify", "--gate", "merge").Commands[0].Redefined, true)
+}
