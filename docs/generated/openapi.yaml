@@ -3181,12 +3181,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -4739,12 +4747,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -4861,12 +4877,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -5449,12 +5473,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -5663,12 +5695,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -5772,12 +5812,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -5903,12 +5951,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:
@@ -6023,12 +6079,20 @@ paths:
                       additionalProperties:
                         additionalProperties: false
                         properties:
+                          base_commit:
+                            type: string
                           base_digest:
                             type: string
                           digest:
                             type: string
                           fingerprint:
                             type: string
+                          inputs_digest:
+                            type: string
+                          needs:
+                            items:
+                              type: string
+                            type: array
                         type: object
                       type: object
                     dirty:

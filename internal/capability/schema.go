@@ -53,6 +53,7 @@ func dropNull(schema *jsonschema.Schema) {
 		dropNull(property)
 	}
 	dropNull(schema.Items)
+	dropNull(schema.AdditionalProperties)
 }
 
 // Enum lists typed constants for a schema's enum.

@@ -2851,9 +2851,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -4339,9 +4342,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -4412,9 +4418,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -4999,9 +5008,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -5154,9 +5166,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -5222,9 +5237,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -5298,9 +5316,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
@@ -5370,9 +5391,12 @@ export interface operations {
                         content?: string;
                         definitions?: {
                             [key: string]: {
+                                base_commit?: string;
                                 base_digest?: string;
                                 digest?: string;
                                 fingerprint?: string;
+                                inputs_digest?: string;
+                                needs?: string[];
                             };
                         };
                         dirty?: {
