@@ -21,7 +21,12 @@ const (
 	themes
 )
 
-func themeOf(seed int) theme { return theme(seed) % themes }
+func themeOf(seed int) theme {
+	if seed%2 == 0 {
+		return reporting
+	}
+	return carrying
+}
 
 // NeedsWatch reports whether the history of a seed has runs that must be watched.
 func NeedsWatch(seed int) bool { return themeOf(seed) == carrying }
