@@ -43,6 +43,8 @@ var kinds = []struct {
 type proposal struct {
 	drafts []*draft
 	shared []string
+	// own are the workflows in shared folders that belong to one package.
+	own []ownWorkflow
 }
 
 func discover(t tree) (p proposal, err error) {
@@ -69,6 +71,7 @@ func discover(t tree) (p proposal, err error) {
 			p.shared = t.existing(top, sharedFiles...)
 		}
 	}
+	p.own = t.ownWorkflows(p.drafts)
 	return p, nil
 }
 

@@ -138,6 +138,9 @@ func (d *document) addToList(mapping *yaml.Node, name string, items []string) bo
 	}
 	dash := marginOf(list) + "- "
 	d.insertBelow(last.Line, dash+strings.Join(quoted, "\n"+dash)+"\n")
+	// A new command or key may go below the same line, and must come after the items.
+	newest := len(d.insertions) - 1
+	d.insertions = slices.Concat(d.insertions[newest:], d.insertions[:newest])
 	return true
 }
 

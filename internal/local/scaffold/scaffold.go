@@ -56,6 +56,7 @@ func Init(ctx context.Context, root string, schema []byte) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	found.unshareWorkflows()
 	text := render(found)
 	written, err := config.Parse([]byte(text))
 	if err != nil {

@@ -97,19 +97,45 @@ func (u *update) add(found proposal) {
 		d.needs = slices.DeleteFunc(d.needs, func(need *draft) bool { return !wanted[need] })
 	}
 
+	shared := u.missingShared(found.shared)
+	own := u.stillShared(found.own, slices.Concat(u.current.SharedInputs, asPatterns(shared)), wanted)
+	for _, d := range fresh {
+		d.takeIn(found.own)
+	}
+
 	// The rest would name commands that are not there.
 	if len(fresh) > 0 && !u.note("commands", names(fresh), u.document.addCommands(fresh)) {
 		return
 	}
 	u.addToList(u.document.root, "", "verify", checkNames(fresh))
-	u.addToList(u.document.root, "", "shared_inputs", u.missingShared(found.shared))
-	_, commands := member(u.document.root, "commands")
-	for _, d := range found.drafts {
-		if command := declared[d]; command != nil && d.scoped && len(command.Inputs) > 0 {
-			_, node := member(commands, command.Name)
-			u.addToList(node, "commands."+command.Name+".", "needs", u.missingNeeds(d, command))
-			u.addToList(node, "commands."+command.Name+".", "inputs", u.missingInputs(d, command))
+	u.addToCommands(declared, own)
+	for _, workflow := range own {
+		if !u.leftByHand(workflow.file) {
+			shared = append(shared, "!"+workflow.file)
 		}
+	}
+	u.addToList(u.document.root, "", "shared_inputs", append(shared, u.noLongerOwn(found.own)...))
+}
+
+func (u *update) addToCommands(declared map[*draft]*config.Command, own []ownWorkflow) {
+	drafts := map[string]*draft{}
+	for d, command := range declared {
+		drafts[command.Name] = d
+	}
+	_, commands := member(u.document.root, "commands")
+	for i := range u.current.Commands {
+		command := &u.current.Commands[i]
+		if len(command.Inputs) == 0 {
+			continue
+		}
+		d := drafts[command.Name]
+		var needs, inputs []string
+		if d != nil && d.scoped {
+			needs, inputs = u.missingNeeds(d, command), u.missingInputs(d, command)
+		}
+		_, node := member(commands, command.Name)
+		u.addToList(node, "commands."+command.Name+".", "needs", needs)
+		u.addToList(node, "commands."+command.Name+".", "inputs", append(inputs, missingWorkflows(own, command, d)...))
 	}
 }
 
@@ -117,6 +143,10 @@ func (u *update) addToList(mapping *yaml.Node, prefix, key string, items []strin
 	if len(items) > 0 {
 		u.note(prefix+key, items, u.document.addToList(mapping, key, items))
 	}
+}
+
+func (u *update) leftByHand(value string) bool {
+	return slices.ContainsFunc(u.byHand, func(a Addition) bool { return slices.Contains(a.Values, value) })
 }
 
 func (u *update) note(key string, values []string, done bool) bool {
