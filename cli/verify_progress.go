@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -26,6 +25,8 @@ type verifyProgress struct {
 	mu             sync.Mutex
 	started, total int
 	running        map[string]*heldCheck
+	// told has the diagnostics that have been printed.
+	told map[execution.Diagnostic]bool
 }
 
 type heldCheck struct {
@@ -37,6 +38,7 @@ type heldCheck struct {
 // Planned implements verify.Observer.
 func (p *verifyProgress) Planned(names []string) {
 	p.total, p.running = len(names), map[string]*heldCheck{}
+	p.told = map[execution.Diagnostic]bool{}
 }
 
 // Starting implements verify.Observer.
@@ -87,13 +89,28 @@ func (p *verifyProgress) Ended(name string, run verify.Run) {
 		p.err.EndLine()
 	}
 	p.note(terminal.Plain.Of("  "), stateBadge(x.State), terminal.Plain.Of(" in "+duration(*cmp.Or(x.DurationMS, new(int64)))+": "+name))
-	for _, diagnostic := range x.Diagnostics {
-		// The end of the call tells of the inputs, once.
-		if !slices.Contains([]string{"undeclared_reads", "not_watched", "inputs_match_nothing"}, diagnostic.Code) {
-			p.printDiagnostic(diagnostic)
-		}
-	}
+	p.printDiagnostics(x)
 	if run.Undelivered != nil {
 		p.warn("its report was not delivered: "+fault.From(run.Undelivered).Message, "It goes up with the next `majordomus verify` or `exec --flush`.")
+	}
+}
+
+func (p *verifyProgress) printDiagnostics(x execution.Execution) {
+	for _, diagnostic := range x.Diagnostics {
+		switch diagnostic.Code {
+		case "not_watched", "inputs_match_nothing": // the end of the call tells of these
+		case "undeclared_reads": // and of these, but only for a pass
+			if x.State != execution.Succeeded {
+				p.printDiagnostic(diagnostic)
+			}
+		case "lfs_pointers", "no_commit", "no_repository", "git_missing", "dirty_submodule", "hidden_edits", "unreadable_files":
+			// These are about the checkout, and so the same after every check.
+			if !p.told[diagnostic] {
+				p.printDiagnostic(diagnostic)
+			}
+			p.told[diagnostic] = true
+		default:
+			p.printDiagnostic(diagnostic)
+		}
 	}
 }
