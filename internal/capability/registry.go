@@ -127,12 +127,12 @@ func (r *Registry) All() List {
 	for _, c := range r.fixed {
 		list.Items = append(list.Items, c.Descriptor)
 	}
-	listed := map[fault.Error]bool{} // sources share majordomus.yaml, and so its mistakes
+	listed := map[string]bool{} // sources share majordomus.yaml, and so its mistakes
 	for _, module := range slices.Sorted(maps.Keys(r.sources)) {
 		supplied, err := r.sources[module]()
 		for _, err := range split(err) {
-			if problem := *fault.From(err); !listed[problem] {
-				listed[problem] = true
+			if problem := *fault.From(err); !listed[problem.Message] {
+				listed[problem.Message] = true
 				list.Problems = append(list.Problems, problem)
 			}
 		}

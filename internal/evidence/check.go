@@ -24,7 +24,9 @@ func (j Judge) Checks(subject Subject, checks []string) (*Answer, error) {
 	}
 	switch {
 	case len(checks) == 0:
-		return nil, errNothingToCheck
+		refusal := *errNothingToCheck
+		refusal.Gates = j.policy.GateNames()
+		return nil, &refusal
 	case len(checks) > maxChecks:
 		return nil, fault.New(fault.TooLarge, "at most %d commands can be checked at once", maxChecks).Suggest("Ask in parts.")
 	case j.policy.IsBlank():

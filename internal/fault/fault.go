@@ -59,6 +59,8 @@ type Error struct {
 	Suggestion string `json:"suggestion,omitempty"`
 	// The execution that failed, where there is one.
 	ExecutionID string `json:"execution_id,omitempty"`
+	// With nothing_to_check, the gates that could be asked instead.
+	Gates []string `json:"gates,omitempty"`
 } // @name Error
 
 // Response is the body of every HTTP error.

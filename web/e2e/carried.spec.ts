@@ -85,13 +85,32 @@ test("a no says what changed since the last pass", async ({ page, server }) => {
   await auditBothWays(page);
 });
 
-test("an answer for uncommitted files says that it leaves out carried proof", async ({ page, server }) => {
+test("proof carries to uncommitted files, but not to a bare content", async ({ page, server }) => {
   declareScoped(server);
   await server.execute("verify.run");
-  server.write("README.md", "# Shop!");
+  server.write("web/page", "hello again");
   await page.goto(server.page("/verified"));
+  await expect(check(page, "api")).toContainText(/^Carried/);
+  await expect(check(page, "web")).toContainText(/^Unproven.*web\/page/);
+
+  const { repository } = await server.run("web");
+  await expect(badge(page)).toHaveText("verified, carried");
+  await expect(region(page, "Answer")).toContainText(/Verified, carried.*with its uncommitted changes/);
+  await expect(page.getByRole("note")).toHaveCount(0);
+
+  await page.goto(server.page(`/verified?content=${repository?.content}`));
   await expect(region(page, "Answer")).toContainText("Not verified");
   await expect(page.getByRole("note")).toContainText("leaves out proof that would carry");
+});
+
+test("a gate can be chosen where there is no verify list", async ({ page, server }) => {
+  commit(server, {
+    "majordomus.yaml": 'gates:\n  push: { verify: [lint] }\ncommands:\n  lint: { run: "true" }\n',
+  });
+  await page.goto(server.page("/verified"));
+  await expect(page.getByText("or choose a gate")).toBeVisible();
+  await page.getByRole("combobox", { name: "Gate" }).selectOption("push");
+  await expect(check(page, "lint")).toContainText(/^Unproven/);
 });
 
 test("an undeclared read is named once, with what to add", async ({ page, server }) => {

@@ -53,8 +53,7 @@ test("the served content is verified live, and the answer never outlasts that co
   // While the answer for the new content is held back, there is none.
   const release = await hold(
     page,
-    ({ pathname, searchParams }) =>
-      pathname === "/verified" && searchParams.get("content") !== repository?.content,
+    ({ pathname, searchParams }) => pathname === "/verified" && searchParams.has("served"),
   );
   server.write("README.md", "# Shop!\n");
   await server.run("lint");

@@ -111,7 +111,8 @@ func TestABrokenSkillIsAProblemThatHidesNoOther(t *testing.T) {
 	problems := c.List().Problems
 	for name, cause := range causes {
 		_, err := c.Get("skill." + name)
-		if err == nil || !strings.Contains(err.Error(), cause) || !slices.Contains(problems, *fault.From(err)) {
+		isThis := func(problem fault.Error) bool { return problem.Message == fault.From(err).Message }
+		if err == nil || !strings.Contains(err.Error(), cause) || !slices.ContainsFunc(problems, isThis) {
 			t.Errorf("%s: got %v, want the listed problem %q", name, err, cause)
 		}
 	}

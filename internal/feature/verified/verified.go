@@ -41,8 +41,9 @@ type Module struct {
 
 // Input is the input of executions.verified.
 type Input struct {
-	Content     string                         `json:"content,omitempty" jsonschema:"A content id, as a stamp has it. Give this or rev."`
+	Content     string                         `json:"content,omitempty" jsonschema:"A content id, as a stamp has it. Give this, rev or served."`
 	Rev         string                         `json:"rev,omitempty" jsonschema:"A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout."`
+	Served      bool                           `json:"served,omitempty" jsonschema:"Ask about the files of the server's checkout as they stand, with any uncommitted changes."`
 	Command     []string                       `json:"command,omitempty" jsonschema:"The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml."`
 	Gate        string                         `json:"gate,omitempty" jsonschema:"A gate of the server's majordomus.yaml. The default is its top-level keys."`
 	Definitions map[string]evidence.Definition `json:"definitions,omitempty" jsonschema:"How the content defines each command, which the CLI and majordomus mcp fill in. Without it, a content gets only exact proof."`
@@ -67,9 +68,12 @@ func (m *Module) answer(ctx context.Context, in Input) (*evidence.Answer, error)
 		return nil, err
 	}
 	var answer *evidence.Answer
-	if in.Rev == "" {
+	switch {
+	case in.Served:
+		answer, err = m.answerAt(ctx, judge, "", in.Command)
+	case in.Rev == "":
 		answer, err = judge.Checks(evidence.Subject{Content: in.content(), Commands: in.Definitions}, in.Command)
-	} else {
+	default:
 		answer, err = m.answerForRev(ctx, judge, in)
 	}
 	if err != nil {
@@ -96,6 +100,10 @@ func (in Input) content() string { return strings.ToLower(strings.TrimSpace(in.C
 
 func (in Input) check() error {
 	switch {
+	case in.Served && (in.Content != "" || in.Rev != "" || in.Definitions != nil):
+		return fault.New(fault.InvalidInput, "served names the content itself").Suggest("Leave content, rev and definitions out.")
+	case in.Served:
+		return nil
 	case (in.Content == "") == (in.Rev == ""):
 		return fault.New(fault.InvalidInput, "give either content or rev").Suggest("`majordomus verified` works the content out in your checkout.")
 	case in.Rev != "" && in.Definitions != nil:

@@ -78,7 +78,7 @@ func (c Checkout) invokeVerified(ctx context.Context, server *client.Client, inp
 	var in verified.Input
 	decoder := json.NewDecoder(bytes.NewReader(input))
 	decoder.DisallowUnknownFields()
-	if decoder.Decode(&in) != nil || in.Content != "" {
+	if decoder.Decode(&in) != nil || in.Content != "" || in.Served {
 		return server.Invoke(ctx, verified.ID, input)
 	}
 	content, err := c.Describe(ctx, in.Rev)

@@ -164,10 +164,11 @@ export const tokensQuery = queryOptions({
 
 export const verifiedKey = ["verified"];
 
-export function verifiedQuery({ content, rev, gate, command = [] }: VerifiedQuestion) {
-  const query = { content, rev, gate, command };
+/** With `served`, a content is not sent. It only keeps the answers for different files apart. */
+export function verifiedQuery({ content, rev, served, gate, command = [] }: VerifiedQuestion) {
+  const query = { content: served ? undefined : content, rev, served, gate, command };
   return queryOptions({
-    queryKey: [...verifiedKey, query],
+    queryKey: [...verifiedKey, query, content],
     queryFn: ({ signal }) => answer(api.GET("/verified", { params: { query }, signal })),
     // A branch moves or falls behind with no notice, and an answer kept from before may be about other content.
     gcTime: 0,

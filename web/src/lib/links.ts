@@ -47,6 +47,6 @@ export function consultationLink(execution: string): string {
   return `/advisors/${encodeURIComponent(execution)}`;
 }
 
-export function verifiedLink(question: VerifiedQuestion): string {
+export function verifiedLink(question: Omit<VerifiedQuestion, "served">): string {
   return withQuery("/verified", question);
 }

@@ -1,18 +1,22 @@
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import type { Verified, VerifiedQuestion } from "../api/types";
+import { faultOf } from "../api/client";
+import type { VerifiedQuestion } from "../api/types";
 import { verifiedLink } from "../lib/links";
 import { buttonClass } from "../ui/Button";
 import { ChoiceFilter, TextFilter } from "../ui/Filter";
+import type { Asked } from "./verdict";
 
-export function QuestionBar({ question, verdict }: { question: VerifiedQuestion; verdict?: Verified }) {
+export function QuestionBar({ question, verdict, error }: Asked & { question: VerifiedQuestion }) {
   const [, navigate] = useLocation();
   const { rev = "", content = "", gate = "", command = [] } = question;
   const ask = (change: VerifiedQuestion) => navigate(verifiedLink({ ...question, ...change }));
 
   // The last answer's gates stay while the next one loads, so that the selector keeps the focus.
-  const [last, setLast] = useState(verdict);
-  if (verdict && verdict !== last) setLast(verdict);
+  const fault = faultOf(error);
+  const current = fault.cause === "nothing_to_check" ? fault : verdict;
+  const [last, setLast] = useState(current);
+  if (current && current !== last) setLast(current);
   const gates = last?.gates ?? [];
 
   return (

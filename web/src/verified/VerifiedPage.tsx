@@ -31,7 +31,7 @@ export default function VerifiedPage() {
       subtitle="Have the commands passed for this content?"
       actions={verdict && <VerifyButton question={question} verdict={verdict} verify={verify} />}
     >
-      <QuestionBar question={question} verdict={verdict} />
+      <QuestionBar question={question} verdict={verdict} error={error} />
       <RequestError error={verify.error} />
       {named ? (
         <Answer verdict={verdict} error={error} subject={rev} />
@@ -46,7 +46,7 @@ export default function VerifiedPage() {
           subject={`The served checkout${served?.clean === false ? ", with its uncommitted changes" : ""}`}
         />
       )}
-      {verdict && <ExactOnly verdict={verdict} />}
+      {named && verdict && <ExactOnly verdict={verdict} />}
     </Page>
   );
 }
@@ -54,11 +54,15 @@ export default function VerifiedPage() {
 function Answer({ verdict, error, subject }: Asked & { subject?: string }) {
   if (verdict) return <VerdictCard verdict={verdict} subject={subject} />;
   if (!error) return <Loading />;
-  if (faultOf(error).cause !== "nothing_to_check") return <RequestError error={error} />;
+  const { cause, gates } = faultOf(error);
+  if (cause !== "nothing_to_check") return <RequestError error={error} />;
   return (
     <Card>
       <Empty icon={ListChecks} title="Say which commands must pass">
-        <p>Name some above, or list them for everyone in the server’s majordomus.yaml:</p>
+        <p>
+          Name some{gates && " or choose a gate"} above, or list them for everyone in the server’s
+          majordomus.yaml:
+        </p>
         <CodeBlock text="verify: [lint, test]" what="the example" />
       </Empty>
     </Card>

@@ -16,15 +16,15 @@ export function useVerdict(question: VerifiedQuestion): Asked {
   return { verdict: error ? undefined : data, error };
 }
 
-/** The answer for a checkout's files. Proof carries only to a revision, so its commit is asked about if that has them. */
+/** The answer for the served checkout's files. If its commit has them, that is asked about, which reads no work tree. */
 export function useCheckoutVerdict(
   { commit, content }: Pick<Repository, "commit" | "content">,
   checks: Pick<VerifiedQuestion, "command" | "gate"> = {},
 ): Asked {
   const ofCommit = useVerdict({ ...checks, rev: content && commit });
   const uncommitted = !commit || (ofCommit.verdict !== undefined && ofCommit.verdict.content !== content);
-  const ofContent = useVerdict({ ...checks, content: uncommitted ? content : undefined });
-  return uncommitted ? ofContent : ofCommit;
+  const ofWorkTree = useVerdict({ ...checks, served: true, content: uncommitted ? content : undefined });
+  return uncommitted ? ofWorkTree : ofCommit;
 }
 
 /** A failure is red. Missing evidence is only a warning. */
