@@ -508,6 +508,11 @@ components:
         execution_id:
           description: The execution that failed, where there is one.
           type: string
+        gates:
+          description: With nothing_to_check, the gates that could be asked instead.
+          items:
+            type: string
+          type: array
         message:
           type: string
         suggestion:
@@ -6229,7 +6234,7 @@ paths:
       description: Says whether commands have passed on this content (basis exact), or on another with the same inputs (basis inputs), and if not, why and what to run. Through `majordomus mcp`, the default is your own work tree. Needs the role viewer.
       operationId: executions.verified
       parameters:
-      - description: A content id, as a stamp has it. Give this or rev.
+      - description: A content id, as a stamp has it. Give this, rev or served.
         in: query
         name: content
         schema:
@@ -6239,6 +6244,11 @@ paths:
         name: rev
         schema:
           type: string
+      - description: Ask about the files of the server's checkout as they stand, with any uncommitted changes.
+        in: query
+        name: served
+        schema:
+          type: boolean
       - description: The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml.
         in: query
         name: command

@@ -1484,6 +1484,8 @@ export interface components {
             code: components["schemas"]["ErrorCode"];
             /** @description The execution that failed, where there is one. */
             execution_id?: string;
+            /** @description With nothing_to_check, the gates that could be asked instead. */
+            gates?: string[];
             message: string;
             /** @description What to do about it. */
             suggestion?: string;
@@ -5534,10 +5536,12 @@ export interface operations {
     "executions.verified": {
         parameters: {
             query?: {
-                /** @description A content id, as a stamp has it. Give this or rev. */
+                /** @description A content id, as a stamp has it. Give this, rev or served. */
                 content?: string;
                 /** @description A commit, branch or tag that the server's checkout knows. Not HEAD, which means something else in every checkout. */
                 rev?: string;
+                /** @description Ask about the files of the server's checkout as they stand, with any uncommitted changes. */
+                served?: boolean;
                 /** @description The commands, each as name or name@variant. The default is verify in the server's majordomus.yaml. */
                 command?: string[];
                 /** @description A gate of the server's majordomus.yaml. The default is its top-level keys. */
