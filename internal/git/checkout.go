@@ -87,7 +87,7 @@ func sameFile(a, b string) bool {
 // findAnchor describes the nearest .git at or above dir: where it is and, if it
 // is a file, where it points.
 func findAnchor(dir string) string {
-	dir, err := filepath.EvalSymlinks(dir)
+	dir, err := filepath.EvalSymlinks(absolute(dir))
 	if err != nil {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"time"
 )
 
@@ -16,7 +17,7 @@ func (s *snapshot) mayGlance() bool {
 	return s.purpose == forGlance && s.known.WatchID == "" && err == nil && time.Since(info.ModTime()) > time.Second+clockLag
 }
 
-// glance reads the status and the entries side by side.
+// glance reads the status, and meanwhile the entries and what a clean checkout would be asked next.
 func (s *snapshot) glance(ctx context.Context) (err error) {
 	if s.version, err = indexVersion(s.realIndexPath()); err != nil {
 		return err
@@ -29,7 +30,17 @@ func (s *snapshot) glance(ctx context.Context) (err error) {
 		var err error
 		s.entries, err = listEntries(ctx, s.git().withSetting(keepMarks))
 		s.index = &indexCopy{version: s.version, marks: marksOf(s.entries, nil)}
+		s.learnHead(ctx)
 		listed <- err
 	}()
 	return errors.Join(s.readStatus(ctx), <-listed)
+}
+
+// learnHead fills the caches with HEAD's tree and content. What fails here is asked again where it is needed.
+func (s *snapshot) learnHead(ctx context.Context) {
+	out, _ := s.git().run(ctx, "rev-list", "-1", "--format=%T", "HEAD", "--")
+	if fields := strings.Fields(out.stdout); len(fields) == 3 && !s.nested { // "commit", its id and its tree
+		tree, _ := s.index.trees.get(fields[1], func() (string, error) { return fields[2], nil })
+		_, _ = s.contentOf(ctx, tree)
+	}
 }

@@ -66,8 +66,9 @@ type snapshot struct {
 	leftOut   []string              // in the tree, but not checked out
 	dirt      map[string]nestedDirt // by the nested repository's path
 	// What `git add -A` would give. It does not show dirt.
-	tree string
-	err  error
+	tree     string
+	contents cache[string] // by tree
+	err      error
 }
 
 // snapshot reads the work tree. A nested one is given its share of the outer one's knowledge. The caller frees the result.

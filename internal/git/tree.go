@@ -77,6 +77,10 @@ func enterRecords(ctx context.Context, git program, records []string) error {
 
 // contentOf returns the id of a tree without its records folder.
 func (s *snapshot) contentOf(ctx context.Context, tree string) (string, error) {
+	return s.contents.get(tree, func() (string, error) { return s.withoutRecords(ctx, tree) })
+}
+
+func (s *snapshot) withoutRecords(ctx context.Context, tree string) (string, error) {
 	git, err := s.gitWithObjects()
 	if err != nil {
 		return "", err

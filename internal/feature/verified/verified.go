@@ -67,6 +67,8 @@ func (m *Module) answer(ctx context.Context, in Input) (*evidence.Answer, error)
 	if err != nil {
 		return nil, err
 	}
+	lag := make(chan []execution.Diagnostic, 1)
+	go func() { lag <- m.lag(ctx) }() // git takes as long as the judge
 	var answer *evidence.Answer
 	switch {
 	case in.Served:
@@ -79,7 +81,7 @@ func (m *Module) answer(ctx context.Context, in Input) (*evidence.Answer, error)
 	if err != nil {
 		return nil, err
 	}
-	answer.Diagnostics = append(answer.Diagnostics, m.lag(ctx)...)
+	answer.Diagnostics = append(answer.Diagnostics, <-lag...)
 	if in.Require && !answer.Verified {
 		return nil, answer.Require()
 	}
