@@ -107,10 +107,9 @@ func (b Branch) checkIdle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
-		if !absent(filepath.Join(location.GitDir, name)) {
-			return fault.New(fault.Refused, "a merge, rebase or the like is under way in the served checkout").Suggest("Finish or abort it in %s.", b.git.dir)
-		}
+	act, err := unfinishedAct(ctx, b.git, location.GitDir)
+	if err != nil || act == "" {
+		return err
 	}
-	return nil
+	return fault.New(fault.Refused, "a %s is under way in the served checkout", act).Suggest("Finish or abort it in %s.", b.git.dir)
 }

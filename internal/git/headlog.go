@@ -1,33 +1,61 @@
 package git
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/execution"
 )
 
-// headLog is how far a checkout's own reflog of HEAD went at one moment. It is
-// read as a file, so that a stamp needs no further process.
-type headLog struct {
-	path string
-	file fs.FileInfo // nil if there was none
+// headLog is how far a checkout's own reflog of HEAD went at one moment.
+type headLog interface {
+	// since returns the entries that were added later. They are not known where
+	// git keeps no such log, or has pruned it meanwhile.
+	since(context.Context) (moves []headMove, known bool)
 }
 
 // headMove is an entry of that log.
 type headMove struct{ from, to, act string }
 
-func markHeadLog(loc Location) headLog {
-	path := filepath.Join(loc.GitDir, "logs", "HEAD")
+func (s *snapshot) markHeadLog(ctx context.Context) headLog {
+	if s.loc.usesReftable() {
+		git := program{dir: s.loc.Root, env: []string{s.ceiling()}}
+		return headLogTable{git, readReflog(ctx, git, "HEAD")}
+	}
+	path := filepath.Join(s.loc.GitDir, "logs", "HEAD")
 	file, _ := os.Stat(path)
-	return headLog{path, file}
+	return headLogFile{path, file}
 }
 
-// since returns the entries that were added later. They are not known where git
-// keeps no such file, or has pruned it meanwhile.
-func (l headLog) since() (moves []headMove, known bool) {
+// headLogTable is the log under reftable, which only git can read.
+type headLogTable struct {
+	git    program
+	marked []reflogEntry
+}
+
+func (l headLogTable) since(ctx context.Context) (moves []headMove, known bool) {
+	entries := readReflog(ctx, l.git, "HEAD")
+	added := len(entries) - len(l.marked)
+	if len(l.marked) == 0 || added < 0 || !slices.Equal(entries[added:], l.marked) {
+		return nil, false
+	}
+	for i, entry := range slices.Backward(entries[:added]) {
+		moves = append(moves, headMove{entries[i+1].commit, entry.commit, entry.act})
+	}
+	return moves, true
+}
+
+// headLogFile is read directly, so that a stamp needs no further process.
+type headLogFile struct {
+	path string
+	file fs.FileInfo // nil if there was none
+}
+
+func (l headLogFile) since(context.Context) (moves []headMove, known bool) {
 	text, err := os.ReadFile(l.path)
 	if err != nil {
 		return nil, false

@@ -72,6 +72,9 @@ func askLocation(ctx context.Context, dir string) (Location, error) {
 // DataDir is where Majordomus keeps what belongs to the repository. There it never dirties a tree.
 func (l Location) DataDir() string { return filepath.Join(l.CommonDir, "majordomus") }
 
+// usesReftable is true where refs and their logs are in tables, and are no files of their own.
+func (l Location) usesReftable() bool { return !absent(filepath.Join(l.CommonDir, "reftable")) }
+
 // Name is the name of the main checkout's folder, from any of its worktrees.
 func (l Location) Name() string {
 	switch {

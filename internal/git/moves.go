@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/majordomus/majordomus/internal/execution"
 )
@@ -17,7 +18,7 @@ func (v interval) gitMove(ctx context.Context, rewritten []string) (string, erro
 	if !v.indexWritten() {
 		return "", nil
 	}
-	moves, logged := v.start.headLog.since()
+	moves, logged := v.start.headLog.since(ctx)
 	for _, move := range moves {
 		if v.ledToOtherContent(ctx, move) {
 			return fmt.Sprintf("HEAD went from %.7s to %.7s (%.100q)", move.from, move.to, move.act), nil
@@ -78,10 +79,12 @@ func (v interval) movedAndBack() []string {
 	return slices.DeleteFunc(renamed, func(dir string) bool { return notStagedIn[dir] })
 }
 
-// stashed is true after a push or a drop of a stash, whose lock is taken in refs/.
-// All worktrees share that folder, so alone it proves nothing.
+// stashed is true after a push or a drop of a stash, whose lock is taken in refs/, or under reftable
+// after a write of any ref. All worktrees share those folders, so alone it proves nothing.
 func (v interval) stashed() bool {
-	return changedAfter(filepath.Join(v.start.loc.CommonDir, "refs"), v.start.began)
+	return slices.ContainsFunc([]string{"refs", "reftable"}, func(name string) bool {
+		return changedAfter(filepath.Join(v.start.loc.CommonDir, name), v.start.began)
+	})
 }
 
 // writtenByGit returns the new and the rewritten files that git seems to have written.
@@ -104,8 +107,13 @@ func (v interval) writtenByGit(ctx context.Context, rewritten []string) ([]strin
 			suspects[entry.path] = true
 		}
 	}
+	// A stash that is kept may have been applied.
+	keepsStash := sync.OnceValue(func() bool {
+		found, err := hasRef(ctx, v.end.git(), "refs/stash")
+		return found || err != nil
+	})
 	for name, change := range v.changes {
-		if change == execution.Added && v.isContent(name) && (!untracked[name] || stashed || v.mayBeFromKeptStash(name)) {
+		if change == execution.Added && v.isContent(name) && (!untracked[name] || stashed || v.hasBytes(name) && keepsStash()) {
 			suspects[name] = true
 		}
 	}
@@ -121,8 +129,8 @@ func (v interval) maybeStaged(files []string, untracked map[string]bool) []strin
 	return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return untracked[name] || notStagedIn[path.Dir(name)] })
 }
 
-// mayBeFromKeptStash allows for `git stash apply`. It is false of an empty file, whose blob most repositories have.
-func (v interval) mayBeFromKeptStash(name string) bool {
+// hasBytes is false of an empty file, whose blob most repositories have.
+func (v interval) hasBytes(name string) bool {
 	info, err := os.Lstat(v.onDisk(name))
-	return err == nil && info.Size() > 0 && !absent(filepath.Join(v.start.loc.CommonDir, "logs", "refs", "stash"))
+	return err == nil && info.Size() > 0
 }

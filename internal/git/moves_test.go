@@ -39,6 +39,10 @@ var checkoutKinds = map[string]func(t *testing.T, origin *gittest.Repo) (stamped
 		clone := origin.Clone("--config=transfer.unpackLimit=1")
 		return clone, clone
 	},
+	"reftable": func(t *testing.T, origin *gittest.Repo) (_, _ *gittest.Repo) {
+		clone := origin.Clone(reftable(t))
+		return clone, clone
+	},
 	"no reflogs": func(_ *testing.T, origin *gittest.Repo) (_, _ *gittest.Repo) {
 		clone := origin.Clone("--config=core.logAllRefUpdates=false")
 		return clone, clone

@@ -16,8 +16,12 @@ var makesCommit = regexp.MustCompile(`^(commit( \((amend|initial|cherry-pick)\))
 type reflogEntry struct{ commit, act string }
 
 // reflog is newest first, and empty where none is kept.
-func (h head) reflog(ctx context.Context, ref string) (entries []reflogEntry) {
-	out, _ := h.git.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "-z", "--format=%H %gs", ref, "--")
+func (h head) reflog(ctx context.Context, ref string) []reflogEntry {
+	return readReflog(ctx, h.git, ref)
+}
+
+func readReflog(ctx context.Context, git program, ref string) (entries []reflogEntry) {
+	out, _ := git.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "-z", "--format=%H %gs", ref, "--")
 	for _, record := range out.records() {
 		commit, act, _ := strings.Cut(record, " ")
 		entries = append(entries, reflogEntry{commit, act})

@@ -116,7 +116,7 @@ func (c *checkout) look(ctx context.Context, s *snapshot) error {
 		return err
 	}
 	began := time.Now()
-	s.headLog, s.packed = markHeadLog(s.loc), newestPack(s.loc)
+	s.headLog, s.packed = s.markHeadLog(ctx), newestPack(s.loc)
 	if err := s.readStatus(ctx); err != nil {
 		return err
 	}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -85,7 +83,10 @@ func (s *Stamper) Work(ctx context.Context, since *Baseline) Work {
 	if work.Lineage, work.Unknown = lineage, err; err == nil {
 		work.Changed, work.Unknown = h.changedSince(ctx, start, *since)
 	}
-	if act := h.unfinishedAct(ctx); act != "" {
+	// Half-way through an act, the work tree lacks some of the work, or holds others'. A revert is the work's own.
+	if act, err := unfinishedAct(ctx, h.git, snap.loc.GitDir); err != nil {
+		work.Changed, work.Unknown = nil, err
+	} else if act != "" && act != actRevert {
 		work.Changed, work.Unknown = nil, fmt.Errorf("a %s is under way", act)
 	}
 	if len(snap.hidden) > 0 {
@@ -243,15 +244,4 @@ func (h head) withoutIncoming(ctx context.Context, sinceStart []DirtyFile, start
 	}
 	own, err := h.ownPaths(ctx, start, base, incoming)
 	return append(files, slices.DeleteFunc(sinceStart, func(file DirtyFile) bool { return incoming[file.Path] && !own[file.Path] })...), err
-}
-
-// unfinishedAct names what git is in the middle of. The work tree then lacks some of the work, or holds others'.
-func (h head) unfinishedAct(ctx context.Context) string {
-	out, _ := h.git.run(ctx, "rev-parse", "--absolute-git-dir") // the snapshot has just been taken there
-	for _, sign := range [][2]string{{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}} {
-		if _, err := os.Lstat(filepath.Join(out.line(), sign[0])); err == nil {
-			return sign[1]
-		}
-	}
-	return ""
 }
