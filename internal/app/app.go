@@ -159,17 +159,12 @@ func (a *App) watchCapabilities(ctx context.Context) {
 	}
 }
 
-// CheckRepository refuses a caller whose checkout has the root commit of
-// another repository. One repository can have several roots, so any commit that
-// it holds will do.
+// CheckRepository refuses a caller whose checkout has the root commit of another repository.
 func (a *App) CheckRepository(ctx context.Context, rootCommit string) error {
-	if rootCommit == "" || a.history == nil {
+	if rootCommit == "" || a.history == nil || !a.history.Disowns(ctx, rootCommit) {
 		return nil
 	}
 	ours := a.history.RootCommit(ctx)
-	if ours == "" || ours == rootCommit || a.history.HasCommit(rootCommit) {
-		return nil
-	}
 	return fault.New(fault.Refused, "this server keeps the record of another repository (%s, root commit %.7s)", filepath.Base(a.Site.Root), ours).
 		Suggest("Check --url and MAJORDOMUS_URL, or call it from a checkout of that repository.")
 }

@@ -16,18 +16,19 @@ import (
 // subjectLimit is the most characters that a subject has.
 const subjectLimit = 200
 
-// History describes commits. Where go-git cannot open the repository, as with
-// SHA-256 or a sparse checkout, it knows nothing. It is safe for concurrent use.
+// History tells which repository a checkout is of, and describes its commits. It is safe for concurrent use.
 type History struct {
 	loc      Location
 	subjects cache[string] // by commit
 	roots    cache[string] // by commit
+	commits  cache[string] // by the id that was asked for
 }
 
 // NewHistory returns the history of the checkout at loc.
 func NewHistory(loc Location) *History { return &History{loc: loc} }
 
-// Subject returns the first line of a commit's message, or "" if it is unknown.
+// Subject returns the first line of a commit's message, or "" if it is unknown,
+// as where go-git cannot open the repository: with SHA-256 or a sparse checkout, for example.
 func (h *History) Subject(commit string) string {
 	subject, _ := h.subjects.get(commit, func() (string, error) {
 		message, err := h.message(commit)
@@ -35,12 +36,6 @@ func (h *History) Subject(commit string) string {
 		return shorten(strings.TrimSpace(line), subjectLimit), err
 	})
 	return subject
-}
-
-// HasCommit reports whether the full id is known to name a commit here.
-func (h *History) HasCommit(id string) bool {
-	_, err := h.message(id)
-	return err == nil
 }
 
 func (h *History) message(id string) (string, error) {

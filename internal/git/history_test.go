@@ -55,10 +55,11 @@ func TestRootCommitIsRememberedAcrossProcesses(t *testing.T) {
 	// A context that is done allows no walk, so the answer comes from the file.
 	done, cancel := context.WithCancel(t.Context())
 	cancel()
-	equal(t, "the remembered root", historyOf(t, repo).RootCommit(done), root)
+	tip := repo.Git("rev-parse", "HEAD")
+	equal(t, "the remembered root", historyOf(t, repo).rootOf(done, tip), root)
 
 	repo.Write(".git/majordomus/root-commits", "damaged\n\x00")
-	equal(t, "the root with no walk and no file", historyOf(t, repo).RootCommit(done), "")
+	equal(t, "the root with no walk and no file", historyOf(t, repo).rootOf(done, tip), "")
 	equal(t, "the root with a damaged file", historyOf(t, repo).RootCommit(t.Context()), root)
 
 	must(t, os.RemoveAll(filepath.Join(repo.Dir, ".git/majordomus")))
@@ -72,11 +73,11 @@ func TestShallowCloneHasNoRootUntilItIsDeepened(t *testing.T) {
 	clone := origin.Clone("--depth=1")
 	history := historyOf(t, clone)
 	equal(t, "the root", history.RootCommit(t.Context()), "")
-	equal(t, "having the root", history.HasCommit(root), false)
+	equal(t, "having the root", history.HasCommit(t.Context(), root), false)
 
 	clone.Git("fetch", "--quiet", "--unshallow")
 	equal(t, "the root", history.RootCommit(t.Context()), root)
-	equal(t, "having the root", history.HasCommit(root), true)
+	equal(t, "having the root", history.HasCommit(t.Context(), root), true)
 }
 
 func TestSubjectIsOneBoundedLineAlsoAfterGC(t *testing.T) {
@@ -89,14 +90,7 @@ func TestSubjectIsOneBoundedLineAlsoAfterGC(t *testing.T) {
 	repo.Git("gc", "--quiet", "--prune=now")
 	equal(t, "the length", utf8.RuneCountInString(history.Subject(long)), subjectLimit)
 	for _, id := range []string{"", "HEAD", long[:12], repo.Git("rev-parse", "HEAD^{tree}")} {
-		equal(t, "having the commit "+id, history.HasCommit(id), false)
+		equal(t, "having the commit "+id, history.HasCommit(t.Context(), id), false)
 		equal(t, "the subject of "+id, history.Subject(id), "")
 	}
-}
-
-func TestHistoryKnowsNothingWhereGoGitCannotRead(t *testing.T) {
-	t.Parallel()
-	repo := seeded(t, "--object-format=sha256")
-	history := historyOf(t, repo)
-	equal(t, "the descriptions", history.RootCommit(t.Context())+history.Subject(repo.Git("rev-parse", "HEAD")), "")
 }

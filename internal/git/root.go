@@ -6,48 +6,70 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
-	gogit "github.com/go-git/go-git/v5"
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/google/renameio/v2"
+
+	"github.com/majordomus/majordomus/internal/execution"
 )
 
 const (
 	// longWalk is how many commits make a walk worth remembering.
 	longWalk = 64
+	// longestStride is the most commits that git is asked for at once, and so the most that a walk loses when it is cut short.
+	longestStride = 16384
 	// keptShortcuts bounds the file of shortcuts.
 	keptShortcuts = 256
 )
 
 // RootCommit returns the commit that HEAD's first parents lead back to. It is
 // "" in a shallow clone, and where it is unknown.
-func (h *History) RootCommit(ctx context.Context) string { return h.rootOfFirst(ctx, plumbing.HEAD) }
+func (h *History) RootCommit(ctx context.Context) string { return h.rootOfFirst(ctx, "HEAD") }
 
 // Identity is the RootCommit of the default branch, which holds on a branch with a history of its own too.
 func (h *History) Identity(ctx context.Context) string {
-	return h.rootOfFirst(ctx, "refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", plumbing.HEAD)
+	return h.rootOfFirst(ctx, "refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "HEAD")
 }
 
-func (h *History) rootOfFirst(ctx context.Context, names ...plumbing.ReferenceName) string {
-	tip, _ := h.ask(func(repo *gogit.Repository) (string, error) { // no tip has no root
-		for _, name := range names {
-			if ref, err := repo.Reference(name, true); err == nil {
-				return ref.Hash().String(), nil
-			}
+// Disowns reports whether a root commit is known to be another repository's.
+// One repository can have several roots, so any commit that it holds will do.
+func (h *History) Disowns(ctx context.Context, root string) bool {
+	return !h.isShallow() && !h.HasCommit(ctx, root) && h.RootCommit(ctx) != ""
+}
+
+// HasCommit reports whether the full id is known to name a commit here.
+func (h *History) HasCommit(ctx context.Context, id string) bool {
+	if !execution.IsObjectID(id) {
+		return false
+	}
+	// A SHA-1 id is a mere abbreviation under SHA-256, and a tag leads to a commit too.
+	commit, _ := h.commits.get(id, func() (string, error) { return resolve(ctx, h.git(), id, "commit") })
+	return commit == id
+}
+
+// git sees the parents that commits really have, which are the same in every clone.
+func (h *History) git() program {
+	return program{dir: h.loc.Root, env: []string{"GIT_DIR=" + h.loc.GitDir, "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=" + os.DevNull}}
+}
+
+func (h *History) isShallow() bool { return !absent(filepath.Join(h.loc.CommonDir, "shallow")) }
+
+func (h *History) rootOfFirst(ctx context.Context, refs ...string) string {
+	out, _ := h.git().withInput(strings.Join(refs, "\n")+"\n").run(ctx, "cat-file", "--batch-check=%(objectname)") // no tip has no root
+	for _, tip := range strings.Fields(out.stdout) {
+		if execution.IsObjectID(tip) {
+			return h.rootOf(ctx, tip)
 		}
-		return "", nil
-	})
-	return h.rootOf(ctx, tip)
+	}
+	return ""
 }
 
 func (h *History) rootOf(ctx context.Context, commit string) string {
-	if !plumbing.IsHash(commit) || !absent(filepath.Join(h.loc.CommonDir, "shallow")) {
+	if !execution.IsObjectID(commit) || h.isShallow() {
 		return ""
 	}
-	root, _ := h.roots.get(commit, func() (string, error) {
-		return h.ask(func(repo *gogit.Repository) (string, error) { return h.findRoot(ctx, repo, commit) })
-	})
+	root, _ := h.roots.get(commit, func() (string, error) { return h.findRoot(ctx, commit) })
 	return root
 }
 
@@ -55,10 +77,10 @@ func (h *History) rootOf(ctx context.Context, commit string) string {
 // root to itself. That stays true whatever happens to branches.
 type shortcut struct{ from, to string }
 
-func (h *History) findRoot(ctx context.Context, repo *gogit.Repository, commit string) (string, error) {
+func (h *History) findRoot(ctx context.Context, commit string) (string, error) {
 	path := filepath.Join(h.loc.CommonDir, "majordomus", "root-commits")
 	known := readShortcuts(path)
-	walk := walkToRoot(ctx, repo, commit, known)
+	walk := walkToRoot(ctx, h.git(), commit, known)
 	if walk.steps >= longWalk {
 		var learnt []shortcut
 		if walk.err == nil {
@@ -87,12 +109,13 @@ type walk struct {
 	err        error
 }
 
-func walkToRoot(ctx context.Context, repo *gogit.Repository, from string, known []shortcut) walk {
+func walkToRoot(ctx context.Context, git program, from string, known []shortcut) walk {
 	shortcuts := map[string]string{}
 	for _, s := range slices.Backward(known) { // the newest wins
 		shortcuts[s.from] = s.to
 	}
 	w := walk{reached: from}
+	var ahead []string // the first parents of w.reached that git has listed
 	for {
 		to, ok := shortcuts[w.reached]
 		if to == w.reached {
@@ -103,25 +126,34 @@ func walkToRoot(ctx context.Context, repo *gogit.Repository, from string, known 
 		}
 		if ok {
 			delete(shortcuts, w.reached) // so that a damaged file cannot make a circle
-			w.reached = to
+			w.reached, ahead = to, nil
 			continue
 		}
-		if w.err = ctx.Err(); w.err != nil {
+		if len(ahead) == 0 {
+			ahead, w.err = firstParents(ctx, git, w.reached, min(longWalk+8*w.steps, longestStride))
+		}
+		if w.err != nil || ahead[0] == "" {
 			return w
 		}
-		commit, err := repo.CommitObject(plumbing.NewHash(w.reached))
-		if w.err = err; err != nil || len(commit.ParentHashes) == 0 {
-			return w
-		}
-		w.reached = commit.ParentHashes[0].String()
+		w.reached, ahead = ahead[0], ahead[1:]
 	}
+}
+
+// firstParents returns at most limit ancestors of a commit, nearest first. After the root comes "".
+func firstParents(ctx context.Context, git program, commit string, limit int) ([]string, error) {
+	out, err := git.run(ctx, "rev-list", "--first-parent", "--skip=1", "--max-count="+strconv.Itoa(limit), commit, "--")
+	parents := strings.Fields(out.stdout)
+	if len(parents) < limit {
+		parents = append(parents, "")
+	}
+	return parents, err
 }
 
 func readShortcuts(path string) []shortcut {
 	text, _ := os.ReadFile(path)
 	var all []shortcut
 	for line := range strings.Lines(string(text)) {
-		if ids := strings.Fields(line); len(ids) == 2 && plumbing.IsHash(ids[0]) && plumbing.IsHash(ids[1]) {
+		if ids := strings.Fields(line); len(ids) == 2 && execution.IsObjectID(ids[0]) && execution.IsObjectID(ids[1]) {
 			all = append(all, shortcut{ids[0], ids[1]})
 		}
 	}
