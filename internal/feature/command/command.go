@@ -96,6 +96,10 @@ func (c *Commands) capability(file *config.Config, command *config.Command, envi
 		runner := Runner{Root: c.root, Config: file, Environ: environ, CallbackEnv: call.ChildEnv()}
 		if command.Isolated {
 			runner.Root = call.Execution().Checkout
+		} else {
+			for _, warning := range c.warnOfRecords(ctx, file, command.Name, "HEAD") {
+				call.Diagnose(warning)
+			}
 		}
 		return runner.Run(ctx, call, command, input)
 	})

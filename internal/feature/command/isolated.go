@@ -49,14 +49,24 @@ func (c *Commands) isolate(made *capability.Capability, file *config.Config, com
 	made.Place = func(ctx context.Context, input json.RawMessage) (capability.Place, error) {
 		revision, stale, err := c.Workspaces.Resolve(ctx, RefOf(input))
 		place := capability.Place{Revision: &revision, Diagnostics: StaleRef(stale)}
-		if err != nil || revision.Ref == "" || len(secrets) == 0 {
+		if err != nil {
 			return place, err
 		}
-		if served, _, err := c.Workspaces.Resolve(ctx, ""); err == nil && served.Commit == revision.Commit {
+		if revision.Ref == "" {
+			revision.Commit = c.Workspaces.BeneathRecords(ctx, revision.Commit)
+		}
+		place.Diagnostics = append(place.Diagnostics, c.warnOfRecords(ctx, file, command.Name, revision.Commit)...)
+		if revision.Ref == "" || len(secrets) == 0 || c.isServed(ctx, revision.Commit) {
 			return place, nil
 		}
 		return place, auth.CallerFrom(ctx).Require(auth.Admin, "giving the secrets of "+command.Name+" to another ref's code")
 	}
+}
+
+// isServed reports whether a commit is the served HEAD, or the one beneath its unmerged records.
+func (c *Commands) isServed(ctx context.Context, commit string) bool {
+	served, _, err := c.Workspaces.Resolve(ctx, "")
+	return err == nil && (commit == served.Commit || commit == c.Workspaces.BeneathRecords(ctx, served.Commit))
 }
 
 // secretsOf names the secrets that a command and its needs get.

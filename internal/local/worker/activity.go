@@ -102,7 +102,7 @@ func (w *Worker) run(ctx context.Context, id string) error {
 	why := *fault.From(err)
 	why.Message = fmt.Sprintf("the worker on %s cannot start it: %s", host, why.Message)
 	if why.Code == fault.NotFound && assignment.Revision.Ref == "" {
-		why.Suggestion = "Push it there: it is the served HEAD. `majordomus run repository.sync` pushes the server's own records, if records.push is set."
+		why.Suggestion = "Push it there: it is a commit of the served branch."
 	}
 	w.Logger.Warn("an execution cannot be started", "id", id, "error", err)
 	return w.insist(ctx, "the server", func() error {
