@@ -147,7 +147,20 @@ func recommit(ctx context.Context, git program, original, parent string) (string
 		return "", err
 	}
 	fields := strings.SplitN(about.stdout, "\n", 4)
+	args := []string{"commit-tree", "-p", parent, tree.line()}
+	// Unlike `git commit`, commit-tree does not look at this setting.
+	signs, err := git.run(ctx, "config", "--type=bool", "--default=false", "commit.gpgSign")
+	if err != nil {
+		return "", err
+	}
+	if signs.line() == "true" {
+		args = append(args, "--gpg-sign")
+	}
 	commit, err := git.withEnv("GIT_AUTHOR_NAME="+fields[0], "GIT_AUTHOR_EMAIL="+fields[1], "GIT_AUTHOR_DATE="+fields[2]).
-		withInput(fields[3]).run(ctx, "commit-tree", "-p", parent, tree.line())
-	return commit.line(), err
+		withInput(fields[3]).run(ctx, args...)
+	if err != nil {
+		return "", cmp.Or[error](ctx.Err(), fault.New(fault.Unavailable, "the record commit %.7s cannot be made again: %v", original, err).
+			Suggest("Check that the server's user can commit in %s, and under commit.gpgSign sign with no passphrase. Nothing was changed.", git.dir))
+	}
+	return commit.line(), nil
 }
