@@ -64,12 +64,22 @@ func (s *Stamper) listRevision(ctx context.Context, rev string, withFiles bool) 
 	listing.Commit = commitOf(ctx, snap.git(), rev)
 	tree, err := resolve(ctx, snap.git(), cmp.Or(listing.Commit, rev), "tree")
 	if err != nil {
-		return listing, err
+		return listing, whyNoTree(ctx, snap.git(), rev, err)
 	}
 	if listing.Content, err = s.contents.get(tree, func() (string, error) { return snap.contentOf(ctx, tree) }); err == nil && withFiles {
 		listing.Files, err = snap.files(ctx, tree)
 	}
 	return listing, err
+}
+
+// whyNoTree tells a commit whose tree a partial clone has not fetched from a revision that is not there.
+func whyNoTree(ctx context.Context, git program, rev string, err error) error {
+	commit := commitOf(ctx, git, strings.TrimSuffix(rev, "^{tree}"))
+	if commit == "" || !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	return fault.New(fault.Unmet, "this checkout has the commit %.7s but not its tree, as in a treeless clone", commit).
+		Suggest("Fetch it with `git ls-tree -r %s` in %s, or clone with --filter=blob:none.", commit, git.dir)
 }
 
 // commitOf returns the commit that a revision names, or "". As `git switch` does, it also finds a branch that only origin has.

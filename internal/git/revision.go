@@ -48,6 +48,13 @@ func (w *Workspaces) Resolve(ctx context.Context, ref string) (_ execution.Revis
 	return revisionOf(ref, "", fetched), nil, nil
 }
 
+// FetchTree has a treeless clone fetch a commit's tree. Whoever reads the tree learns if that failed.
+func (w *Workspaces) FetchTree(ctx context.Context, commit string) {
+	ctx, cancel := limitFetch(ctx, "the remote")
+	defer cancel()
+	_, _ = w.git.run(ctx, "ls-tree", commit)
+}
+
 // resolveTag asks the remote first. One that cannot be asked leaves the tag as of the last fetch.
 func (w *Workspaces) resolveTag(ctx context.Context, ref string) (_ execution.Revision, stale, err error) {
 	branch := Branch{w.git}

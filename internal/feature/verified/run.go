@@ -65,6 +65,7 @@ func (m *Module) placeOfRun(ctx context.Context, input json.RawMessage) (place c
 	if err != nil {
 		return place, err
 	}
+	m.Workspaces.FetchTree(ctx, revision.Commit)
 	listing, err := m.Stamper.List(ctx, revision.Commit, false)
 	place.Stamp = &execution.Repository{Commit: revision.Commit, Branch: revision.Branch, Content: listing.Content, Clean: new(true)}
 	place.Diagnostics = command.StaleRef(stale)
