@@ -1,4 +1,4 @@
-FROM golang:1.26-bookworm AS build
+FROM golang:1.26-trixie AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
@@ -6,7 +6,8 @@ COPY . .
 ARG VERSION
 RUN make release VERSION="$VERSION" BINARY=/out/majordomus
 
-FROM debian:bookworm-slim
+# Older releases of Debian have a git that refuses a reftable repository.
+FROM debian:trixie-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl git openssh-client tini \
     && rm -rf /var/lib/apt/lists/*

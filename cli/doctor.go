@@ -88,7 +88,14 @@ func (f *findings) checkCheckout(ctx context.Context, reporter *report.Reporter)
 			f.warning("git", d.Summary, d.Suggestion)
 		}
 	}
-	switch file, err := config.Load(reporter.Root); {
+	file, err := config.Load(reporter.Root)
+	if err == nil && file.Records.Commit {
+		// Only a warning, as the server may run on another machine.
+		if old := git.CheckCommitsRecords(ctx); fault.Is(old, fault.Unavailable) {
+			f.warning("git", old.Error(), fault.From(old).Suggestion)
+		}
+	}
+	switch {
 	case err != nil:
 		f.problem("config", err)
 	case len(file.Commands) == 0:

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (b Branch) CommitRecord(ctx context.Context, author, subject, executionID s
 	}
 	git := b.committer(ctx).withEnv("GIT_AUTHOR_NAME="+author, "GIT_AUTHOR_EMAIL="+addressOf(author))
 	if _, err := git.run(ctx, append([]string{"add", "--sparse", "--"}, paths...)...); err != nil {
-		return err
+		return cmp.Or(CheckCommitsRecords(ctx), err)
 	}
 	message := fmt.Sprintf("%s\n\n%s: %s\n", shorten(strings.Join(strings.Fields(subject), " "), subjectLimit), recordTrailer, executionID)
 	_, err := git.run(ctx, append([]string{"commit", "--quiet", "--only", "--message", message, "--"}, paths...)...)

@@ -49,6 +49,8 @@ func diagnose(err error) execution.Diagnostic {
 		return warning(codeUnreadableFiles, message, "Make these files readable, or ignore them in .gitignore.")
 	case failed && !nested && strings.HasPrefix(failure.message, "not a git repository"):
 		return warning(codeNoRepository, failure.message, "Work in a git checkout, or make one with `git init`.")
+	case failed && strings.HasPrefix(failure.message, "unknown repository extension"):
+		return warning(codeGitFailed, message, "A newer git made this repository. Install one as new, or clone it again with this one.")
 	default:
 		return warning(codeGitFailed, message, "Run `git status` there, as the same user, and mend what it reports.")
 	}
