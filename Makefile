@@ -17,7 +17,7 @@ MEMORY_TESTS := TestLargeOutputIsStoredExactlyAndInChunks|TestAnOverLongMessageI
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build build-race release dist test test-go test-clients test-released test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
+.PHONY: build build-race release dist test test-go test-newest-git test-clients test-released test-web lint lint-go lint-web format generate check-generated check-api bench bench-web soak fuzz clean
 
 ## build: write bin/majordomus
 build:
@@ -46,6 +46,12 @@ test: test-go test-web
 test-go: build build-race test-clients test-released $(GOTESTSUM)
 	MAJORDOMUS_TEST_BINARY=$(RACE_BINARY) scripts/with-temporal scripts/with-git-lfs $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- -race -timeout 20m $(PKGS)
 	MAJORDOMUS_TEST_BINARY=$(BINARY) go test -count=1 ./internal/e2e -run '$(MEMORY_TESTS)'
+	$(MAKE) test-newest-git
+
+## test-newest-git: run the git tests again on conda-forge's newest git, which has reftable
+test-newest-git: build
+	scripts/with-newest-git scripts/with-git-lfs go test -count=1 ./internal/git
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-newest-git go test -count=1 ./internal/e2e -run '^TestSync|UnmergedRecords'
 
 ## test-clients: install the real codex and gemini, which tests run against a mock model
 test-clients: $(CLIENTS)/node_modules/.package-lock.json
