@@ -41,6 +41,7 @@ type Spec struct {
 	// Grace is the time from SIGTERM to SIGKILL. Zero is DefaultGrace.
 	Grace time.Duration
 	// Terminal lets the program use ours, if we have one, as a shell would.
+	// Without it, the program cannot open /dev/tty.
 	Terminal bool
 	// Screen makes stdout look like a terminal to the program.
 	Screen bool
@@ -94,7 +95,11 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 	if err := feedInput(cmd, spec.Stdin); err != nil {
 		return noExit, err
 	}
-	err = group.start(cmd)
+	if !spec.Terminal && hasTerminal() {
+		err = group.startDetached(cmd)
+	} else {
+		err = group.start(cmd)
+	}
 	out.closeWriteEnds()
 	if err != nil {
 		return noExit, err

@@ -1,0 +1,5 @@
+package process
+
+import "os"
+
+func ownProgram() (string, error) { return os.Executable() }
