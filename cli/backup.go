@@ -4,9 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -33,7 +31,7 @@ the hashes of its tokens. FILE appears only once it is whole; - is stdout.`,
 }
 
 func (a *app) backup(ctx context.Context, path string) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := a.interruption.context(ctx)
 	defer stop()
 	remote, err := a.connect(ctx)
 	if err != nil {

@@ -145,7 +145,7 @@ func (a *app) exec(ctx context.Context, reporter *report.Reporter, job report.Jo
 
 // runHere runs a job at our terminal, and delivers its report and those that waited.
 func (a *app) runHere(ctx context.Context, reporter *report.Reporter, job report.Job, requireReport bool) (execution.Execution, report.Delivery, error) {
-	running, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	running, stop := a.interruption.context(ctx, syscall.SIGHUP)
 	defer stop()
 	// Caught, a closed pipe is an error in writing and not our death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -182,7 +182,7 @@ func (a *app) runHere(ctx context.Context, reporter *report.Reporter, job report
 			a.tellFlushed(flushed)
 		}
 	}
-	x.ID, a.interrupted = delivery.Receipt.ID, run.Interrupted
+	x.ID, a.interruption.atCommand = delivery.Receipt.ID, run.Interrupted
 	return x, delivery, nil
 }
 

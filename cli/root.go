@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
-	"github.com/majordomus/majordomus/internal/process"
 	"github.com/majordomus/majordomus/internal/version"
 )
 
@@ -20,19 +19,19 @@ type app struct {
 
 	// out gets what was asked for; err gets everything said about it.
 	out, err *terminal.Printer
-	// interrupted says that a command of ours got a Ctrl-C in our place.
-	interrupted bool
+
+	interruption *interruption
 }
 
-func newApp() *app { return &app{out: terminal.New(os.Stdout), err: terminal.New(os.Stderr)} }
+func newApp() *app {
+	return &app{out: terminal.New(os.Stdout), err: terminal.New(os.Stderr), interruption: &interruption{caught: make(chan os.Signal, 1)}}
+}
 
 // Main runs the program and returns its exit code.
 func Main() int {
 	a := newApp()
+	defer a.interruption.passOn()
 	cmd, err := newRoot(a).ExecuteC()
-	if a.interrupted {
-		process.PassOnInterrupt()
-	}
 	if err == nil && a.out.Err() != nil {
 		err = cannotWrite(a.out.Err())
 	}

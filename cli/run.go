@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -119,8 +117,8 @@ func (r *run) detach(ctx context.Context, request execution.Request) error {
 func (r *run) attend(ctx context.Context, request execution.Request) error {
 	// Caught before the start, so that no signal can leave a run behind unseen.
 	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
+	stopNotifying := r.interruption.notify(signals)
+	defer stopNotifying()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 

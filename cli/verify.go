@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 
@@ -84,7 +83,7 @@ func (a *app) verifier(ctx context.Context, kind execution.ActorKind) (*verify.V
 }
 
 func (a *app) verify(ctx context.Context, opts verifyOptions) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := a.interruption.context(ctx, syscall.SIGHUP)
 	defer stop()
 	verifier, err := a.verifier(ctx, execution.ViaCLI)
 	if err != nil {

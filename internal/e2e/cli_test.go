@@ -114,7 +114,9 @@ func (s *script) signal(args []string) {
 	s.Check(s.signalled.Process.Signal(map[string]os.Signal{"INT": syscall.SIGINT, "TERM": syscall.SIGTERM}[args[0]]))
 }
 
-func (s *script) exited(args []string) { s.wantCode(s.signalled.ProcessState.ExitCode(), args[0]) }
+func (s *script) exited(args []string) {
+	s.wantCode(harness.ExitCode(s.signalled.ProcessState), args[0])
+}
 
 func (s *script) wantCode(got int, want string) {
 	if strconv.Itoa(got) != want {

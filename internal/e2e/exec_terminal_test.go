@@ -70,8 +70,9 @@ commands:
 	c.typeAndSee("pipe\n", "Evidence")
 	equal(t, "the log behind a pipe", p.Log(p.list("")[0]), "name?\nhello, pipe\n")
 
-	c.typeAndSee("majordomus exec stubborn; echo code=$?\n", "waiting")
-	c.typeAndSee("\x03", "code=130")
+	c.typeAndSee("majordomus exec stubborn\n", "waiting")
+	c.typeAndSee("\x03", "ready> ")
+	c.typeAndSee("echo code=$?\n", "code=130")
 	equal(t, "a run that answers Ctrl-C with exit code 0", p.get(p.list("")[0]).State, execution.Cancelled)
 
 	c.typeAndSee("bash -c 'majordomus exec stubborn; exit 7'\n", "waiting")

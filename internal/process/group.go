@@ -79,16 +79,21 @@ func (g *group) start(cmd *exec.Cmd) error {
 
 // stop asks the group to end, makes it after grace, and reaps the command.
 func (g *group) stop(grace time.Duration) {
-	g.signal(syscall.SIGTERM)
-	g.signal(syscall.SIGCONT) // a stopped process cannot act on SIGTERM
+	g.ask(syscall.SIGTERM, grace)
+	g.signal(syscall.SIGKILL)
+	<-g.exited
+}
+
+// ask sends the group a signal, and gives it grace to end.
+func (g *group) ask(s syscall.Signal, grace time.Duration) {
+	g.signal(s)
+	g.signal(syscall.SIGCONT) // a stopped process cannot act on a signal
 	deadline := time.Now().Add(grace)
 	select {
 	case <-g.exited:
 		g.awaitMembers(deadline)
 	case <-time.After(grace):
 	}
-	g.signal(syscall.SIGKILL)
-	<-g.exited
 }
 
 // signal reaches the group, and the command even if it has left for a group of

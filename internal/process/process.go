@@ -82,12 +82,14 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 		return noExit, err
 	}
 	defer group.end()
+	grace := cmp.Or(spec.Grace, DefaultGrace)
 	if spec.Terminal {
 		var interrupted atomic.Bool
 		lent := lendTerminal(group.id, spec.Screen && term.IsTerminal(syscall.Stdin), func() { interrupted.Store(true) })
 		defer func() {
 			if lent.takeBack(exitCode > 128); interrupted.Load() && err == nil {
 				err = ErrInterrupted
+				group.awaitMembers(time.Now().Add(grace)) // they got the key too, and may still be tidying up
 			}
 		}()
 	}
@@ -112,8 +114,10 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 		case <-time.After(linger):
 		}
 	case <-ctx.Done():
-		group.stop(cmp.Or(spec.Grace, DefaultGrace))
-		err = context.Cause(ctx)
+		if err = context.Cause(ctx); errors.Is(err, ErrSIGINT) {
+			group.ask(syscall.SIGINT, grace)
+		}
+		group.stop(grace)
 	}
 	return codeOf(cmd.ProcessState), err
 }

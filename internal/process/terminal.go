@@ -132,16 +132,6 @@ func (t *terminal) takeBack(killed bool) {
 	_, _ = t.witnessed.Close(), t.tty.Close()
 }
 
-// PassOnInterrupt gives the script that runs us the Ctrl-C which only our child
-// saw, and ends us by it: a shell stops for nothing less. At a prompt it returns.
-func PassOnInterrupt() {
-	if syscall.Getpgrp() != os.Getpid() {
-		signal.Reset(syscall.SIGINT)
-		_ = syscall.Kill(0, syscall.SIGINT)
-		time.Sleep(time.Second) // another thread may take the signal
-	}
-}
-
 // openScreen returns a pipe whose writer takes it for a terminal of our size.
 func openScreen() (readEnd, writeEnd *os.File, err error) {
 	master, writeEnd, err := pty.Open()

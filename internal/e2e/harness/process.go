@@ -59,5 +59,13 @@ func (p *Process) Wait() Result {
 	if err := p.cmd.Wait(); p.cmd.ProcessState == nil || p.ctx.Err() != nil {
 		p.t.Fatalf("%q did not run to its end: %v\n%s", p.cmd.Args, err, &p.stderr)
 	}
-	return Result{Stdout: p.stdout.String(), Stderr: p.stderr.String(), Code: p.cmd.ProcessState.ExitCode()}
+	return Result{Stdout: p.stdout.String(), Stderr: p.stderr.String(), Code: ExitCode(p.cmd.ProcessState)}
+}
+
+// ExitCode returns what a shell would read: 128+n after signal n.
+func ExitCode(state *os.ProcessState) int {
+	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
 }
