@@ -192,11 +192,22 @@ func (a *app) passThrough(onClosedPipe func()) func(*process.Spec) {
 	if a.json {
 		out = a.err
 	}
+	// At a terminal stderr stays a pipe, or the command could have no pager.
+	merged := !out.IsTerminal() && sameFile(os.Stdout, os.Stderr)
 	return func(spec *process.Spec) {
 		spec.Stdin, spec.Terminal, spec.Screen = os.Stdin, true, out.IsTerminal()
 		spec.Stdout = io.MultiWriter(spec.Stdout, forgiving{out, onClosedPipe})
 		spec.Stderr = io.MultiWriter(spec.Stderr, forgiving{a.err, onClosedPipe})
+		if merged {
+			spec.MergeStreams()
+		}
 	}
+}
+
+func sameFile(a, b *os.File) bool {
+	first, firstErr := a.Stat()
+	second, secondErr := b.Stat()
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // forgiving never fails, so that the log goes on when an output of ours does not.

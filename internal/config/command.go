@@ -29,6 +29,8 @@ type Command struct {
 	// Isolated has it run in a throw-away checkout, and Queue on a worker.
 	Isolated bool
 	Queue    string
+	// MergedStreams gives stdout and stderr one pipe, which keeps their order.
+	MergedStreams bool
 	// Env holds NAME=value pairs.
 	Env []string
 	// Secrets names variables that are passed on to this command alone.
@@ -78,7 +80,7 @@ func readCommand(name string, v value) (Command, error) {
 		return c, v.errorf("%s must be a mapping, not %s", v.path, v.kind).Suggest("Put the command line under the key `run`.")
 	}
 	var run Run
-	var workspace string
+	var workspace, streams string
 	err := v.fields(
 		field{"run", into(&run, readRun)},
 		field{"steps", into(&c.Steps, readSteps)},
@@ -90,12 +92,14 @@ func readCommand(name string, v value) (Command, error) {
 		field{"dir", into(&c.Dir, readDir)},
 		field{"workspace", into(&workspace, oneOf("served", "isolated"))},
 		field{"queue", into(&c.Queue, readQueue)},
+		field{"streams", into(&streams, oneOf("separate", "merged"))},
 		field{"params", into(&c.Params, readParams)},
 		field{"env", into(&c.Env, named(readVariable))},
 		field{"secrets", into(&c.Secrets, listOf(c.readSecret))},
 		field{"inputs", into(&c.Inputs, listOf(readInput))},
 		field{"needs", into(&c.Needs, listOf(c.readNeed))},
 	)
+	c.MergedStreams = streams == "merged"
 	switch c.Isolated = workspace == "isolated" || c.Queue != ""; {
 	case err != nil:
 		return c, err

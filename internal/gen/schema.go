@@ -58,6 +58,7 @@ func commandShape() shape {
 		"dir":         text().about("The folder that it runs in, from the root."),
 		"workspace":   choice("served", "isolated").about("isolated runs it in a throw-away checkout of any revision."),
 		"queue":       text().about("Run it on a worker of this queue."),
+		"streams":     choice("separate", "merged").about("merged sends stderr to stdout, so that the log has both in their exact order."),
 		"params":      byName(`^[A-Za-z][\w-]{0,63}$`, paramShape()).about("Its parameters. Each arrives as $PARAM_NAME."),
 		"env":         byName(`^[A-Za-z_]\w*$`, text()).about("Variables to set. Values are literal."),
 		"secrets":     textList().about("Names of the server's variables that only this command gets."),

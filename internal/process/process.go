@@ -47,6 +47,15 @@ type Spec struct {
 	Screen bool
 }
 
+// MergeStreams sends stderr where stdout goes, as `2>&1` does.
+func (s *Spec) MergeStreams() {
+	s.Stderr = s.Stdout
+	if s.Screen {
+		// A pager reads its keys from the terminal behind stderr, and none reach a screen.
+		s.Env = append(s.Env, "PAGER=cat", "GIT_PAGER=cat")
+	}
+}
+
 // ErrInterrupted says that someone pressed Ctrl-C at a program that had the terminal.
 var ErrInterrupted = errors.New("interrupted at the terminal")
 

@@ -112,6 +112,9 @@ func (r Runner) runSteps(ctx context.Context, reporter capability.Reporter, comm
 	if r.Attach != nil {
 		r.Attach(&spec)
 	}
+	if command.MergedStreams {
+		spec.MergeStreams()
+	}
 	for _, step := range command.Steps {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

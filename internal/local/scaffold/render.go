@@ -113,6 +113,7 @@ func (d *draft) render(step string) string {
 	key("title", d.title)
 	key("run", d.run)
 	key("dir", d.dir)
+	key("streams", "merged")
 	if d.writes {
 		key("effect", "repository_mutation")
 	}

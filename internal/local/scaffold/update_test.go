@@ -22,6 +22,7 @@ func beforeAndAfter(marked string) (before, after string) {
 const newCheck = `  test-lib:
     run: GOWORK=off go test -count=1 ./...
     dir: lib
+    streams: merged
     inputs: [lib]
 `
 
@@ -74,6 +75,7 @@ commands:
 «  test-api:
     run: GOWORK=off go test -count=1 ./...
     dir: api
+    streams: merged
     inputs: [api, lib]
 
 ` + newCheck + "»",
