@@ -23,9 +23,9 @@ func newInitCommand(a *app) *cobra.Command {
 		Use:   "init",
 		Short: "Write majordomus.yaml from what the repository has",
 		Long: `Write a first majordomus.yaml at the root of the repository, with the commands
-found in its Makefile, package.json, go.mod, Cargo.toml or pyproject.toml. Each
-package of a workspace gets a check of its own, which runs only when the package
-or one that it depends on has changed.
+found in its files for make, just, Task, mise, npm, Go, Cargo, Python, tox, Rake,
+Maven or Gradle. Each package of a workspace gets a check of its own, which runs
+only when the package or one that it depends on has changed.
 
 It needs no server, and never replaces what people wrote.`,
 		Example: `  majordomus init
@@ -91,10 +91,26 @@ func printWritten(a *app, result scaffold.Result) {
 	list("  from      ", result.Sources)
 	list("  commands  ", result.Commands)
 	list("  verify    ", result.Verify)
+	printPassedOver(a, result.PassedOver)
 	if len(result.Verify) == 0 {
 		a.err.Linef("Next: add your checks to it and list them under `verify`, then run `majordomus verify`.")
 	} else {
 		a.err.Linef("Next: read it, commit it with %s, and run `majordomus verify`.", scaffold.SchemaFile)
+	}
+}
+
+// printPassedOver has one line for each reason.
+func printPassedOver(a *app, passedOver []scaffold.PassedOver) {
+	var reasons []string
+	files := map[string][]string{}
+	for _, one := range passedOver {
+		if files[one.Reason] == nil {
+			reasons = append(reasons, one.Reason)
+		}
+		files[one.Reason] = append(files[one.Reason], one.File)
+	}
+	for _, reason := range reasons {
+		a.err.Linef("Passed over %s: %s.", firstFew(files[reason]), reason)
 	}
 }
 

@@ -52,7 +52,7 @@ func findCargo(t tree) (drafts []*draft, err error) {
 		}
 		drafts = from(cargoManifest, []draft{
 			{name: "test", title: "Run the Rust tests", run: "cargo test --workspace", check: true},
-			{name: "lint", title: "Lint the Rust code", run: "cargo clippy --workspace --all-targets", check: true},
+			{name: "lint", title: "Lint the Rust code", run: "cargo clippy --workspace --all-targets", check: true, tool: program(`cargo( \+\S+)? clippy`)},
 			{name: "build", title: "Compile the Rust code", run: "cargo build --workspace"},
 			{name: "format", title: "Format the Rust code", run: "cargo fmt --all", writes: true},
 		})

@@ -1,6 +1,8 @@
 package scaffold
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/majordomus/majordomus/internal/config"
@@ -17,8 +19,12 @@ type draft struct {
 	note string
 	// source is the file that it was found in, and kind that of its project.
 	source, kind string
-	// wraps is the kind of project whose tests are all that a make target runs.
+	// wraps is the kind of project whose tests are all that a target runs.
 	wraps string
+	// script is all that a target runs.
+	script script
+	// tool matches the command that a guess runs.
+	tool *regexp.Regexp
 	// dir is empty for the root.
 	dir string
 	// env holds "NAME: value" lines.
@@ -27,6 +33,10 @@ type draft struct {
 	needs  []*draft
 
 	check, writes, admin bool
+	// entersEnvironment marks a target whose file starts Python's tools in their environment.
+	entersEnvironment bool
+	// general marks a target of a task runner that belongs to no one language.
+	general bool
 	// scoped marks what belongs to one package of several.
 	scoped bool
 	// readsProse marks a check that gets no inputs, since it looks at every file.
@@ -37,7 +47,14 @@ type draft struct {
 var kinds = []struct {
 	label string
 	find  func(tree) ([]*draft, error)
-}{{"make", findMake}, {"js", findJavaScript}, {"go", findGo}, {"cargo", findCargo}, {"py", findPython}}
+}{{"js", findJavaScript}, {"go", findGo}, {"cargo", findCargo}, {"py", findPython}, {"rake", findRake}, {"maven", findMaven}, {"gradle", findGradle}}
+
+// taskRunners come before the kinds of project. Each reads the first of its files that the root has.
+var taskRunners = []struct {
+	label string
+	files []string
+	read  func(t tree, file string) (runner, error)
+}{{"make", makefiles, readMake}, {"just", justfiles, readJust}, {"task", taskfiles, readTaskfile}, {"mise", miseFiles, readMise}}
 
 // proposal is what a repository's build files offer.
 type proposal struct {
@@ -45,9 +62,13 @@ type proposal struct {
 	shared []string
 	// own are the workflows in shared folders that belong to one package.
 	own []ownWorkflow
+	// used are the files that offered a command, even one that another replaced, and those that they include.
+	used       []string
+	passedOver []PassedOver
 }
 
 func discover(t tree) (p proposal, err error) {
+	p.addTargets(t)
 	for _, kind := range kinds {
 		found, err := kind.find(t)
 		if err != nil {
@@ -58,6 +79,9 @@ func discover(t tree) (p proposal, err error) {
 		}
 		p.drafts = append(p.drafts, found...)
 	}
+	p.used = append(p.used, p.sources()...)
+	p.enterPythonEnvironment(t)
+	p.preferOwnTargets()
 	p.preferScopedTests()
 	p.drafts = nameAll(p.drafts)
 	if !slices.ContainsFunc(p.drafts, (*draft).verifies) {
@@ -72,31 +96,37 @@ func discover(t tree) (p proposal, err error) {
 		}
 	}
 	p.own = t.ownWorkflows(p.drafts)
+	p.notePassedOver(t)
 	return p, nil
 }
 
-func (d *draft) verifies() bool { return d.check && !d.writes }
-
-const coveredNote = "Not in verify: each package has a check of its own."
-
-// preferScopedTests takes out of verify a `make test` that only starts the tests which the packages' checks run.
-func (p proposal) preferScopedTests() {
-	isScoped := map[string]bool{}
-	for _, d := range p.drafts {
-		if d.kind == "make" || d.name != "test" || !d.verifies() {
+func (p *proposal) addTargets(t tree) {
+	for _, kind := range taskRunners {
+		file, ok := t.first(kind.files)
+		if !ok {
 			continue
 		}
-		if !d.scoped {
-			return // the make target stands in for this one
+		r, err := kind.read(t, file)
+		if err != nil {
+			p.passedOver = append(p.passedOver, PassedOver{file, unreadable(err)})
+			continue
 		}
-		isScoped[d.kind] = true
-	}
-	for _, d := range p.drafts {
-		if d.name == "test" && isScoped[d.wraps] {
-			d.check, d.note, d.env = false, coveredNote, nil
+		entersEnvironment := t.anyMatches(r.files, pythonEnvironment)
+		offered := r.drafts()
+		kept := from(file, offered)
+		if len(kept) >= maxDrafts && len(offered) > len(kept) {
+			r.passOver(file, fmt.Sprintf("only its checks and its first %d targets were taken", maxDrafts))
 		}
+		for _, d := range kept {
+			d.kind, d.general, d.entersEnvironment = kind.label, true, entersEnvironment
+			p.drafts = append(p.drafts, d)
+		}
+		p.used = append(p.used, r.files[1:]...)
+		p.passedOver = append(p.passedOver, r.passedOver...)
 	}
 }
+
+func (d *draft) verifies() bool { return d.check && !d.writes }
 
 func (p proposal) verifyByBuilding() {
 	for _, d := range p.drafts {

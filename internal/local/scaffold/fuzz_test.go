@@ -15,7 +15,11 @@ func FuzzWhatInitFindsIsOnlyPlainWords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		var manifest jsPackage
 		_ = json.Unmarshal([]byte(text), &manifest) // other text has no scripts
-		for _, d := range slices.Concat(makeDrafts(empty, text), manifest.drafts("npm"), pythonDrafts(empty, text)) {
+		targets := slices.Concat(makeTargets(empty, text), justTargets(text), rakeTargets(text), toxTargets(text))
+		r := runner{command: "make", calls: makeCall, targets: targets}
+		project := readPyproject(empty, text)
+		project.manager = "uv"
+		for _, d := range slices.Concat(r.drafts(), manifest.drafts("npm"), project.drafts()) {
 			if strings.ContainsAny(d.run, "\n;&|$`<>\"'\\") {
 				t.Errorf("%q means more to a shell", d.run)
 			}

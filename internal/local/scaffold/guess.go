@@ -16,20 +16,27 @@ var (
 	plainTarget = regexp.MustCompile(`^[A-Za-z][\w:./-]*$`)
 	separators  = regexp.MustCompile(`[^a-z0-9]+`)
 
-	endlessName = words(`watch|dev|serve|preview|repl|shell|console|interactive`)
-	starterName = regexp.MustCompile(`^((start|run|server|storybook|debug|help)(-|$)|(.*-)?up$)`)
-	testingName = words(`tests?|lint|check|verify|build`)
-	lookingName = words(`check|verify|diff`)
-	writerName  = words(`fmt|format|prettier|fix|tidy|gen|generate|codegen|bump|update|upgrade|vendor|clean|release`)
-	adminName   = words(`deploy|publish|release|push|install|uninstall|migrate|destroy`)
-	checkName   = regexp.MustCompile(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format|lint|prettier)-check|check-(fmt|format))$`)
+	endlessName   = words(`watch|dev|serve|preview|repl|shell|console|interactive`)
+	starterName   = regexp.MustCompile(`^((start|run|server|storybook|debug|help)(-|$)|(.*-)?up$)`)
+	testingName   = words(`tests?|lint|check|verify|build`)
+	lookingName   = words(`check|verify|diff|lint-(fmt|format|prettier)`)
+	writerName    = words(`fmt|format|prettier|fix|tidy|gen|generate|codegen|bump|update|upgrade|vendor|clean|release|eject|changelog|snapshots`)
+	formatterName = words(`fmt|format|fix|tidy`)
+	// sparingName has a formatter's word, but tests or installs it.
+	sparingName = words(`check|verify|diff|tests?|install|lint-(fmt|format)`)
+	// finiteName may go on with dev or preview, as in build:dev.
+	finiteName = regexp.MustCompile(`^(build|install|deploy)-(dev|preview)(-deps)?$`)
+	adminName  = words(`deploy|publish|release|push|install|uninstall|migrate|destroy`)
+	checkName  = regexp.MustCompile(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format|lint|prettier)-check|check-(fmt|format))$`)
 )
 
 // guess drafts a command from a target of a task runner, going by its name. It
 // declines one that would never end.
 func guess(runner, target string) (d draft, ok bool) {
 	name := slug(target)
-	if !plainTarget.MatchString(target) || endlessName.MatchString(name) || starterName.MatchString(name) && !testingName.MatchString(name) {
+	endless := endlessName.MatchString(name) && !finiteName.MatchString(name)
+	starts := starterName.MatchString(name) && !testingName.MatchString(name)
+	if !plainTarget.MatchString(target) || endless || starts {
 		return draft{}, false
 	}
 	return draft{

@@ -11,12 +11,9 @@ import (
 
 const jsManifest = "package.json"
 
-// What the text of a package.json script says about it.
 var (
-	endlessScript = regexp.MustCompile(`--watch(All)?(\s|$)|\bnodemon\b|\btsc\b.* -w\b|\bcypress open\b|--ui\b|no test specified`)
-	writerScript  = regexp.MustCompile(`--(write|fix)(\s|$)`)
-	lookingScript = regexp.MustCompile(`--(check|list-different)\b`)
-	proseScript   = regexp.MustCompile(`\b(prettier|dprint|oxfmt|markdownlint|remark|cspell|textlint)\b`)
+	// scriptCall starts other scripts of the same package.
+	scriptCall = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun)(?: run| run-script)?(?: -s| --silent)? |run-[sp] |npm-run-all2? |node --run )([^-].*|-[sp] .*|--(?:parallel|serial) .*)`)
 	// The package manager runs these by itself.
 	lifecycleScript = regexp.MustCompile(`^(prepare|prepublishOnly|(pre|post)?(install|uninstall|pack|version)|(pre|post)publish)$`)
 )
@@ -60,41 +57,24 @@ func (p jsPackage) script(name string) string {
 }
 
 // drafts has a command for each script that ends, and that a person would start.
-func (p jsPackage) drafts(manager string) (drafts []draft) {
+func (p jsPackage) drafts(manager string) []draft {
 	isHook := func(name, prefix string) bool {
 		hooked, ok := strings.CutPrefix(name, prefix)
 		return ok && p.Scripts[hooked] != nil
 	}
+	r := runner{command: manager + " run", calls: scriptCall}
 	for _, name := range slices.Sorted(maps.Keys(p.Scripts)) {
-		script := p.script(name)
-		d, ok := guess(manager+" run", name)
-		if !ok || script == "" || endlessScript.MatchString(script) || lifecycleScript.MatchString(name) || isHook(name, "pre") || isHook(name, "post") {
-			continue
-		}
-		d.writes = writerScript.MatchString(script) || d.writes && !lookingScript.MatchString(script)
-		d.readsProse = proseScript.MatchString(script)
-		drafts = append(drafts, d)
+		text := p.script(name)
+		isStub := text == "" || strings.Contains(text, "no test specified")
+		hooks := slices.DeleteFunc([]string{"pre" + name, "post" + name}, func(hook string) bool { return p.script(hook) == "" })
+		r.targets = append(r.targets, &target{
+			name: name, script: readScript(text), needs: hooks,
+			hidden: isStub || lifecycleScript.MatchString(name) || isHook(name, "pre") || isHook(name, "post"),
+		})
 	}
-	return drafts
+	return r.drafts()
 }
 
 func (p jsPackage) hasDependencies() bool {
 	return len(p.Dependencies)+len(p.DevDependencies)+len(p.PeerDependencies)+len(p.OptionalDependencies) > 0
-}
-
-// leaves returns all the text in a JSON value.
-func leaves(value any) (texts []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, item := range value {
-			texts = append(texts, leaves(item)...)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			texts = append(texts, leaves(value[key])...)
-		}
-	}
-	return texts
 }

@@ -118,7 +118,7 @@ func (w *jsWorkspace) ownDrafts(ofMembers []*draft) (drafts []*draft) {
 			d.note = "If this only repeats the packages' own checks, take it out of verify."
 		}
 		if d.verifies() {
-			d.env, d.needs = w.cachesOff(), w.needs(slices.Concat(slices.Collect(maps.Values(w.uses))...))
+			d.env, d.needs = append(d.env, w.cachesOff()...), w.needs(slices.Concat(slices.Collect(maps.Values(w.uses))...))
 		}
 		if w.dir != top {
 			d.dir, d.scoped, d.inputs = w.dir, true, slices.Concat(w.withDependencies(w.dir), w.members)
@@ -170,7 +170,7 @@ func (w *jsWorkspace) needs(built []string) (needs []*draft) {
 // build returns nil for a package that has nothing to build.
 func (w *jsWorkspace) build(dir string) *draft {
 	script := w.packages[dir].script("build")
-	if known := w.builds[dir]; known != nil || dir == w.dir || script == "" || endlessScript.MatchString(script) {
+	if known := w.builds[dir]; known != nil || dir == w.dir || script == "" || readScript(script).neverEnds() {
 		return known
 	}
 	needs := w.needs(reach(w.buildOrder[dir], w.builtBefore))

@@ -2,90 +2,128 @@ package scaffold
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
+	// makefiles are in the order in which make tries them.
+	makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
+
 	// makeRule is `targets: prerequisites`, and not an assignment with := or ::=.
-	makeRule = regexp.MustCompile(`^ *([^\s:=#][^:=#]*)::?($|[^:=].*)`)
-	goTest   = regexp.MustCompile(`(?i)\bgo[)}]? test\b|\bgotestsum\b`)
-	// testRunners are by kind of project.
-	testRunners = map[string]*regexp.Regexp{
-		"go":    goTest,
-		"js":    regexp.MustCompile(`\b(npm|pnpm|yarn|bun)\b.* test\b`),
-		"cargo": regexp.MustCompile(`(?i)\bcargo[)}]? (test|nextest)\b`),
-	}
-	makeDefine = regexp.MustCompile(`(?ms)^ *((export|override) +)?define\s.*?^\s*endef\b`)
+	makeRule       = regexp.MustCompile(`^ *([^\s:=#][^:=#]*)::?($|[^:=].*)`)
+	makeDefine     = regexp.MustCompile(`(?ms)^ *((export|override) +)?define\s.*?^\s*endef\b`)
+	makeInclude    = regexp.MustCompile(`^ *(-|s)?include\s+([^#=:\s][^#\n]*)`)
+	makeAssignment = regexp.MustCompile(`(?m)^(?:export +)?(\w+)[ \t]*[:?]*=[ \t]*([^$#\n]{1,200})$`)
+	makeVariable   = regexp.MustCompile(`\$[({]\w+[)}]`)
+	// makeForward is a rule such as `%: common-%`, which offers each target with that prefix under the rest of its name.
+	makeForward = regexp.MustCompile(`(?m)^% *: *([\w-]+)% *;`)
+	makeCall    = regexp.MustCompile(`^make(?: -[^Cf\s]\S*)* ([^-].*)`)
 )
 
-func findMake(t tree) ([]*draft, error) {
-	files := t.existing(top, "GNUmakefile", "Makefile", "makefile") // in the order in which make tries them
-	if len(files) == 0 {
-		return nil, nil
-	}
-	text, err := t.read(files[0])
-	return from(files[0], makeDrafts(t, text)), err
+func readMake(t tree, file string) (runner, error) {
+	r := runner{command: "make", calls: makeCall}
+	text, err := r.readWhole(t, file, func(from, line string) (files []string) {
+		include := makeInclude.FindStringSubmatch(line)
+		if include == nil {
+			return nil
+		}
+		names := strings.Fields(strings.NewReplacer("$(CURDIR)/", "", "$(wildcard ", "").Replace(include[2]))
+		for _, name := range names {
+			files = append(files, t.glob(strings.TrimSuffix(name, ")"))...)
+		}
+		if optional := include[1] != ""; len(files) == 0 && !optional {
+			r.passOver(strings.TrimSpace(include[2]), from+" includes it, but it names no file of the repository")
+		}
+		return files
+	})
+	r.targets, r.runsGoTests = makeTargets(t, text), goTest.MatchString(text)
+	return r, err
 }
 
-// makeDrafts reads the Makefile's text. Asking make would run its $(shell …).
-func makeDrafts(t tree, text string) []draft {
-	var targets []string
-	phony, titles := map[string]bool{}, map[string]string{}
-	text = makeDefine.ReplaceAllString(strings.ReplaceAll(text, "\\\n", " "), "")
+func makeTargets(t tree, text string) (targets []*target) {
+	text = expandVariables(makeDefine.ReplaceAllString(text, ""))
+	byName := map[string]*target{}
+	var current []*target
 	for line := range strings.SplitSeq(text, "\n") {
-		rule := makeRule.FindStringSubmatch(line)
-		if rule == nil || strings.Contains(rule[1], "(") {
-			continue
-		}
-		prerequisites, _, _ := strings.Cut(rule[2], "#")
-		_, title, _ := strings.Cut(rule[2], "##")
-		for target := range strings.FieldsSeq(rule[1]) {
-			if target == ".PHONY" {
-				for name := range strings.FieldsSeq(prerequisites) {
-					phony[name] = true
+		recipe, isRecipe := strings.CutPrefix(line, "\t")
+		if rule := makeRule.FindStringSubmatch(line); !isRecipe && rule != nil {
+			rest, _, _ := strings.Cut(rule[2], "#")
+			_, title, _ := strings.Cut(rule[2], "##")
+			prerequisites, inline, _ := strings.Cut(rest, ";")
+			current, recipe, isRecipe = nil, inline, true
+			for name := range strings.FieldsSeq(rule[1]) {
+				if byName[name] == nil {
+					byName[name] = &target{name: name, hidden: strings.Contains(rule[1], "(")}
+					targets = append(targets, byName[name])
 				}
-				continue
+				one := byName[name]
+				one.title = cmp.Or(one.title, strings.TrimSpace(title))
+				if !strings.Contains(prerequisites, "=") {
+					one.needs = append(one.needs, strings.Fields(prerequisites)...)
+				}
+				current = append(current, one)
 			}
-			targets = append(targets, target)
-			titles[target] = cmp.Or(titles[target], strings.TrimSpace(fmt.Sprintf("%.100s", strings.ToValidUTF8(title, ""))))
+		}
+		for _, one := range current {
+			if isRecipe {
+				one.script = append(one.script, readScript(recipe)...)
+			}
 		}
 	}
-
-	var drafts []draft
-	for _, target := range targets {
-		d, ok := guess("make", target)
-		d.title = titles[target]
-		// Unless it is phony, a target that exists is "up to date", and would pass without running.
-		isFile := strings.ContainsAny(target, "./") || t.onDisk(target)
-		isTask := len(phony) == 0 || d.title != "" || d.writes || testingName.MatchString(d.name) || d.check
-		if d.name == "test" {
-			d.wraps = wrappedKind(text)
-		}
-		if d.check && goTest.MatchString(text) {
-			d.env = []string{"GOFLAGS: -count=1"} // a cached result reads no file, and so hides it from the watch
-		}
-		if ok && (phony[target] || isTask && !isFile) {
-			drafts = append(drafts, d)
-		}
+	hideFiles(t, targets, cmp.Or(byName[".PHONY"], &target{}).needs)
+	if forward := makeForward.FindStringSubmatch(text); forward != nil {
+		targets = append(targets, forwarded(targets, forward[1], byName)...)
 	}
-	return drafts
+	return targets
 }
 
-// loneTestRecipe is a test target with no prerequisite and one line.
-var loneTestRecipe = regexp.MustCompile(`(?m)^test *: *(?:#.*)?\n\t(.*)(?:\n?\z|\n[^\t])`)
+// expandVariables puts in a variable's value if that is plain, and else its name, which is often that of a tool.
+func expandVariables(text string) string {
+	values := map[string]string{}
+	for _, assignment := range makeAssignment.FindAllStringSubmatch(text, -1) {
+		values[assignment[1]] = cmp.Or(values[assignment[1]], strings.TrimSpace(assignment[2]))
+	}
+	var expanded strings.Builder
+	for line := range strings.Lines(text) {
+		isRecipe := strings.HasPrefix(line, "\t")
+		expanded.WriteString(makeVariable.ReplaceAllStringFunc(line, func(reference string) string {
+			name := reference[2 : len(reference)-1]
+			if isRecipe {
+				return cmp.Or(values[name], strings.ToLower(name))
+			}
+			if strings.HasPrefix(line, "$") {
+				return reference // such a rule is for generated names
+			}
+			return cmp.Or(values[name], reference)
+		}))
+	}
+	return expanded.String()
+}
 
-func wrappedKind(makefile string) (wrapped string) {
-	recipe := loneTestRecipe.FindStringSubmatch(makefile)
-	for kind, runner := range testRunners {
-		if recipe == nil || !runner.MatchString(recipe[1]) {
+// hideFiles leaves the tasks. Unless it is phony, a target that exists is "up to date", and would pass without running.
+func hideFiles(t tree, targets []*target, phony []string) {
+	for _, one := range targets {
+		name := slug(one.name)
+		isFile := strings.ContainsAny(one.name, "./") || t.onDisk(one.name)
+		isTask := len(phony) == 0 || one.title != "" || writerName.MatchString(name) || testingName.MatchString(name) || checkName.MatchString(name)
+		one.hidden = one.hidden || !slices.Contains(phony, one.name) && (isFile || !isTask)
+	}
+}
+
+func forwarded(targets []*target, prefix string, defined map[string]*target) (short []*target) {
+	for _, one := range targets {
+		name, ok := strings.CutPrefix(one.name, prefix)
+		if !ok {
 			continue
 		}
-		if wrapped != "" {
-			return ""
+		if defined[name] == nil {
+			alias := *one
+			alias.name = name
+			short = append(short, &alias)
 		}
-		wrapped = kind
+		one.hidden = true
 	}
-	return wrapped
+	return short
 }

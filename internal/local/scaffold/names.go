@@ -18,16 +18,15 @@ func nameAll(drafts []*draft) (named []*draft) {
 			needed[need] = true
 		}
 	}
-	owners := map[string]string{}
-	taken := func(name string) bool { return owners[synonym(name)] != "" }
+	owners := map[string]*draft{}
+	taken := func(name string) bool { return owners[synonym(name)] != nil }
 	for _, d := range drafts {
-		// A make target is taken to wrap the tools' own commands of that name. Two languages' tests are two commands.
-		owner := owners[synonym(d.name)]
-		if !d.scoped && !needed[d] && (owner == "make" || owner == d.kind) {
+		if owner := owners[synonym(d.name)]; owner != nil && !d.scoped && !needed[d] && owner.standsIn(d) {
+			owner.takeOver(d)
 			continue
 		}
 		d.name = freeName(taken, d.nameChoices()...)
-		owners[synonym(d.name)] = d.kind
+		owners[synonym(d.name)] = d
 		named = append(named, d)
 	}
 	return named

@@ -1,46 +1,165 @@
 package scaffold
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 const pythonManifest = "pyproject.toml"
 
-func findPython(t tree) ([]*draft, error) {
-	if !t.hasFile(pythonManifest) {
-		return nil, nil
+type pyproject struct {
+	Project struct {
+		Name         string
+		Dependencies []any
+		Extras       map[string][]any `toml:"optional-dependencies"`
 	}
-	text, err := t.read(pythonManifest)
-	return from(pythonManifest, pythonDrafts(t, text)), err
+	Groups map[string][]any `toml:"dependency-groups"`
+	Tool   struct {
+		Mypy, Ruff, UV map[string]any
+		Tox            toxSettings
+	}
+
+	text string
+	// manager is uv, poetry, pdm or nothing.
+	manager string
+	// sources is the folder of the project's own code.
+	sources string
 }
 
-func pythonDrafts(t tree, text string) []draft {
-	// A tool is in use if it has a table of settings or is a dependency.
-	uses := func(tool string) bool {
-		return regexp.MustCompile(`(?mi)^\s*\[tool\.` + tool + `[.\]]|^[^#\n]*["']` + tool + `\s*["'<>=~!\[;]|^\s*` + tool + `\s*=`).MatchString(text)
-	}
-	runner := "python3 -m "
+func readPyproject(t tree, text string) pyproject {
+	p := pyproject{text: text}
+	_ = toml.Unmarshal([]byte(text), &p) // the tables only refine the commands, whose tools will name a mistake
+	named := strings.ReplaceAll(slug(p.Project.Name), "-", "_")
+	p.sources = append(t.existing(top, "src", named), top)[0]
 	switch {
-	case t.onDisk("uv.lock"):
-		runner = "uv run "
+	case t.onDisk("uv.lock") || p.Tool.UV != nil:
+		p.manager = "uv"
 	case t.onDisk("poetry.lock") || strings.Contains(text, "[tool.poetry"):
-		runner = "poetry run "
+		p.manager = "poetry"
 	case t.onDisk("pdm.lock"):
-		runner = "pdm run "
+		p.manager = "pdm"
 	}
-	drafts := []draft{{name: "test", title: "Run the Python tests", run: runner + "pytest", check: true}}
-	if uses("ruff") {
-		drafts = append(drafts, draft{name: "lint", title: "Lint the Python code", run: runner + "ruff check .", check: true})
+	return p
+}
+
+func findPython(t tree) ([]*draft, error) {
+	if !t.hasFile(pythonManifest) {
+		return findTox(t, pyproject{})
 	}
-	if uses("mypy") {
-		drafts = append(drafts, draft{name: "typecheck", title: "Check the Python types", run: runner + "mypy .", check: true})
+	text, err := t.read(pythonManifest)
+	if err != nil {
+		return nil, err
+	}
+	project := readPyproject(t, text)
+	drafts, err := findTox(t, project)
+	return append(drafts, from(pythonManifest, project.drafts())...), err
+}
+
+// uses reports whether a tool has a table of settings or is a dependency.
+func (p pyproject) uses(tool string) bool {
+	return regexp.MustCompile(`(?mi)^\s*\[tool\.` + tool + `[.\]]|^[^#\n]*["']` + tool + `\s*["'<>=~!\[;]|^\s*` + tool + `\s*=`).MatchString(p.text)
+}
+
+func (p pyproject) drafts() []draft {
+	run := func(tool, arguments string) string { return p.launcher(tool) + tool + arguments }
+	drafts := []draft{{name: "test", title: "Run the Python tests", run: run("pytest", ""), check: true, tool: program("pytest")}}
+	if p.uses("ruff") {
+		arguments := " check ."
+		if p.Tool.Ruff["fix"] == true {
+			arguments = " check --no-fix ."
+		}
+		drafts = append(drafts, draft{name: "lint", title: "Lint the Python code", run: run("ruff", arguments), check: true, tool: program("ruff check")})
+	}
+	if p.uses("mypy") {
+		arguments := " " + p.sources
+		if p.Tool.Mypy["files"] != nil || p.Tool.Mypy["packages"] != nil || p.Tool.Mypy["modules"] != nil {
+			arguments = "" // one would override what the settings name
+		}
+		drafts = append(drafts, draft{name: "typecheck", title: "Check the Python types", run: run("mypy", arguments), check: true, tool: program("mypy")})
 	}
 	switch {
-	case uses("black"):
-		drafts = append(drafts, draft{name: "format", title: "Format the Python code", run: runner + "black .", writes: true})
-	case uses("ruff"):
-		drafts = append(drafts, draft{name: "format", title: "Format the Python code", run: runner + "ruff format .", writes: true})
+	case p.uses("black"):
+		drafts = append(drafts, draft{name: "format", title: "Format the Python code", run: run("black", " ."), writes: true, tool: program("black")})
+	case p.uses("ruff"):
+		drafts = append(drafts, draft{name: "format", title: "Format the Python code", run: run("ruff", " format ."), writes: true, tool: program("ruff format")})
 	}
 	return drafts
+}
+
+// launcher is what stands before a tool's name to run it in the project's environment.
+func (p pyproject) launcher(tool string) string {
+	switch p.manager {
+	case "":
+		return "python3 -m "
+	case "uv":
+		return "uv run " + p.uvFlags(tool)
+	}
+	return p.manager + " run "
+}
+
+var (
+	// testingList names an extra or a group that has what the tests import.
+	testingList = regexp.MustCompile(`^(tests?|testing)$`)
+	plainList   = regexp.MustCompile(`^\w[\w.-]*$`)
+)
+
+// uvFlags names the extras and groups that a tool needs, since uv installs no extra, and only the default groups.
+func (p pyproject) uvFlags(tool string) (flags string) {
+	requirement := regexp.MustCompile(`(?i)^` + tool + `($|[\s<>=~!\[;@])`)
+	hasTool := func(list []any) bool { return slices.ContainsFunc(leaves(list), requirement.MatchString) }
+	defaults := []string{"dev"}
+	if named, ok := p.Tool.UV["default-groups"]; ok {
+		defaults = leaves(named)
+	}
+	isDefault := func(group string) bool { return slices.Contains(defaults, group) || slices.Contains(defaults, "all") }
+
+	installed := hasTool(p.Project.Dependencies) || hasTool(items(p.Tool.UV["dev-dependencies"]))
+	type list struct {
+		flag, name string
+		hasTool    bool
+	}
+	var optional []list
+	for _, name := range slices.Sorted(maps.Keys(p.Groups)) {
+		if isDefault(name) {
+			installed = installed || hasTool(p.Groups[name])
+		} else {
+			optional = append(optional, list{"--group ", name, hasTool(p.Groups[name])})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Project.Extras)) {
+		optional = append(optional, list{"--extra ", name, hasTool(p.Project.Extras[name])})
+	}
+	optional = slices.DeleteFunc(optional, func(l list) bool { return !plainList.MatchString(l.name) })
+	for _, l := range optional {
+		if tool == "pytest" && testingList.MatchString(l.name) {
+			flags, installed = flags+l.flag+l.name+" ", installed || l.hasTool
+		}
+	}
+	if at := slices.IndexFunc(optional, func(l list) bool { return l.hasTool }); at >= 0 && !installed {
+		flags += optional[at].flag + optional[at].name + " "
+	}
+	return flags
+}
+
+var pythonEnvironment = regexp.MustCompile(`(?i)\b(uvx?|poetry|pdm|hatch|pipenv|docker)\b|venv`)
+
+// enterPythonEnvironment is for targets that call Python's tools by their bare names, as people do in an active environment.
+func (p proposal) enterPythonEnvironment(t tree) {
+	text, err := t.read(pythonManifest)
+	project := readPyproject(t, text)
+	if err != nil || project.manager == "" {
+		return
+	}
+	for _, tool := range []string{"pytest", "mypy", "ruff", "black"} {
+		command := program(tool)
+		for _, d := range p.drafts {
+			if d.general && d.script.runs(command) && !d.entersEnvironment {
+				d.run, d.entersEnvironment = project.launcher(tool)+d.run, true
+			}
+		}
+	}
 }

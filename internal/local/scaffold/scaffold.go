@@ -26,6 +26,8 @@ type Result struct {
 	Sources  []string `json:"sources"`
 	Commands []string `json:"commands"`
 	Verify   []string `json:"verify"`
+	// The build files that gave no command.
+	PassedOver []PassedOver `json:"passed_over,omitempty"`
 	// The schema's copy, if it was written.
 	Schema string `json:"schema,omitempty"`
 	// What an update added.
@@ -63,7 +65,7 @@ func Init(ctx context.Context, root string, schema []byte) (Result, error) {
 		return Result{}, fault.New(fault.Internal, "the file that init made does not parse: %v", err).Suggest("Write %s by hand.", config.FileName)
 	}
 	result := describe(path, written)
-	result.Sources = found.sources()
+	result.Sources, result.PassedOver = found.sources(), found.passedOver
 	if result.Schema, err = writeSchema(root, schema); err != nil {
 		return Result{}, err
 	}

@@ -58,6 +58,23 @@ func (t tree) existing(dir string, names ...string) (found []string) {
 	return found
 }
 
+// first returns the first of the names that is a file.
+func (t tree) first(names []string) (string, bool) {
+	if at := slices.IndexFunc(names, t.hasFile); at >= 0 {
+		return names[at], true
+	}
+	return "", false
+}
+
+// glob returns the files that a shell pattern from the root names.
+func (t tree) glob(pattern string) []string {
+	pattern = path.Clean(pattern)
+	return slices.DeleteFunc(slices.Clone(t.paths), func(file string) bool {
+		matches, _ := path.Match(pattern, file)
+		return !matches
+	})
+}
+
 // onDisk also sees what git ignores.
 func (t tree) onDisk(name string) bool {
 	_, err := os.Lstat(filepath.Join(t.root, name))
@@ -87,6 +104,14 @@ func (t tree) projects(manifest string) (dirs []string) {
 }
 
 func (t tree) read(file string) (string, error) { return config.ReadText(t.root, file) }
+
+// anyMatches reports whether one of the files can be read, and has a match.
+func (t tree) anyMatches(files []string, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		text, err := t.read(file)
+		return err == nil && pattern.MatchString(text)
+	})
+}
 
 func broken(file string, err error) error {
 	return fault.New(fault.InvalidInput, "%s cannot be read: %.300v", file, err).Suggest("Mend it, then run init again.")
