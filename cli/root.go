@@ -67,43 +67,7 @@ comes from MAJORDOMUS_TOKEN or that login.`,
 	root.PersistentFlags().StringVar(&a.url, "url", "", "the server's `URL` (default: $MAJORDOMUS_URL, then this repository's server)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the API's JSON, and nothing else, on stdout")
 
-	root.AddCommand(
-		newInitCommand(a),
-		newVerifyCommand(a),
-		newRunCommand(a),
-		newExecCommand(a),
-		newVerifiedCommand(a),
-		newEvidenceCommand(a),
-		newPrePushCommand(a),
-		newExecutionsCommand(a),
-		newStartCommand(a),
-		newCheckCommand(a),
-		newCheckpointCommand(a),
-		newHandoverCommand(a),
-		newFinishCommand(a),
-		newTasksCommand(a),
-		newDecisionCommand(a),
-		newQuestionCommand(a),
-		newPlanCommand(a),
-		newIntentCommand(a),
-		newHistoryCommand(a),
-		newLedgerCommand(a),
-		newCapabilitiesCommand(a),
-		newServeCommand(a),
-		newWorkerCommand(a),
-		newQueuesCommand(a),
-		newMCPCommand(a),
-		newConsultCommand(a),
-		newAdvisorsCommand(a),
-		newReasoningCommand(a),
-		newLoginCommand(a),
-		newLogoutCommand(a),
-		newTokensCommand(a),
-		newBackupCommand(a),
-		newRestoreCommand(a),
-		newDoctorCommand(a),
-		newVersionCommand(a),
-	)
+	addCommands(root, a)
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {

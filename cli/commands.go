@@ -1,0 +1,27 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// addCommands gives root its commands, under the headings that its help shows.
+func addCommands(root *cobra.Command, a *app) {
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+		}
+		root.AddCommand(commands...)
+	}
+	group("prove", "Prove a change",
+		newInitCommand(a), newVerifyCommand(a), newVerifiedCommand(a), newEvidenceCommand(a), newPrePushCommand(a))
+	group("run", "Run commands, and see what ran",
+		newRunCommand(a), newExecCommand(a), newExecutionsCommand(a), newCapabilitiesCommand(a), newHistoryCommand(a), newLedgerCommand(a))
+	group("tasks", "Work on tasks",
+		newStartCommand(a), newCheckCommand(a), newCheckpointCommand(a), newHandoverCommand(a), newFinishCommand(a), newTasksCommand(a),
+		newDecisionCommand(a), newQuestionCommand(a))
+	group("plan", "Plan, and ask for advice",
+		newPlanCommand(a), newIntentCommand(a), newConsultCommand(a), newAdvisorsCommand(a), newReasoningCommand(a))
+	group("serve", "Serve a team",
+		newServeCommand(a), newWorkerCommand(a), newQueuesCommand(a), newMCPCommand(a), newLoginCommand(a), newLogoutCommand(a),
+		newTokensCommand(a), newBackupCommand(a), newRestoreCommand(a))
+	root.AddCommand(newDoctorCommand(a), newVersionCommand(a))
+}
