@@ -97,6 +97,9 @@ func (x Execution) Apply(e Event) Execution {
 		x.State, x.StartedAt, x.Repository = Running, &e.Timestamp, e.Data.Repository
 		x.Host, x.Checkout, x.Worker = cmp.Or(e.Data.Host, x.Host), cmp.Or(e.Data.Checkout, x.Checkout), cmp.Or(e.Data.Worker, x.Worker)
 		x.Identity, x.Diagnostics = e.Data.Identity, withoutWaits(x.Diagnostics)
+		if e.Timestamp.Before(x.CreatedAt.Time) { // a run elsewhere starts before the server hears of it
+			x.CreatedAt = e.Timestamp
+		}
 	case EventProgress:
 		x.Progress = e.Data.Progress
 	case EventStepStarted:

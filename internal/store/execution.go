@@ -102,8 +102,8 @@ func (t *Tx) updateRecord(row Row) error {
 	if err != nil {
 		return err
 	}
-	return t.exec(`UPDATE executions SET state = ?, last_sequence = ?, record = ? WHERE position = ?`,
-		x.State, row.Sequence, string(record), row.Position)
+	return t.exec(`UPDATE executions SET state = ?, created_at = ?, last_sequence = ?, record = ? WHERE position = ?`,
+		x.State, x.CreatedAt.UnixMicro(), row.Sequence, string(record), row.Position)
 }
 
 func (t *Tx) indexStamp(position int64, stamp *execution.Repository) (err error) {

@@ -110,7 +110,7 @@ func TestArrivalOrdersTheListWhateverTheClockDoes(t *testing.T) {
 			row, err := tx.InsertExecution(execution.Execution{ID: fmt.Sprint(i), CreatedAt: execution.At(at)}, Admission{})
 			must(t, err)
 			stamp := &execution.Repository{Commit: []string{"abc1", "abc2", "abd3", "abc1"}[i]}
-			_, err = tx.Advance(row, execution.Event{Type: execution.EventStarted, Data: execution.EventData{Repository: stamp}})
+			_, err = tx.Advance(row, execution.Event{Type: execution.EventStarted, Timestamp: execution.At(at), Data: execution.EventData{Repository: stamp}})
 			return err
 		}))
 	}
