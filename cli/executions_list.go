@@ -32,9 +32,10 @@ var executionFilters = []struct{ name, usage string }{
 }
 
 type executionsListOptions struct {
-	filters url.Values
-	limit   int
-	cursor  string
+	filters  url.Values
+	commands bool
+	limit    int
+	cursor   string
 }
 
 func newExecutionsListCommand(a *app) *cobra.Command {
@@ -46,8 +47,9 @@ func newExecutionsListCommand(a *app) *cobra.Command {
 		Long: `List executions, newest first.
 
 In a pipe the columns are: id, state, capability, commit, clean or dirty,
-number of changed paths, milliseconds, actor, and time of creation.`,
-		Example: `  majordomus executions list --state failed
+number of changed paths, milliseconds, actor, time of creation, branch,
+and variant.`,
+		Example: `  majordomus executions list --commands --state failed
   majordomus executions list --path lib/auth.go
   majordomus executions list --commit "$(git rev-parse HEAD)"`,
 		Args: needs(),
@@ -58,6 +60,7 @@ number of changed paths, milliseconds, actor, and time of creation.`,
 			return opts.setFilter(filter.name, value)
 		})
 	}
+	cmd.Flags().BoolVar(&opts.commands, "commands", false, "only runs of declared commands and of exec's programs, and no writes of records")
 	cmd.Flags().IntVarP(&opts.limit, "limit", "n", 50, "list at most `N`, up to 1000")
 	cmd.Flags().StringVar(&opts.cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
 
@@ -115,6 +118,9 @@ func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) 
 	if path := query.Get("path"); path != "" {
 		query.Set("path", fromRoot(ctx, path))
 	}
+	if opts.commands {
+		query.Set("commands", "true")
+	}
 	query.Set("limit", strconv.Itoa(opts.limit))
 	if opts.cursor != "" {
 		query.Set("cursor", opts.cursor)
@@ -127,7 +133,7 @@ func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) 
 		return a.printJSON(list.JSON)
 	}
 
-	table := terminal.NewTable("ID", "STATE", "CAPABILITY", "COMMIT", "TREE", "CHANGED", "TOOK", "ACTOR", "CREATED")
+	table := terminal.NewTable("ID", "STATE", "CAPABILITY", "COMMIT", "BRANCH", "TREE", "CHANGED", "TOOK", "ACTOR", "CREATED")
 	for _, x := range list.Value.Items {
 		table.Row(a.executionRow(x)...)
 	}
@@ -137,7 +143,7 @@ func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) 
 	case list.Value.NextCursor != "":
 		a.err.Line(terminal.Dim.Of("There are more: raise --limit, or add --cursor " + list.Value.NextCursor))
 	case len(list.Value.Items) > 0 || !a.out.IsTerminal():
-	case len(opts.filters) > 0:
+	case len(opts.filters) > 0 || opts.commands:
 		a.err.Linef("No execution matches.")
 	default:
 		a.err.Linef("Nothing has run yet. Start something with `majordomus run NAME`.")
@@ -147,8 +153,9 @@ func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) 
 
 // executionRow is short on a terminal, and exact in a pipe. "-" marks what does not apply.
 func (a *app) executionRow(x execution.Execution) []terminal.Span {
-	commit, tree, changed, took, created := "-", terminal.Plain.Of("-"), "-", "-", timestamp(x.CreatedAt)
+	commit, tree, changed, took, branch := "-", terminal.Plain.Of("-"), "-", "-", "-"
 	if stamp := x.Repository; stamp != nil {
+		branch = cmp.Or(stamp.Branch, branch)
 		commit, tree = cmp.Or(stamp.Commit, unknown), cleanliness(*stamp)
 		if stamp.ChangedCount != nil {
 			changed = strconv.Itoa(*stamp.ChangedCount)
@@ -159,16 +166,24 @@ func (a *app) executionRow(x execution.Execution) []terminal.Span {
 	if x.DurationMS != nil {
 		took = strconv.FormatInt(*x.DurationMS, 10)
 	}
-	if a.out.IsTerminal() {
-		commit, created = shortCommit(commit), ago(x.CreatedAt.Time)
-		if x.DurationMS != nil {
-			took = duration(*x.DurationMS)
+	plain := terminal.Plain.Of
+	if !a.out.IsTerminal() {
+		// Programs count these columns, so a new one goes at the end.
+		return []terminal.Span{
+			plain(x.ID), a.stateCell(x.State), plain(x.Capability), plain(commit), tree, plain(changed), plain(took),
+			plain(actorName(x.Actor)), plain(timestamp(x.CreatedAt)), plain(branch), plain(cmp.Or(x.Variant, "-")),
 		}
 	}
-	plain := terminal.Plain.Of
+	name := x.Capability
+	if x.Variant != "" {
+		name += "@" + x.Variant
+	}
+	if x.DurationMS != nil {
+		took = duration(*x.DurationMS)
+	}
 	return []terminal.Span{
-		plain(x.ID), a.stateCell(x.State), plain(x.Capability), plain(commit), tree,
-		plain(changed), plain(took), plain(actorName(x.Actor)), terminal.Dim.Of(created),
+		plain(x.ID), a.stateCell(x.State), plain(name), plain(shortCommit(commit)), plain(branch), tree, plain(changed), plain(took),
+		plain(actorName(x.Actor)), terminal.Dim.Of(ago(x.CreatedAt.Time)),
 	}
 }
 

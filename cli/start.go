@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,7 +34,7 @@ repository's root. Files that are dirty already are not the task's.`,
 			a.warnOfRelativeScope(cmd.Context(), input.Scope)
 			return callTask(cmd.Context(), a, task.StartID, input, func(started task.Scoped) {
 				a.out.Linef("%s", started.ID)
-				a.note(terminal.Dim.Of(fmt.Sprintf("Active here, on commit %s: %s, with the scope %s.", shortCommit(started.Commit), started.Profile, strings.Join(started.Scope, ", "))))
+				a.note(terminal.Dim.Of(fmt.Sprintf("Active here, on commit %s: %s, with %s.", shortCommit(started.Commit), started.Profile, scopeInWords(started.Scope))))
 			})
 		},
 	}
@@ -42,6 +43,14 @@ repository's root. Files that are dirty already are not the task's.`,
 	cmd.Flags().StringVar(&input.Resume, "resume", "", "move the active task `ID` to this checkout")
 	_ = cmd.RegisterFlagCompletionFunc("profile", cobra.FixedCompletions(task.Profiles, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// scopeInWords can end a sentence, where "." and a full stop would read as the parent folder.
+func scopeInWords(scope []string) string {
+	if slices.Contains(scope, ".") {
+		return "the whole repository as its scope"
+	}
+	return "the scope " + strings.Join(scope, ", ")
 }
 
 // warnOfRelativeScope notices entries that were written from the current folder and not from the root.

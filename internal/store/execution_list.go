@@ -17,6 +17,8 @@ const maxPageBytes = 2 << 20
 // Filter selects executions. Its fields combine, and an empty one matches all.
 type Filter struct {
 	Capability, State, Actor, TaskID, Branch, ParentID string
+	// Commands keeps only the runs of declared commands and of exec's programs.
+	Commands bool
 	// Commit is a prefix, in lower case.
 	Commit string
 	// Path is a file or a folder that was changed, in clean form.
@@ -83,6 +85,10 @@ func (s *Store) listQuery(ctx context.Context, f Filter) (query, error) {
 	where.equal(`e.parent_id`, f.ParentID)
 	where.equal(`e.task_id`, f.TaskID)
 	where.equal(`e.capability`, f.Capability)
+	if f.Commands {
+		// The plus keeps SQLite off the index of capabilities, whose rows it would have to sort.
+		where.add(`(+e.capability GLOB 'command.*' OR +e.capability = ?)`, execution.ExecCapability)
+	}
 	where.equal(`e.state`, f.State)
 	where.equal(`e.branch`, f.Branch)
 	where.equal(`e.actor`, f.Actor)

@@ -100,6 +100,7 @@ type ListInput struct {
 	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit, or ran for a pull request with this head. A prefix is enough."`
 	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder. It starts at the root, and is no pattern."`
 	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
+	Commands   bool   `json:"commands,omitempty" jsonschema:"Only runs of declared commands and of exec's programs, and no writes of records."`
 	capability.Page
 }
 
@@ -131,7 +132,7 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 		in.Capability = "command." + in.Capability
 	}
 	list, err := m.Store.Executions(ctx, store.Filter{
-		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent,
+		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent, Commands: in.Commands,
 		Commit: commit, Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
 	})
 	runs := make([]*execution.Execution, len(list.Items))

@@ -195,7 +195,11 @@ func warnOfOverlaps(call capability.Call, task Task, others []Task) []Overlap {
 	for _, other := range others {
 		if shared := glob.Scope(task.Scope).Overlap(other.Scope); other.ID != task.ID && shared != nil && len(overlaps) < most {
 			overlaps = append(overlaps, Overlap{other.ID, other.Title, other.Owner, shared})
-			warn(call, "scope_overlap", fmt.Sprintf("The scope overlaps that of %s's active task %s in %s.", other.Owner, strings.TrimSpace(other.ID+" "+other.Title), listed(shared)),
+			where := listed(shared)
+			if slices.Contains(shared, ".") {
+				where = "the whole repository"
+			}
+			warn(call, "scope_overlap", fmt.Sprintf("The scope overlaps that of %s's active task %s in %s.", other.Owner, strings.TrimSpace(other.ID+" "+other.Title), where),
 				"Agree with "+other.Owner+" on who changes what.")
 		}
 	}
