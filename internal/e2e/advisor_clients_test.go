@@ -17,12 +17,10 @@ import (
 const mockAnswer = `{"conclusion": "Prices would go stale.", "stance": "opposes", "confidence": "high",
 	"assumptions": ["Prices change."], "risks": ["A wrong bill."], "actions": ["Measure."], "falsifiers": ["A fixed price."]}`
 
-// consultRealClient asks the installed codex or gemini, which asks the model.
-// It returns the execution and its one consultation.
-func consultRealClient(t *testing.T, client string, model *mockmodel.Model, question string) (execution.Execution, gjson.Result) {
+// realAdvisor declares the installed codex or gemini as an advisor that asks the model.
+func realAdvisor(t *testing.T, client string, model *mockmodel.Model) (config string, env []string) {
 	t.Helper()
 	advisor := map[string]any{"program": harness.Tool(t, client), "timeout": "80s"}
-	var env []string
 	switch client {
 	case "codex":
 		advisor["adapter"], advisor["args"] = "codex-exec", model.CodexArgs()
@@ -32,7 +30,14 @@ func consultRealClient(t *testing.T, client string, model *mockmodel.Model, ques
 		advisor["adapter"], advisor["model"] = "gemini-cli", "gemini-2.5-pro"
 		env = model.GeminiEnv(t)
 	}
-	p := newProject(t, "advisors:\n  reviewer: "+string(show(advisor))+"\n", harness.Env(env...))
+	return "advisors:\n  reviewer: " + string(show(advisor)) + "\n", env
+}
+
+// consultRealClient returns the execution and its one consultation.
+func consultRealClient(t *testing.T, client string, model *mockmodel.Model, question string) (execution.Execution, gjson.Result) {
+	t.Helper()
+	config, env := realAdvisor(t, client, model)
+	p := newProject(t, config, harness.Env(env...))
 
 	x := p.Run("advisor.consult", string(show(map[string]string{"question": question})))
 	consultations := gjson.GetBytes(x.Output, "consultations").Array()

@@ -49,6 +49,7 @@ type Request struct {
 // client is what differs from one program to the next.
 type client interface {
 	program() string
+	home() home
 	// prepare writes the files that the call needs, and says how to make it.
 	prepare(r Request, f folder) (args []string, stdin string, err error)
 	// message is the final message of a call that exited 0, or errTooLarge.
@@ -111,6 +112,9 @@ func ask(ctx context.Context, r Request) Consultation {
 		return failed(Error, "cannot make a temporary folder: %v", err)
 	}
 	defer f.remove()
+	if err := c.home().lend(f.home(), r.Env); err != nil {
+		return failed(Error, "cannot make a temporary home: %v", err)
+	}
 	args, stdin, err := c.prepare(r, f)
 	if err != nil {
 		return failed(Error, "cannot prepare the call: %v", err)
@@ -124,7 +128,7 @@ func ask(ctx context.Context, r Request) Consultation {
 	stdout, stderr := &tail{limit: maxMessage}, &tail{limit: maxStderr}
 	code, err := process.Run(ctx, process.Spec{
 		Argv: append([]string{path}, args...), Dir: f.work(),
-		Env:   slices.Concat(r.Env, []string{"TMPDIR=" + f.temp(), "PWD=" + f.work(), "NO_COLOR=1"}),
+		Env:   slices.Concat(r.Env, []string{"TMPDIR=" + f.temp(), "PWD=" + f.work(), "NO_COLOR=1", c.home().variable + "=" + f.home()}),
 		Stdin: strings.NewReader(stdin), Stdout: stdout, Stderr: stderr, Grace: grace,
 	})
 	out := output{code: code, stdout: stdout.String(), overflowed: stdout.overflowed(), stderr: stderr.String(), prompt: stdin}
@@ -198,4 +202,5 @@ func newFolder() (folder, error) {
 func (f folder) file(name string) string { return filepath.Join(string(f), name) }
 func (f folder) work() string            { return f.file("work") }
 func (f folder) temp() string            { return f.file("tmp") }
+func (f folder) home() string            { return f.file("home") }
 func (f folder) remove()                 { _ = os.RemoveAll(string(f)) } // an answer is worth more than a tidy folder

@@ -20,6 +20,10 @@ type codex struct{}
 
 func (codex) program() string { return "codex" }
 
+func (codex) home() home {
+	return home{variable: "CODEX_HOME", usual: ".codex", shared: []string{"auth.json", ".env"}}
+}
+
 func (codex) prepare(r Request, f folder) (args []string, stdin string, err error) {
 	args = []string{
 		// The schema is first, as an old client names only the first flag that it lacks.
@@ -37,6 +41,9 @@ func (codex) prepare(r Request, f folder) (args []string, stdin string, err erro
 		"-c", `web_search="disabled"`,
 		"-c", `shell_environment_policy.inherit="core"`,
 		"-c", "features.unbounded_connection_retries=false",
+		"-c", "features.multi_agent=false",
+		"-c", "agents.enabled=false",
+		"-c", "skills.include_instructions=false",
 	)
 	args = append(append(args, r.Args...), "-")
 	return args, r.Prompt, os.WriteFile(f.file(schemaFile), AnswerSchema(), 0o600)

@@ -42,6 +42,14 @@ type geminiResult struct {
 
 func (gemini) program() string { return "gemini" }
 
+// Its settings say how it signs in, and whether it may send usage statistics.
+func (gemini) home() home {
+	return home{variable: "GEMINI_CLI_HOME", shared: []string{
+		".env", ".gemini/.env", ".gemini/settings.json", ".gemini/policies",
+		".gemini/oauth_creds.json", ".gemini/google_accounts.json", ".gemini/gemini-credentials.json",
+	}}
+}
+
 func (gemini) prepare(r Request, f folder) (args []string, stdin string, err error) {
 	args = []string{
 		"--output-format", "json", "--approval-mode", "default", "--policy", f.file(policyFile),
