@@ -27,3 +27,6 @@ CREATE TABLE accepted_definitions (
 
 -- Finds each opening of one reported run, whichever token made it.
 CREATE INDEX executions_by_child_hash ON executions (admission ->> 'child_hash') WHERE admission ->> 'child_hash' IS NOT NULL;
+
+-- JSON, stored as the call ends, so that an answer outlives a crash of its execution.
+ALTER TABLE advisor_calls ADD COLUMN consultation TEXT NOT NULL DEFAULT '';

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/majordomus/majordomus/internal/envelope"
+	"github.com/majordomus/majordomus/internal/store"
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
@@ -72,6 +73,8 @@ type Capability struct {
 	LeavesNoLine bool
 	// Polled says that its answer can change with no notice, so that callers ask again and again.
 	Polled bool
+	// Salvage returns what output was stored on the way by an execution that the server died in. It may be nil.
+	Salvage func(view store.View, executionID string) (json.RawMessage, error)
 	// IsCustom reports whether an admitted input leaves some parameter's default. It may be nil.
 	IsCustom func(json.RawMessage) bool
 	// Place says what an admitted input is about, or refuses it. It may be nil.

@@ -43,7 +43,7 @@ func (e *Engine) Recover(ctx context.Context) error {
 			cause := whyNotResumed(u)
 			if cause == nil {
 				queued = append(queued, u)
-			} else if _, err := e.advance(tx, u.Row, e.lastEvent(cause, execution.EventData{})); err != nil {
+			} else if err := e.abandon(tx, u.Row, cause); err != nil {
 				return err
 			}
 		}
@@ -59,6 +59,18 @@ func (e *Engine) Recover(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// abandon ends an execution of the last server's, with what output can be saved.
+func (e *Engine) abandon(tx *store.Tx, row store.Row, cause error) (err error) {
+	var data execution.EventData
+	if c := e.registry.Fixed(row.Execution.Capability); c != nil && c.Salvage != nil {
+		if data.Output, err = c.Salvage(tx.View, row.Execution.ID); err != nil {
+			return err
+		}
+	}
+	_, err = e.advance(tx, row, e.lastEvent(cause, data))
+	return err
 }
 
 func whyNotResumed(u store.Unfinished) error {

@@ -22,8 +22,26 @@ func (t *Tx) OpenAdvisorCall(advisor, executionID string, at time.Time) (int64, 
 }
 
 // CloseAdvisorCall stores how a call went.
-func (t *Tx) CloseAdvisorCall(id int64, status, diagnostic string) error {
-	return t.exec(`UPDATE advisor_calls SET status = ?, diagnostic = ? WHERE id = ?`, status, diagnostic, id)
+func (t *Tx) CloseAdvisorCall(id int64, status, diagnostic string, consultation []byte) error {
+	return t.exec(`UPDATE advisor_calls SET status = ?, diagnostic = ?, consultation = ? WHERE id = ?`, status, diagnostic, string(consultation), id)
+}
+
+// AdvisorReply is what one advisor gave an execution.
+type AdvisorReply struct {
+	Advisor string
+	// Consultation is JSON, and empty if the call never ended.
+	Consultation []byte
+}
+
+// AdvisorReplies returns one for each call that an execution made, by advisor.
+func (v View) AdvisorReplies(executionID string) (replies []AdvisorReply, err error) {
+	err = v.each(func(rows *sql.Rows) error {
+		var reply AdvisorReply
+		err := rows.Scan(&reply.Advisor, &reply.Consultation)
+		replies = append(replies, reply)
+		return err
+	}, `SELECT advisor, consultation FROM advisor_calls WHERE execution_id = ? ORDER BY advisor`, executionID)
+	return replies, err
 }
 
 // LastAdvisorCall returns the newest call that has ended, or nil.

@@ -35,6 +35,7 @@ func (a *Advisors) Capabilities() []*capability.Capability {
 		Description: "Asks other models, side by side, to argue against a plan or to answer a question. Each answer is held to one schema. It succeeds if one advisor answered.",
 	}, a.consult)
 	consult.MaskKeys = true
+	consult.Salvage = salvage
 	return []*capability.Capability{
 		consult,
 		capability.NewDirect(capability.Descriptor{

@@ -2,6 +2,7 @@ package advisor
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -124,11 +125,30 @@ func (a *Advisors) ask(ctx context.Context, executionID string, declared config.
 			"not called: its max_calls_per_day of %d is used up until midnight UTC", declared.MaxCallsPerDay)}
 	}
 	consultation := adapter.Ask(ctx, request)
-	// This only feeds the list of advisors. The execution is the record, and is retried.
+	consultation.Advisor = declared.Name
+	encoded, _ := json.Marshal(consultation) // it holds only text and numbers
+	// This feeds the list of advisors, and salvage. The execution is the record, and is retried.
 	_ = a.Store.Write(ledgering, func(tx *store.Tx) error {
-		return tx.CloseAdvisorCall(id, string(consultation.Status), consultation.Diagnostic)
+		return tx.CloseAdvisorCall(id, string(consultation.Status), consultation.Diagnostic, encoded)
 	})
 	return consultation
+}
+
+// salvage is the output of a consultation that the server died in: the answers that had arrived.
+func salvage(view store.View, executionID string) (json.RawMessage, error) {
+	replies, err := view.AdvisorReplies(executionID)
+	if err != nil || len(replies) == 0 {
+		return nil, err
+	}
+	var output ConsultOutput
+	for _, reply := range replies {
+		var consultation adapter.Consultation
+		if json.Unmarshal(reply.Consultation, &consultation) != nil {
+			consultation = adapter.Consultation{Advisor: reply.Advisor, Status: adapter.Error, Diagnostic: "the server died before an answer was stored"}
+		}
+		output.Consultations = append(output.Consultations, consultation)
+	}
+	return json.Marshal(output)
 }
 
 func stepState(status adapter.Status) execution.State {

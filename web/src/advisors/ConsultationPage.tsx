@@ -60,7 +60,9 @@ function ConsultationView({ execution, refreshError }: { execution: Execution; r
     >
       <RequestError error={cancel.error ?? refreshError} />
       <Outcome execution={execution} />
-      {error && state === "failed" && consultations.length === 0 && <FaultCallout fault={error} />}
+      {error && state === "failed" && (consultations.length === 0 || error.code === "interrupted") && (
+        <FaultCallout fault={error} />
+      )}
       <Answers execution={execution} />
       {[title !== question, hypothesis, facts?.length, assumptions?.length].some(Boolean) && (
         <Panel title="What was asked">
