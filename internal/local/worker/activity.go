@@ -19,9 +19,6 @@ import (
 	"github.com/majordomus/majordomus/internal/local/report"
 )
 
-// heartbeat is also how soon Temporal's cancel arrives.
-const heartbeat = 500 * time.Millisecond
-
 // lastDelivery is how long a worker that is stopping waits for a server that is away.
 const lastDelivery = 5 * time.Second
 
@@ -66,11 +63,14 @@ func (w *Worker) await(task context.Context, id string) error {
 	return task.Err()
 }
 
+// beat offers heartbeats, of which the SDK sends only as many as their timeout needs.
+// They may be that rare because a run hears of a cancel from its report's receipt.
 func beat(task context.Context, until <-chan struct{}) {
+	rest := activity.GetInfo(task).HeartbeatTimeout / 4
 	for {
 		activity.RecordHeartbeat(task)
 		select {
-		case <-time.After(heartbeat):
+		case <-time.After(rest):
 		case <-until:
 			return
 		case <-task.Done():

@@ -105,7 +105,7 @@ func (w *Worker) serve(ctx context.Context, ready func(id string)) error {
 
 func (w *Worker) poller(temporal temporalclient.Client, name string, slots int, do func(context.Context, string) error) temporalworker.Worker {
 	poller := temporalworker.New(temporal, name, temporalworker.Options{
-		DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: slots, WorkerStopTimeout: math.MaxInt64, MaxHeartbeatThrottleInterval: heartbeat,
+		DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: slots, WorkerStopTimeout: math.MaxInt64,
 		OnFatalError: func(err error) {
 			w.fail(fault.New(fault.Unavailable, "Temporal refuses this worker: %v", err).Suggest("Check the --temporal flags."))
 		},
