@@ -44,5 +44,5 @@ func ReadText(root, name string) (string, error) {
 	return text, nil
 }
 
-// IsName reports whether a command or a skill may have the name.
+// IsName reports whether a command, a gate or a queue may have the name.
 func IsName(name string) bool { return namePattern.MatchString(name) }

@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/majordomus/majordomus/internal/capability"
-	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
@@ -18,6 +18,8 @@ var (
 	folders = []string{".ai/repo/skills", ".agents/skills", ".claude/skills"}
 	// The other spellings work on macOS, so they must on Linux.
 	fileNames = []string{"SKILL.md", "skill.md", "Skill.md", "SKILL.MD"}
+	// The Agent Skills specification allows a longer name than a command has, and a leading digit.
+	namePattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
 )
 
 // file is a skill's SKILL.md.
@@ -48,9 +50,9 @@ func find(root string) (files []file, problems []error) {
 			switch f, err := locate(root, folder, entry); {
 			case err == nil && f.info == nil:
 				continue
-			case !config.IsName(f.name):
+			case !namePattern.MatchString(f.name):
 				problems = append(problems, f.problem(fault.New(fault.InvalidInput, "%.80q in %s cannot name a skill", f.name, folder).
-					Suggest("Name the folder with up to 40 lower-case letters, digits and hyphens, starting with a letter.")))
+					Suggest("Name the folder with up to 64 lower-case letters, digits and hyphens, starting with a letter or a digit.")))
 			case err != nil:
 				problems = append(problems, f.problem(err))
 			default:
