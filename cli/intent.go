@@ -31,7 +31,7 @@ func newIntentCommand(a *app) *cobra.Command {
 			a.tellProblems(page.Problems)
 			table := terminal.NewTable("ID", "STATEMENT")
 			for _, intent := range page.Items {
-				table.Row(terminal.Plain.Of(intent.ID), terminal.Bold.Of(intent.Statement))
+				table.Row(terminal.Plain.Of(intent.ID), terminal.Bold.Of(withdrawal(intent)+intent.Statement))
 			}
 			a.out.Table(table)
 			a.endPage(len(page.Items), page.NextCursor, "No intents.")
@@ -40,4 +40,16 @@ func newIntentCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "intent", Short: "Propose and list intents: what should be true of the product"}
 	cmd.AddCommand(propose, list)
 	return cmd
+}
+
+// withdrawal marks an intent that no longer holds.
+func withdrawal(intent plan.Intent) string {
+	switch {
+	case intent.Cancelled != nil && *intent.Cancelled:
+		return "(cancelled) "
+	case intent.SupersededBy != "":
+		return "(superseded by " + intent.SupersededBy + ") "
+	default:
+		return ""
+	}
 }

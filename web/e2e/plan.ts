@@ -2,7 +2,7 @@ import type { Server } from "./server";
 
 type Fields = Record<string, string | boolean | string[]>;
 
-function write(server: Server, folder: string, id: string, fields: Fields, more = ""): void {
+export function write(server: Server, folder: string, id: string, fields: Fields, more = ""): void {
   const all: Fields = {
     id,
     title: `Title of ${id}`,

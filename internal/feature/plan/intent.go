@@ -1,59 +1,84 @@
 package plan
 
 import (
-	"cmp"
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"path"
-	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
+	"slices"
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/feature/plan/planfile"
-	"github.com/majordomus/majordomus/internal/feature/record"
-	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
 // Intent is something that should be true of the product.
 type Intent struct {
-	ID           string   `json:"id"`
-	Title        string   `json:"title"`
-	Statement    string   `json:"statement"`
-	Invariants   []string `json:"invariants"`
-	Milestones   []string `json:"milestones"`
-	Satisfaction []string `json:"satisfaction"`
-	CreatedAt    string   `json:"created_at,omitempty"`
-	UpdatedAt    string   `json:"updated_at,omitempty"`
+	ID         string   `json:"id"`
+	Title      string   `json:"title"`
+	Statement  string   `json:"statement"`
+	Invariants []string `json:"invariants"`
+	Milestones []string `json:"milestones"`
+	// Each entry as one text. criteria has the same entries as records.
+	Satisfaction []string    `json:"satisfaction"`
+	Criteria     []Criterion `json:"criteria,omitempty"`
+	Guards       []Guard     `json:"guards,omitempty"`
+	// The decisions and rules that it answers to, as in adr:adr-0001.
+	Governance []string `json:"governance,omitempty"`
+	NonGoals   []string `json:"non_goals,omitempty"`
+	Cancelled  *bool    `json:"cancelled,omitempty"`
+	// The id of the intent that took its place.
+	SupersededBy string `json:"superseded_by,omitempty"`
+	CreatedAt    string `json:"created_at,omitempty"`
+	UpdatedAt    string `json:"updated_at,omitempty"`
 	// The file, from the checkout's root.
 	Path string `json:"path"`
 } // @name Intent
 
-const satisfactionKey = "satisfaction"
+// Criterion is one thing that holds once an intent is satisfied.
+type Criterion struct {
+	ID        string `json:"id,omitempty"`
+	Criterion string `json:"criterion"`
+	// The kind of evidence that would show it, and in ref which.
+	Evidence string `json:"evidence,omitempty"`
+	Ref      string `json:"ref,omitempty"`
+	Optional *bool  `json:"optional,omitempty"`
+} // @name IntentCriterion
+
+// Guard is one thing that must stay true while an intent is pursued.
+type Guard struct {
+	ID        string `json:"id,omitempty"`
+	Invariant string `json:"invariant"`
+	// The kind of evidence that would show it, and in ref which.
+	Evidence string `json:"evidence,omitempty"`
+	Ref      string `json:"ref,omitempty"`
+} // @name IntentGuard
+
+const (
+	satisfactionKey = "satisfaction"
+	guardsKey       = "guards"
+)
 
 func (i *Intent) keys() []planfile.Key {
 	return []planfile.Key{
 		word("id", &i.ID), text("title", &i.Title), text("statement", &i.Statement), texts("invariants", &i.Invariants), words("milestones", &i.Milestones),
-		texts(satisfactionKey, &i.Satisfaction), word("created_at", &i.CreatedAt), word("updated_at", &i.UpdatedAt),
+		texts(satisfactionKey, &i.Satisfaction), texts("governance", &i.Governance), texts("non_goals", &i.NonGoals),
+		{Name: "cancelled", Target: &i.Cancelled}, word("superseded_by", &i.SupersededBy), word("created_at", &i.CreatedAt), word("updated_at", &i.UpdatedAt),
 	}
 }
 
 func readIntent(r reading) error {
 	intent := &Intent{Path: r.path, Satisfaction: []string{}}
+	lists := map[string]func(reading, planfile.Value){satisfactionKey: intent.addCriterion, guardsKey: intent.addGuard}
 	var fields []planfile.Field
 	for _, field := range r.fields {
-		if field.Key != satisfactionKey {
+		add, isList := lists[field.Key]
+		if !isList {
 			fields = append(fields, field)
 			continue
 		}
-		// Its items may be mappings, which are only shown.
 		items, err := field.Items()
 		if err != nil {
 			return err
 		}
 		for _, item := range items {
-			intent.Satisfaction = append(intent.Satisfaction, item.Raw())
+			add(r, item)
 		}
 	}
 	err := r.bind(fields, intent.keys())
@@ -61,6 +86,34 @@ func readIntent(r reading) error {
 	intent.Invariants, intent.Milestones = append([]string{}, intent.Invariants...), append([]string{}, intent.Milestones...)
 	r.intent = intent
 	return err
+}
+
+func (i *Intent) addCriterion(r reading, item planfile.Value) {
+	var c Criterion
+	keys := []planfile.Key{word("id", &c.ID), word("evidence", &c.Evidence), text("ref", &c.Ref), {Name: "optional", Target: &c.Optional}}
+	if !r.bindItem(item, text("criterion", &c.Criterion), keys...) {
+		c = Criterion{Criterion: item.Raw()}
+	}
+	i.Criteria = append(i.Criteria, c)
+	i.Satisfaction = append(i.Satisfaction, item.Raw())
+}
+
+func (i *Intent) addGuard(r reading, item planfile.Value) {
+	var g Guard
+	if !r.bindItem(item, text("invariant", &g.Invariant), word("id", &g.ID), word("evidence", &g.Evidence), text("ref", &g.Ref)) {
+		g = Guard{Invariant: item.Raw()}
+	}
+	i.Guards = append(i.Guards, g)
+}
+
+// bindItem reads a list's item if it is a record with the main key. Any other is text, though it may hold a colon.
+func (r reading) bindItem(item planfile.Value, main planfile.Key, others ...planfile.Key) bool {
+	entries, err := item.Entries()
+	if err != nil || len(entries) != 1 {
+		return false
+	}
+	hasMain := slices.ContainsFunc(entries[0], func(field planfile.Field) bool { return field.Key == main.Name })
+	return hasMain && r.bind(entries[0], append(others, main)) == nil
 }
 
 // Intents is a page of intents, by id.
@@ -84,53 +137,4 @@ func (p *Plan) intents(in capability.Page) (*Intents, error) {
 		page.Items = append(page.Items, *f.intent)
 	}
 	return page, nil
-}
-
-// ProposeInput is the input of intent.propose.
-type ProposeInput struct {
-	Statement string `json:"statement" jsonschema:"What should be true, in a sentence or two."`
-	Title     string `json:"title,omitempty" jsonschema:"A short name. The default is the statement's start."`
-	ID        string `json:"id,omitempty" jsonschema:"Its id. The default is made from the statement."`
-}
-
-// Constrain implements capability.Constrainer.
-func (ProposeInput) Constrain(properties map[string]*jsonschema.Schema) {
-	capability.NotBlank(properties["statement"])
-	properties["id"].Pattern = `^[a-z][a-z0-9-]{0,79}$`
-}
-
-// Proposed is the output of intent.propose.
-type Proposed struct {
-	ID    string `json:"id"`
-	Title string `json:"title"`
-	Location
-} // @name IntentProposed
-
-func (s *Service) propose(ctx context.Context, call capability.Call, _ *Plan, in ProposeInput) (*Proposed, error) {
-	statement, now := strings.TrimSpace(in.Statement), s.now()
-	intent := Intent{
-		ID: cmp.Or(in.ID, slug(statement)), Title: cmp.Or(strings.TrimSpace(in.Title), headline(statement)), Statement: statement,
-		Invariants: []string{}, Milestones: []string{}, Satisfaction: []string{}, CreatedAt: now, UpdatedAt: now,
-	}
-	if intent.ID == "" {
-		intent.ID = fmt.Sprintf("%.4x", sha256.Sum256([]byte(statement)))
-	}
-	if in.ID == "" && (intent.ID[0] < 'a' || slug(statement) == "") {
-		intent.ID = "intent-" + intent.ID
-	}
-	proposed := record.File{Path: path.Join(Dir, intentsDir, intent.ID+extension), Content: planfile.File(intent.keys()...)}
-	if err := s.write(ctx, call, "Propose the intent "+intent.ID, readIntent, proposed); err != nil {
-		return nil, err
-	}
-	call.Record(entry(call, ledgerline.IntentProposed, map[string]string{"intent": intent.ID, "title": intent.Title}))
-	return &Proposed{intent.ID, intent.Title, s.location(proposed.Path)}, nil
-}
-
-func headline(statement string) string {
-	line, _, _ := strings.Cut(statement, "\n")
-	short := fmt.Sprintf("%.80s", line)
-	if cut := strings.LastIndex(short, " "); short != line && cut > 0 {
-		return short[:cut] + "…"
-	}
-	return strings.TrimSpace(short)
 }

@@ -57,11 +57,16 @@ func (s stamp) flaw(id, at, seal string) string {
 	return ""
 }
 
+// zones are the ways in which `date`, git and people end a time. With none it is UTC.
+var zones = []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " Z07", ""}
+
 func parseTime(text string) (time.Time, bool) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00"} {
-		if moment, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
+	text = strings.Replace(strings.ToUpper(text), "T", " ", 1)
+	for _, zone := range zones {
+		if moment, err := time.Parse(time.DateTime+zone, text); err == nil {
 			return moment, true
 		}
 	}
-	return time.Time{}, false
+	moment, err := time.Parse(time.DateOnly, text)
+	return moment, err == nil
 }

@@ -46,13 +46,19 @@ export function Intents() {
 }
 
 function Item({ intent }: { intent: Intent }) {
-  const { id, title, statement, invariants, satisfaction, milestones, created_at, path } = intent;
+  const { id, title, statement, invariants, milestones, created_at, path } = intent;
+  const { criteria = [], guards = [], non_goals = [], governance = [] } = intent;
   return (
     <li className="flex flex-col gap-1 px-3 pt-2.5 pb-1.5 wrap-anywhere">
       <h2 className="font-semibold">{title || id}</h2>
+      {intent.cancelled && <p className="font-medium text-muted">Cancelled</p>}
+      {intent.superseded_by && <p className="font-medium text-muted">Superseded by {intent.superseded_by}</p>}
       {statement !== title && <p className="whitespace-pre-wrap">{statement}</p>}
       <Points title="Invariants" items={invariants} />
-      <Points title="Satisfied when" items={satisfaction} />
+      <Points title="Guards" items={guards.map((each) => withEvidence(each.invariant, each))} />
+      <Points title="Satisfied when" items={criteria.map((each) => withEvidence(each.criterion, each))} />
+      <Points title="Not goals" items={non_goals} />
+      <Points title="Governed by" items={governance} />
       <div className="flex flex-wrap items-center gap-x-3 text-xs/6 text-muted">
         {created_at && (
           <span>
@@ -70,4 +76,12 @@ function Item({ intent }: { intent: Intent }) {
       </div>
     </li>
   );
+}
+
+function withEvidence(
+  text: string,
+  { evidence, ref, optional }: { evidence?: string; ref?: string; optional?: boolean },
+) {
+  const notes = [optional && "optional", [evidence, ref].filter(Boolean).join(": ")].filter(Boolean);
+  return notes.length > 0 ? `${text} (${notes.join("; ")})` : text;
 }
