@@ -83,6 +83,7 @@ func discover(t tree) (p proposal, err error) {
 	p.enterPythonEnvironment(t)
 	p.preferOwnTargets()
 	p.preferScopedTests()
+	p.leaveOutSweeps()
 	p.drafts = nameAll(p.drafts)
 	if !slices.ContainsFunc(p.drafts, (*draft).verifies) {
 		p.verifyByBuilding()

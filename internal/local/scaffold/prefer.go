@@ -101,6 +101,23 @@ func (p proposal) preferScopedTests() {
 	}
 }
 
+const sweepNote = "Not in verify: it goes through the packages, so any change would run it for all. Add it there, or give each its own."
+
+// entersEachFolder matches the body of a loop over folders.
+var entersEachFolder = regexp.MustCompile(`^cd "?(\{\{ ?\.ITEM|\$\$\{?[a-z])`)
+
+// leaveOutSweeps takes out of verify a target, other than the tests, that would undo what the packages' own checks save.
+func (p proposal) leaveOutSweeps() {
+	if !slices.ContainsFunc(p.drafts, func(d *draft) bool { return d.scoped && d.verifies() }) {
+		return
+	}
+	for _, d := range p.drafts {
+		if d.general && d.name != "test" && d.verifies() && d.script.runs(entersEachFolder) {
+			d.check, d.note = false, sweepNote
+		}
+	}
+}
+
 var allFeatures = regexp.MustCompile(`^cargo .* --all-features\b`)
 
 // passOnFeatures has the crates' checks run all that the target which they replace does.

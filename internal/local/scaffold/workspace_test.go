@@ -3,6 +3,7 @@ package scaffold_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -224,4 +225,13 @@ func TestAFileThatSourcesNameOutsideTheirPackageIsAnInput(t *testing.T) {
 		"rust/base/src/lib.rs": `#![doc = include_str!("../../../README.md")]`,
 	}))
 	wantRuns(t, c, map[string]string{"shared/a.png": "test-api", "shared/b.png": "", "README.md": "test-rust-app test-rust-base"})
+}
+
+func TestATargetThatLoopsOverThePackagesIsACommandButNoCheck(t *testing.T) {
+	for recipe, isCheck := range map[string]bool{"for m in api lib; do (cd $$m && golangci-lint run); done": false, "cd api && golangci-lint run": true} {
+		_, written := initialise(t, threeModules.with(files{"Makefile": "lint:\n\t" + recipe + "\n"}))
+		if written.Command("lint") == nil || slices.Contains(written.Verify, "lint") != isCheck {
+			t.Errorf("%s: verify is %v", recipe, written.Verify)
+		}
+	}
 }
