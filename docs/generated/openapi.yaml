@@ -957,8 +957,23 @@ components:
       type: object
     Intent:
       properties:
+        cancelled:
+          type: boolean
         created_at:
           type: string
+        criteria:
+          items:
+            $ref: "#/components/schemas/IntentCriterion"
+          type: array
+        governance:
+          description: The decisions and rules that it answers to, as in adr:adr-0001.
+          items:
+            type: string
+          type: array
+        guards:
+          items:
+            $ref: "#/components/schemas/IntentGuard"
+          type: array
         id:
           type: string
         invariants:
@@ -969,14 +984,22 @@ components:
           items:
             type: string
           type: array
+        non_goals:
+          items:
+            type: string
+          type: array
         path:
           description: The file, from the checkout's root.
           type: string
         satisfaction:
+          description: Each entry as one text. criteria has the same entries as records.
           items:
             type: string
           type: array
         statement:
+          type: string
+        superseded_by:
+          description: The id of the intent that took its place.
           type: string
         title:
           type: string
@@ -990,6 +1013,36 @@ components:
       - satisfaction
       - statement
       - title
+      type: object
+    IntentCriterion:
+      properties:
+        criterion:
+          type: string
+        evidence:
+          description: The kind of evidence that would show it, and in ref which.
+          type: string
+        id:
+          type: string
+        optional:
+          type: boolean
+        ref:
+          type: string
+      required:
+      - criterion
+      type: object
+    IntentGuard:
+      properties:
+        evidence:
+          description: The kind of evidence that would show it, and in ref which.
+          type: string
+        id:
+          type: string
+        invariant:
+          type: string
+        ref:
+          type: string
+      required:
+      - invariant
       type: object
     IntentList:
       properties:
@@ -3473,6 +3526,11 @@ paths:
         name: parent
         schema:
           type: string
+      - description: Only runs of declared commands and of exec's programs, and no writes of records.
+        in: query
+        name: commands
+        schema:
+          type: boolean
       - description: The most items to return.
         in: query
         name: limit

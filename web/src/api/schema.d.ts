@@ -1689,16 +1689,40 @@ export interface components {
             notes: components["schemas"]["ImportedNote"][];
         };
         Intent: {
+            cancelled?: boolean;
             created_at?: string;
+            criteria?: components["schemas"]["IntentCriterion"][];
+            /** @description The decisions and rules that it answers to, as in adr:adr-0001. */
+            governance?: string[];
+            guards?: components["schemas"]["IntentGuard"][];
             id: string;
             invariants: string[];
             milestones: string[];
+            non_goals?: string[];
             /** @description The file, from the checkout's root. */
             path: string;
+            /** @description Each entry as one text. criteria has the same entries as records. */
             satisfaction: string[];
             statement: string;
+            /** @description The id of the intent that took its place. */
+            superseded_by?: string;
             title: string;
             updated_at?: string;
+        };
+        IntentCriterion: {
+            criterion: string;
+            /** @description The kind of evidence that would show it, and in ref which. */
+            evidence?: string;
+            id?: string;
+            optional?: boolean;
+            ref?: string;
+        };
+        IntentGuard: {
+            /** @description The kind of evidence that would show it, and in ref which. */
+            evidence?: string;
+            id?: string;
+            invariant: string;
+            ref?: string;
         };
         IntentList: {
             items: components["schemas"]["Intent"][];
@@ -3078,6 +3102,8 @@ export interface operations {
                 path?: string;
                 /** @description Only those that this execution started. */
                 parent?: string;
+                /** @description Only runs of declared commands and of exec's programs, and no writes of records. */
+                commands?: boolean;
                 /** @description The most items to return. */
                 limit?: number;
                 /** @description The next_cursor of the page before. */
