@@ -51,6 +51,9 @@ An admin also manages tokens, imports and backups.`,
 			return show(cmd.Context(), a, client.Request{Method: http.MethodPost, Path: "/tokens", Body: request}, func(made tokens.NewToken) {
 				a.out.Linef("%s", made.Secret)
 				a.note(terminal.Dim.Of(fmt.Sprintf("That is the %s token %s. It is not shown again: use it with `majordomus login URL` or in MAJORDOMUS_TOKEN.", made.Role, made.Name)))
+				if made.ExpiresAt != nil {
+					a.note(terminal.Dim.Of("It expires at " + made.ExpiresAt.Local().Format("2006-01-02 15:04 MST") + "."))
+				}
 				if server, err := a.connect(cmd.Context()); err == nil && server.Token() == "" && made.Role != auth.Admin {
 					a.warn("every call now needs a token", "The server has written an admin token to its log.")
 				}
@@ -58,7 +61,7 @@ An admin also manages tokens, imports and backups.`,
 		},
 	}
 	cmd.Flags().StringVar((*string)(&request.Role), "role", "", "the `ROLE`: viewer, reporter, worker, operator or admin")
-	cmd.Flags().StringVar(&request.Expires, "expires", "", "`WHEN` it stops: a span such as 90d, or a date (default: never)")
+	cmd.Flags().StringVar(&request.Expires, "expires", "", "`WHEN` it stops: a span such as 12h or 90d (m is minutes), a date, or never (the default)")
 	_ = cmd.RegisterFlagCompletionFunc("role", cobra.FixedCompletions([]string{"viewer", "reporter", "worker", "operator", "admin"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/feature/tokens"
+	"github.com/majordomus/majordomus/internal/notice"
 )
 
 // @ID				tokens.list
@@ -37,12 +38,13 @@ func (s *Server) createToken(c *gin.Context) error {
 		return err
 	}
 	s.audit(c, "token created", "name", made.Name, "role", made.Role)
+	s.app.Feed.Publish(notice.Notice{Topic: notice.Tokens})
 	return reply(c, http.StatusCreated, made)
 }
 
 // @ID				tokens.revoke
 // @Summary		Revoke a token
-// @Description	Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens.
+// @Description	Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens. The last admin token is refused.
 // @Tags			tokens
 // @Param			name	path		string	true	"The token's name."
 // @Success		200		{object}	tokens.Token
@@ -51,6 +53,7 @@ func (s *Server) revokeToken(c *gin.Context) error {
 	revoked, err := s.app.Keyring.Revoke(c.Request.Context(), c.Param("name"))
 	if err == nil {
 		s.audit(c, "token revoked", "name", revoked.Name)
+		s.app.Feed.Publish(notice.Notice{Topic: notice.Tokens})
 	}
 	return answer(c, revoked, err)
 }

@@ -25,6 +25,8 @@ const (
 	Capabilities Topic = "capabilities"
 	// Repository means that the served checkout can no longer be synced, or can again.
 	Repository Topic = "repository"
+	// Tokens means that a token was made or revoked.
+	Tokens Topic = "tokens"
 	// Reset opens a stream that cannot resume: read everything again.
 	Reset Topic = "reset"
 )

@@ -3,10 +3,10 @@ import { auditBothWays } from "./audit";
 import { region, signIn, test } from "./fixtures";
 import { adminToken } from "./server";
 
-async function create(page: Page, name: string, role: string, expires = ""): Promise<void> {
+async function create(page: Page, name: string, role: string, expires = "Never"): Promise<void> {
   await page.getByLabel("Name", { exact: true }).fill(name);
   await page.getByRole("radio", { name: new RegExp(`^${role}`) }).check();
-  await page.getByLabel("Expires").fill(expires);
+  await page.getByLabel("Expires").selectOption(expires);
   await page.getByRole("button", { name: "Create" }).click();
 }
 
@@ -21,9 +21,7 @@ test.describe("with authentication", () => {
     const tokens = page.getByRole("list", { name: "Tokens" }).getByRole("listitem");
     await page.goto(server.page("/tokens"));
     await signIn(page, adminToken);
-    await create(page, "ci", "reporter", "soon");
-    await expect(page.getByRole("alert")).toContainText("not a time in the future");
-    await create(page, "ci", "reporter", "90d");
+    await create(page, "ci", "reporter", "In 90 days");
     await page.getByRole("button", { name: "Copy the token" }).click();
     await expect(page.getByText("Copied")).toBeAttached();
     const headers = { Authorization: `Bearer ${await page.evaluate(() => navigator.clipboard.readText())}` };

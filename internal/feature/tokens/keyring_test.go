@@ -104,7 +104,8 @@ func TestTheFirstTokenClosesAnOpenServerForGood(t *testing.T) {
 	}
 
 	r.revoke("ci")
-	r.revoke(AdminName)
+	// An earlier release let the last admin be revoked.
+	must(t, r.db.Write(t.Context(), func(tx *store.Tx) error { return tx.RevokeToken(AdminName) }))
 	r.restart(Options{})
 	_, err = r.Anonymous("ada")
 	refused(t, err, fault.Unauthorized, "needs a token")

@@ -52,7 +52,7 @@ type TokenList struct {
 type TokenRequest struct {
 	Name string    `json:"name" example:"ci"`
 	Role auth.Role `json:"role"`
-	// A span such as 90d, a date or an ISO time. The default is never.
+	// A span such as 90d, a date, an ISO time or never, which is the default.
 	Expires string `json:"expires,omitempty" example:"90d"`
 } // @name TokenRequest
 
@@ -89,7 +89,7 @@ func (r TokenRequest) describe(now time.Time) (Token, error) {
 		return token, fault.New(fault.InvalidInput, "%q names a source in verify_trust, so it cannot name a token", r.Name).Suggest("Choose another name.")
 	case !slices.Contains(auth.Roles, token.Role):
 		return token, fault.New(fault.InvalidInput, "%.80q is not a role", r.Role).Suggest("Choose viewer, reporter, worker, operator or admin.")
-	case r.Expires == "":
+	case r.Expires == "", strings.EqualFold(r.Expires, "never"):
 		return token, nil
 	}
 	expires, ok := when.Instant(r.Expires)
@@ -97,7 +97,7 @@ func (r TokenRequest) describe(now time.Time) (Token, error) {
 		expires, ok = now.Add(span), true
 	}
 	if !ok || !expires.After(now) {
-		return token, fault.New(fault.InvalidInput, "expires: %.80q is not a time in the future", r.Expires).Suggest("Give a span such as 90d, or a date.")
+		return token, fault.New(fault.InvalidInput, "expires: %.80q is not a time in the future", r.Expires).Suggest("Give a span such as 90d, a date, or never.")
 	}
 	token.ExpiresAt = new(execution.At(expires))
 	return token, nil
@@ -126,7 +126,7 @@ func (k *Keyring) issue(ctx context.Context, token Token) (NewToken, error) {
 
 // ensureAdmin makes an admin token if tokens are needed and nobody can make them.
 func (k *Keyring) ensureAdmin(ctx context.Context) error {
-	if !k.Required() || slices.ContainsFunc(k.list(), func(t Token) bool { return t.Role == auth.Admin && !t.Expired }) {
+	if !k.Required() || len(k.admins()) > 0 {
 		return nil
 	}
 	name := AdminName
@@ -138,6 +138,11 @@ func (k *Keyring) ensureAdmin(ctx context.Context) error {
 		k.options.OnAdminToken(made)
 	}
 	return err
+}
+
+// admins returns the tokens that can manage tokens now.
+func (k *Keyring) admins() []Token {
+	return slices.DeleteFunc(k.list(), func(t Token) bool { return t.Role != auth.Admin || t.Expired })
 }
 
 // List returns the tokens to the admin in ctx.
@@ -177,6 +182,10 @@ func (k *Keyring) Revoke(ctx context.Context, name string) (Token, error) {
 	if held.FromEnvironment {
 		return Token{}, fault.New(fault.Refused, "%s is MAJORDOMUS_ADMIN_TOKEN, which is not stored", held.Name).
 			Suggest("Change or unset that variable, and restart the server.")
+	}
+	if admins := k.admins(); len(admins) == 1 && admins[0].Name == held.Name && !admins[0].FromEnvironment {
+		return Token{}, fault.New(fault.Refused, "%s is the last admin token, and without it nobody could manage tokens", held.Name).
+			Suggest("Make another first, with `majordomus tokens create NAME --role admin`, and then revoke this one.")
 	}
 	if err := k.options.Store.Write(ctx, func(tx *store.Tx) error { return tx.RevokeToken(name) }); err != nil {
 		return Token{}, err

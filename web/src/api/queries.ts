@@ -160,6 +160,8 @@ export const queuesQuery = queryOptions({
 export const tokensQuery = queryOptions({
   queryKey: ["tokens"],
   queryFn: ({ signal }) => answer(api.GET("/tokens", { signal })),
+  // No notice tells of a token that expires.
+  refetchInterval: 15_000,
 });
 
 export const verifiedKey = ["verified"];

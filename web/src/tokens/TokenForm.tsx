@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
+import { useState } from "react";
 import { answer, api } from "../api/client";
 import { tokensQuery } from "../api/queries";
 import type { Role } from "../api/types";
@@ -10,17 +11,19 @@ import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
 import { LineField, textIn } from "../ui/TextField";
+import { ExpiryField, expiryIn } from "./Expiry";
 
 export function TokenForm() {
   const { open } = useSession();
   const client = useQueryClient();
+  const [resets, setResets] = useState(0);
   const create = useMutation({
     mutationFn: (form: FormData) =>
       handOver(async () => {
         const body = {
           name: textIn(form, "name") ?? "",
           role: form.get("role") as Role,
-          expires: textIn(form, "expires"),
+          expires: expiryIn(form),
         };
         const made = await answer(api.POST("/tokens", { body }));
         freshToken.set({ ...made, first: open });
@@ -37,6 +40,7 @@ export function TokenForm() {
           const form = event.currentTarget;
           if (!create.isPending) create.mutate(new FormData(form), { onSuccess: () => form.reset() });
         }}
+        onReset={() => setResets(resets + 1)}
         className="flex flex-col gap-3"
       >
         <LineField name="name" label="Name" hint="the actor of whatever is done with it" required />
@@ -56,7 +60,7 @@ export function TokenForm() {
             </label>
           ))}
         </fieldset>
-        <LineField name="expires" label="Expires" hint="a span such as 90d, or a date" placeholder="never" />
+        <ExpiryField key={resets} />
         <RequestError error={create.error} />
         <div>
           <Button type="submit" variant="primary" disabled={create.isPending}>
