@@ -29,6 +29,7 @@ var executionFilters = []struct{ name, usage string }{
 	{"commit", "only those that ran on the commit whose id has this `PREFIX`"},
 	{"path", "only those that changed this file or folder; the `PATH` starts at the repository's root, unless it starts with /, ./ or ../"},
 	{"since", "only those since this `TIME`, such as 2h or 2026-09-03T12:00:00Z"},
+	{"until", "only those up to this `TIME`; a date takes in its whole day"},
 }
 
 type executionsListOptions struct {

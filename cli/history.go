@@ -43,7 +43,7 @@ for byte.
 		Args: needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// An unset shell variable must not widen the question.
-			for _, name := range []string{"task", "event", "since", "file"} {
+			for _, name := range []string{"task", "event", "since", "until", "file"} {
 				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 					return usageError(cmd, "--%s is empty", name)
 				}
@@ -63,12 +63,13 @@ for byte.
 	flags.StringVar(&opts.filter.Task, "task", "", "only the lines of the task with this `ID`")
 	flags.StringVar(&opts.filter.Event, "event", "", "only the lines of this `EVENT`, such as task.finished")
 	flags.StringVar(&opts.filter.Since, "since", "", "only lines of this `TIME` or later: 90m, 7d, a date or an ISO time")
+	flags.StringVar(&opts.filter.Until, "until", "", "only lines of this `TIME` or earlier; a date takes in its whole day")
 	opts.filter.Limit = flags.IntP("limit", "n", ledger.DefaultLimit, "print the newest `N`; 0 is all")
 	flags.BoolVar(&opts.filter.All, "all", false, "print every line that matches")
 	flags.BoolVar(&opts.validate, "validate", false, "list the damaged lines, and exit 10 if there are any")
 	flags.StringVar(&opts.file, "file", "", "read this ledger `FILE`, with no server; - is stdin")
 	cmd.MarkFlagsMutuallyExclusive("limit", "all")
-	for _, filter := range []string{"task", "event", "since", "limit"} {
+	for _, filter := range []string{"task", "event", "since", "until", "limit"} {
 		cmd.MarkFlagsMutuallyExclusive("validate", filter)
 	}
 	_ = cmd.MarkFlagFilename("file") // fails only for a flag that does not exist
@@ -81,7 +82,7 @@ func runHistory(ctx context.Context, a *app, f ledger.Filter) error {
 		return err
 	}
 	query := url.Values{"limit": {strconv.Itoa(*f.Limit)}, "all": {strconv.FormatBool(f.All)}}
-	for name, value := range map[string]string{"task": f.Task, "event": f.Event, "since": f.Since} {
+	for name, value := range map[string]string{"task": f.Task, "event": f.Event, "since": f.Since, "until": f.Until} {
 		if value != "" {
 			query.Set(name, value)
 		}

@@ -27,6 +27,7 @@ const (
 // @Param			task	query		string	false	"Only the lines of this task id."
 // @Param			event	query		string	false	"Only the lines of this event, such as task.finished."
 // @Param			since	query		string	false	"Only lines of this time or later: 90m, 7d, a date or an ISO time."
+// @Param			until	query		string	false	"Only lines of this time or earlier. A date takes in its whole day."
 // @Param			limit	query		int		false	"How many of the newest. 0 is all."	default(20)	minimum(0)
 // @Param			all		query		bool	false	"Every line that matches."
 // @Param			cursor	query		string	false	"The next_cursor of the newer page."
@@ -36,7 +37,7 @@ const (
 // @Header			200		{integer}	Majordomus-Damaged	"How many damaged lines nobody has acknowledged."
 // @Router			/history [get]
 func (s *Server) history(c *gin.Context) error {
-	values, err := query(c, "task", "event", "since", "limit", "all", "cursor", "format")
+	values, err := query(c, "task", "event", "since", "until", "limit", "all", "cursor", "format")
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (s *Server) history(c *gin.Context) error {
 		return fault.New(fault.InvalidInput, "all or format has a value that it cannot have").Suggest("all is true or false, and format is json or jsonl.")
 	}
 	selection, err := s.app.Ledger.Select(c.Request.Context(), ledger.Filter{
-		Task: values.Get("task"), Event: values.Get("event"), Since: values.Get("since"),
+		Task: values.Get("task"), Event: values.Get("event"), Since: values.Get("since"), Until: values.Get("until"),
 		Limit: new(int(limit)), All: all, Cursor: values.Get("cursor"),
 	})
 	if err != nil {

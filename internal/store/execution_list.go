@@ -24,6 +24,7 @@ type Filter struct {
 	// Path is a file or a folder that was changed, in clean form.
 	Path   string
 	Since  time.Time
+	Until  *time.Time
 	Cursor string
 	Limit  int
 }
@@ -94,6 +95,9 @@ func (s *Store) listQuery(ctx context.Context, f Filter) (query, error) {
 	where.equal(`e.actor`, f.Actor)
 	if !f.Since.IsZero() {
 		where.add(order+` >= ? AND e.created_at >= ?`, f.Since.UnixMicro(), f.Since.UnixMicro())
+	}
+	if f.Until != nil {
+		where.add(`e.created_at <= ?`, f.Until.UnixMicro())
 	}
 	if f.Cursor != "" {
 		before, err := ParseCursor(f.Cursor)

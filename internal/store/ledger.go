@@ -62,6 +62,9 @@ var (
 // JustBefore returns the place before every line of that time or later.
 func JustBefore(t time.Time) Place { return Place{At: t.UnixMicro()} }
 
+// JustAfter returns the place after every line of that time or earlier.
+func JustAfter(t time.Time) Place { return Place{At: t.UnixMicro() + 1} }
+
 // Cursor writes the place for a caller to hand back.
 func (p Place) Cursor() string { return fmt.Sprintf("%d_%d", p.At, p.Arrival) }
 

@@ -97,6 +97,7 @@ type ListInput struct {
 	Task       string `json:"task,omitempty" jsonschema:"Only those of this task id."`
 	Branch     string `json:"branch,omitempty" jsonschema:"Only those that started on this branch."`
 	Since      string `json:"since,omitempty" jsonschema:"Only those created since then: 90m, 7d, a date or an ISO time."`
+	Until      string `json:"until,omitempty" jsonschema:"Only those created then or earlier. A date takes in its whole day."`
 	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit, or ran for a pull request with this head. A prefix is enough."`
 	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder. It starts at the root, and is no pattern."`
 	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
@@ -112,6 +113,10 @@ func (in ListInput) Constrain(properties map[string]*jsonschema.Schema) {
 
 func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error) {
 	since, err := when.Since(in.Since, m.Now())
+	if err != nil {
+		return nil, err
+	}
+	until, err := when.Until(in.Until, m.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +138,7 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 	}
 	list, err := m.Store.Executions(ctx, store.Filter{
 		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent, Commands: in.Commands,
-		Commit: commit, Path: changed, Since: since, Cursor: in.Cursor, Limit: in.Size(),
+		Commit: commit, Path: changed, Since: since, Until: until, Cursor: in.Cursor, Limit: in.Size(),
 	})
 	runs := make([]*execution.Execution, len(list.Items))
 	for i := range list.Items {

@@ -24,7 +24,7 @@ const (
 
 // Filter selects the newest lines that match all of its fields.
 type Filter struct {
-	Task, Event, Since string
+	Task, Event, Since, Until string
 	// Limit is DefaultLimit when nil. Zero is All.
 	Limit *int
 	All   bool
@@ -109,6 +109,13 @@ func (l *Ledger) story(view store.View, f Filter) (story store.Story, limit int,
 			return story, 0, err
 		}
 	}
+	until, err := when.Until(f.Until, l.now())
+	if err != nil {
+		return story, 0, err
+	}
+	if until != nil && until.UnixMicro() < story.Before.At {
+		story.Before = store.JustAfter(*until)
+	}
 	if f.asksForUnknownEvent() {
 		if present, err := view.HasEvent(f.Event); err != nil {
 			return story, 0, err
@@ -125,6 +132,10 @@ func (l *Ledger) story(view store.View, f Filter) (story store.Story, limit int,
 // it. It holds only the selected lines. damaged may be nil.
 func SelectFromFile(file io.Reader, source string, f Filter, now time.Time, damaged func(ledgerline.Damage)) (*Selection, error) {
 	limit, since, err := f.bounds(now)
+	if err != nil {
+		return nil, err
+	}
+	until, err := when.Until(f.Until, now)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +166,8 @@ func SelectFromFile(file io.Reader, source string, f Filter, now time.Time, dama
 			present[r.line.Event] = true
 		}
 		if (f.Task == "" || r.line.TaskID == f.Task) && (f.Event == "" || r.line.Event == f.Event) &&
-			(f.Since == "" || r.line.At.UnixMicro() >= since.UnixMicro()) {
+			(f.Since == "" || r.line.At.UnixMicro() >= since.UnixMicro()) &&
+			(until == nil || r.line.At.UnixMicro() <= until.UnixMicro()) {
 			if lines = append(lines, r.line); limit > 0 && len(lines)/2 > limit {
 				keepNewest()
 			}

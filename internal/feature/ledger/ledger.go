@@ -73,6 +73,7 @@ type HistoryInput struct {
 	Task  string `json:"task,omitempty" jsonschema:"Only the lines of this task id."`
 	Event string `json:"event,omitempty" jsonschema:"Only the lines of this event, such as task.finished."`
 	Since string `json:"since,omitempty" jsonschema:"Only lines of this time or later: 90m, 7d, a date or an ISO time."`
+	Until string `json:"until,omitempty" jsonschema:"Only lines of this time or earlier. A date takes in its whole day."`
 	capability.Page
 }
 
@@ -96,7 +97,7 @@ type History struct {
 const maxHistoryBytes = 8 << 20
 
 func (l *Ledger) history(ctx context.Context, in HistoryInput) (*History, error) {
-	selection, err := l.Select(ctx, Filter{Task: in.Task, Event: in.Event, Since: in.Since, Limit: new(cmp.Or(in.Limit, DefaultLimit)), Cursor: in.Cursor})
+	selection, err := l.Select(ctx, Filter{Task: in.Task, Event: in.Event, Since: in.Since, Until: in.Until, Limit: new(cmp.Or(in.Limit, DefaultLimit)), Cursor: in.Cursor})
 	if err != nil {
 		return nil, err
 	}

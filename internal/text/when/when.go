@@ -58,12 +58,29 @@ func Since(text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
+	return bound("since", text, now)
+}
+
+// Until reads the value of an `until` filter as Since does, but a date takes
+// in its whole day. The empty text is nil.
+func Until(text string, now time.Time) (*time.Time, error) {
+	if text == "" {
+		return nil, nil
+	}
+	if date, err := time.Parse(time.DateOnly, strings.TrimSpace(text)); err == nil {
+		return new(date.Add(day - time.Nanosecond)), nil
+	}
+	until, err := bound("until", text, now)
+	return &until, err
+}
+
+func bound(filter, text string, now time.Time) (time.Time, error) {
 	if span, ok := Span(text); ok {
 		return now.Add(-span), nil
 	}
 	if instant, ok := Instant(text); ok {
 		return instant, nil
 	}
-	return time.Time{}, fault.New(fault.InvalidInput, "since: %.80q is neither a span nor a time", text).
+	return time.Time{}, fault.New(fault.InvalidInput, "%s: %.80q is neither a span nor a time", filter, text).
 		Suggest("Use 45s, 90m, 2h, 7d, 2w, a date such as 2026-09-03, or a time such as 2026-09-03T19:30:00Z. In a URL, write + as %%2B.")
 }

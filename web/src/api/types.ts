@@ -55,7 +55,7 @@ export type Worker = Schemas["Worker"];
 export type ExecutionQuery = NonNullable<paths["/executions"]["get"]["parameters"]["query"]>;
 export type TaskQuery = NonNullable<paths["/tasks"]["get"]["parameters"]["query"]>;
 export type VerifiedQuestion = Omit<NonNullable<paths["/verified"]["get"]["parameters"]["query"]>, "require">;
-export type HistoryFilter = Partial<Record<"task" | "event" | "since", string>>;
+export type HistoryFilter = Partial<Record<"task" | "event" | "since" | "until", string>>;
 
 export function isFinal(state: State): boolean {
   return state === "succeeded" || state === "failed" || state === "cancelled";

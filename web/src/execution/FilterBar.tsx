@@ -6,12 +6,13 @@ import { capabilitiesQuery } from "../api/queries";
 import { shortName } from "../lib/commandLine";
 import { useSearchKey } from "../lib/useHotkey";
 import { Button, buttonClass } from "../ui/Button";
-import { ChoiceFilter, type Choices, SinceFilter, TextFilter } from "../ui/Filter";
+import { ChoiceFilter, type Choices, TextFilter } from "../ui/Filter";
 import { states } from "../ui/State";
+import { SinceFilter, UntilFilter } from "../ui/TimeFilter";
 import { useFilters } from "./filters";
 
 const stateChoices: Choices = Object.entries(states).map(([state, { word }]) => [state, word]);
-const lessUsed = ["actor", "branch", "task", "parent", "since"] as const;
+const lessUsed = ["actor", "branch", "task", "parent", "since", "until"] as const;
 
 export function FilterBar() {
   const { filters, bind } = useFilters();
@@ -55,6 +56,7 @@ export function FilterBar() {
           <TextFilter {...bind("task")} label="Task" placeholder="id" />
           <TextFilter {...bind("parent")} label="Parent" placeholder="execution id" />
           <SinceFilter {...bind("since")} />
+          <UntilFilter {...bind("until")} />
         </>
       )}
     </div>

@@ -11,6 +11,7 @@ const names = [
   "task",
   "parent",
   "since",
+  "until",
 ] as const;
 
 export function useFilters() {

@@ -9,10 +9,11 @@ import { useUrlFilters } from "../lib/useUrlFilters";
 import { useRefusal } from "../session/roles";
 import { buttonClass } from "../ui/Button";
 import { CodeBlock } from "../ui/Copy";
-import { ChoiceFilter, type Choices, SinceFilter, TextFilter } from "../ui/Filter";
+import { ChoiceFilter, type Choices, TextFilter } from "../ui/Filter";
 import { Empty, Page } from "../ui/Layout";
 import { NoMatch } from "../ui/NoMatch";
 import { Refusal } from "../ui/Refusal";
+import { SinceFilter, UntilFilter } from "../ui/TimeFilter";
 import { DamageNotice } from "./DamageNotice";
 import { kinds } from "./kinds";
 import { Timeline } from "./Timeline";
@@ -20,7 +21,7 @@ import { Timeline } from "./Timeline";
 const eventChoices: Choices = Array.from(kinds, ([event, { word }]) => [event, word]);
 
 export default function HistoryPage() {
-  const { filters, bind } = useUrlFilters(["task", "event", "since"], historyLink);
+  const { filters, bind } = useUrlFilters(["task", "event", "since", "until"], historyLink);
   const narrowed = Object.keys(filters).length > 0;
   // The timeline's own query, so it costs no second request.
   const newest = useInfiniteQuery({ ...historyQuery(filters), placeholderData: keepPreviousData }).data
@@ -41,8 +42,9 @@ export default function HistoryPage() {
         </div>
         <ChoiceFilter {...bind("event")} label="Event" choices={eventChoices} />
         <SinceFilter {...bind("since")} />
+        <UntilFilter {...bind("until")} />
         {narrowed && (
-          <div className="flex items-center justify-between max-xl:col-span-2">
+          <div className="col-span-2 flex items-center gap-2">
             <Link href="/history" className={buttonClass("quiet")}>
               Clear
             </Link>

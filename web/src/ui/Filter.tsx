@@ -2,25 +2,18 @@ import { type ComponentProps, useState } from "react";
 
 export type Choices = (readonly [value: string, label: string])[];
 
-const sinceChoices: Choices = [
-  ["1h", "Last hour"],
-  ["24h", "Last 24 hours"],
-  ["7d", "Last 7 days"],
-  ["30d", "Last 30 days"],
-];
-
-interface FilterProps {
+export interface FilterProps {
   label: string;
   /** Empty when the filter is off. */
   value: string;
   onApply: (value: string) => void;
 }
 
-function frameClass(active: boolean): string {
+export function frameClass(active: boolean): string {
   return `control flex items-center gap-2 py-0 pr-1 text-muted -outline-offset-1 outline-accent focus-within:outline-2 ${active ? "border-accent" : ""}`;
 }
 
-const fieldClass = "h-7.5 w-full min-w-0 bg-surface text-ink outline-none placeholder:text-muted";
+export const fieldClass = "h-7.5 w-full min-w-0 bg-surface text-ink outline-none placeholder:text-muted";
 
 /** It applies on Enter, on leaving the field, and when it is emptied. */
 export function TextFilter({ label, value, onApply, ...props }: FilterProps & ComponentProps<"input">) {
@@ -72,8 +65,4 @@ export function ChoiceFilter({ label, value, onApply, choices, none = "Any" }: C
       </select>
     </label>
   );
-}
-
-export function SinceFilter(props: Omit<FilterProps, "label">) {
-  return <ChoiceFilter {...props} label="Since" choices={sinceChoices} />;
 }
