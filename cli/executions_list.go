@@ -18,7 +18,7 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 )
 
-// executionFilters are flags that go to the API under their own names.
+// executionFilters are flags that go to the API under their own names, with _ for -.
 var executionFilters = []struct{ name, usage string }{
 	{"capability", "only runs of this command or capability `NAME`"},
 	{"state", "only those in this `STATE`: queued, running, cancelling, succeeded, failed or cancelled"},
@@ -27,6 +27,7 @@ var executionFilters = []struct{ name, usage string }{
 	{"parent", "only those that the execution with this `ID` started"},
 	{"branch", "only those that ran on this `BRANCH`"},
 	{"commit", "only those that ran on the commit whose id has this `PREFIX`"},
+	{"moved-to", "only those during which HEAD moved to the commit whose id has this `PREFIX`"},
 	{"path", "only those that changed this file or folder; the `PATH` starts at the repository's root, unless it starts with /, ./ or ../"},
 	{"since", "only those since this `TIME`, such as 2h or 2026-09-03T12:00:00Z"},
 	{"until", "only those up to this `TIME`; a date takes in its whole day"},
@@ -58,7 +59,7 @@ and variant.`,
 	}
 	for _, filter := range executionFilters {
 		cmd.Flags().Func(filter.name, filter.usage, func(value string) error {
-			return opts.setFilter(filter.name, value)
+			return opts.setFilter(strings.ReplaceAll(filter.name, "-", "_"), value)
 		})
 	}
 	cmd.Flags().BoolVar(&opts.commands, "commands", false, "only runs of declared commands and of exec's programs, and no writes of records")

@@ -30,3 +30,8 @@ CREATE INDEX executions_by_child_hash ON executions (admission ->> 'child_hash')
 
 -- JSON, stored as the call ends, so that an answer outlives a crash of its execution.
 ALTER TABLE advisor_calls ADD COLUMN consultation TEXT NOT NULL DEFAULT '';
+
+-- Finds the run during which HEAD moved to a commit.
+INSERT OR IGNORE INTO execution_terms (kind, term, position)
+SELECT 'moved_to', record ->> '$.repository.end_commit', position FROM executions
+WHERE json_valid(record) AND record ->> '$.repository.end_commit' != coalesce(record ->> '$.repository.commit', '');

@@ -114,7 +114,7 @@ func (x Execution) Apply(e Event) Execution {
 		}
 		x.Diagnostics = append(slices.Clip(x.Diagnostics), *e.Data.Diagnostic)
 	case EventCancelling:
-		x.State = Cancelling
+		x.State, x.CancelledBy = Cancelling, e.Data.Actor
 	case EventCancelled:
 		return x.end(Cancelled, e)
 	case EventCompleted:

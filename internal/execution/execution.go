@@ -21,6 +21,8 @@ type Execution struct {
 	State      State  `json:"state"`
 	Source     Source `json:"source"`
 	Actor      Actor  `json:"actor"`
+	// Who asked for it to be cancelled. Absent if it was stopped with its parent, or by a signal.
+	CancelledBy *Actor `json:"cancelled_by,omitempty"`
 	// The machine that it ran on.
 	Host string `json:"host,omitempty"`
 	// The folder that it ran in, on that machine.

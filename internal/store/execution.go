@@ -123,6 +123,11 @@ func (t *Tx) indexStamp(position int64, stamp *execution.Repository) (err error)
 			return err
 		}
 	}
+	if stamp.EndCommit != "" && stamp.EndCommit != stamp.Commit {
+		if err := t.addTerm(termMovedTo, stamp.EndCommit, position); err != nil {
+			return err
+		}
+	}
 	seen := map[string]bool{}
 	for _, changed := range stamp.ChangedPaths {
 		for path := changed.Path; path != "" && !seen[path]; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
@@ -136,8 +141,9 @@ func (t *Tx) indexStamp(position int64, stamp *execution.Repository) (err error)
 }
 
 const (
-	termCommit = "commit"
-	termPath   = "path"
+	termCommit  = "commit"
+	termMovedTo = "moved_to"
+	termPath    = "path"
 )
 
 func (t *Tx) addTerm(kind, term string, position int64) error {

@@ -19,8 +19,8 @@ type Filter struct {
 	Capability, State, Actor, TaskID, Branch, ParentID string
 	// Commands keeps only the runs of declared commands and of exec's programs.
 	Commands bool
-	// Commit is a prefix, in lower case.
-	Commit string
+	// Commit and MovedTo are prefixes, in lower case.
+	Commit, MovedTo string
 	// Path is a file or a folder that was changed, in clean form.
 	Path   string
 	Since  time.Time
@@ -71,16 +71,19 @@ func (s *Store) listQuery(ctx context.Context, f Filter) (query, error) {
 	if f.Path != "" {
 		require(termPath, f.Path)
 	}
-	if f.Commit != "" {
-		commit, ambiguous, err := s.completeCommit(ctx, f.Commit)
+	for _, sought := range []struct{ kind, prefix string }{{termMovedTo, f.MovedTo}, {termCommit, f.Commit}} {
+		if sought.prefix == "" {
+			continue
+		}
+		commit, ambiguous, err := s.completeCommit(ctx, sought.kind, sought.prefix)
 		switch {
 		case err != nil:
 			return query{}, err
 		case ambiguous:
 			where.add(`e.position IN (SELECT position FROM execution_terms WHERE kind = ? AND term >= ? AND term < ?)`,
-				termCommit, f.Commit, f.Commit+afterHex)
+				sought.kind, sought.prefix, sought.prefix+afterHex)
 		default:
-			require(termCommit, commit)
+			require(sought.kind, commit)
 		}
 	}
 	where.equal(`e.parent_id`, f.ParentID)
@@ -116,12 +119,12 @@ func (s *Store) listQuery(ctx context.Context, f Filter) (query, error) {
 const afterHex = "g"
 
 // completeCommit returns the one known commit that starts with the prefix, or "".
-func (s *Store) completeCommit(ctx context.Context, prefix string) (commit string, ambiguous bool, err error) {
+func (s *Store) completeCommit(ctx context.Context, kind, prefix string) (commit string, ambiguous bool, err error) {
 	var first, last sql.NullString
 	err = s.View(ctx).each(func(rows *sql.Rows) error { return rows.Scan(&first, &last) }, `SELECT
 		(SELECT min(term) FROM execution_terms WHERE kind = ?1 AND term >= ?2 AND term < ?3),
 		(SELECT max(term) FROM execution_terms WHERE kind = ?1 AND term >= ?2 AND term < ?3)`,
-		termCommit, prefix, prefix+afterHex)
+		kind, prefix, prefix+afterHex)
 	return first.String, first != last, err
 }
 

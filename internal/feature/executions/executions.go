@@ -99,6 +99,7 @@ type ListInput struct {
 	Since      string `json:"since,omitempty" jsonschema:"Only those created since then: 90m, 7d, a date or an ISO time."`
 	Until      string `json:"until,omitempty" jsonschema:"Only those created then or earlier. A date takes in its whole day."`
 	Commit     string `json:"commit,omitempty" jsonschema:"Only those that started on this commit, or ran for a pull request with this head. A prefix is enough."`
+	MovedTo    string `json:"moved_to,omitempty" jsonschema:"Only those during which HEAD moved to this commit. A prefix is enough."`
 	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder. It starts at the root, and is no pattern."`
 	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
 	Commands   bool   `json:"commands,omitempty" jsonschema:"Only runs of declared commands and of exec's programs, and no writes of records."`
@@ -120,10 +121,13 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 	if err != nil {
 		return nil, err
 	}
-	commit := strings.ToLower(in.Commit)
-	if strings.Trim(commit, "0123456789abcdef") != "" {
-		return nil, fault.New(fault.InvalidInput, "commit: %.80q is not the start of a commit id", in.Commit).
-			Suggest("Give hexadecimal digits, as `git rev-parse` prints them. For a branch, use the filter branch.")
+	commit, err := commitPrefix("commit", in.Commit)
+	if err != nil {
+		return nil, err
+	}
+	movedTo, err := commitPrefix("moved_to", in.MovedTo)
+	if err != nil {
+		return nil, err
 	}
 	var changed string
 	if in.Path != "" {
@@ -138,7 +142,7 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 	}
 	list, err := m.Store.Executions(ctx, store.Filter{
 		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent, Commands: in.Commands,
-		Commit: commit, Path: changed, Since: since, Until: until, Cursor: in.Cursor, Limit: in.Size(),
+		Commit: commit, MovedTo: movedTo, Path: changed, Since: since, Until: until, Cursor: in.Cursor, Limit: in.Size(),
 	})
 	runs := make([]*execution.Execution, len(list.Items))
 	for i := range list.Items {
@@ -146,6 +150,15 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 	}
 	m.Judges.Weigh(ctx, runs...)
 	return found(list, err)
+}
+
+func commitPrefix(filter, text string) (string, error) {
+	prefix := strings.ToLower(text)
+	if strings.Trim(prefix, "0123456789abcdef") != "" {
+		return "", fault.New(fault.InvalidInput, "%s: %.80q is not the start of a commit id", filter, text).
+			Suggest("Give hexadecimal digits, as `git rev-parse` prints them. For a branch, use the filter branch.")
+	}
+	return prefix, nil
 }
 
 // found gives a look-up's result no output beside an error.

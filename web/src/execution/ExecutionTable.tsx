@@ -15,7 +15,13 @@ import { Duration } from "./Duration";
 const columns = "@4xl:grid @4xl:grid-cols-[6.5rem_minmax(0,1fr)_minmax(10rem,17%)_6.5rem_7rem_4.5rem_4.5rem]";
 
 /** Columns where there is room, and two lines a row where there is not. j and k move between the page’s rows. */
-export function ExecutionTable({ executions }: { executions: Execution[] }) {
+export function ExecutionTable({
+  executions,
+  label = "Executions",
+}: {
+  executions: Execution[];
+  label?: string;
+}) {
   function move(by: number) {
     const links = [...document.querySelectorAll<HTMLElement>("[data-row-link]")];
     links[links.findIndex((link) => link === document.activeElement) + by]?.focus();
@@ -34,7 +40,7 @@ export function ExecutionTable({ executions }: { executions: Execution[] }) {
         <span className="text-right">Took</span>
         <span className="text-right">Created</span>
       </div>
-      <ul aria-label="Executions" className="divide-y">
+      <ul aria-label={label} className="divide-y">
         {executions.map((execution) => (
           <Row key={execution.id} execution={execution} />
         ))}

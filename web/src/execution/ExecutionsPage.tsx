@@ -10,6 +10,7 @@ import { Pager } from "../ui/Pager";
 import { ExecutionTable } from "./ExecutionTable";
 import { FilterBar } from "./FilterBar";
 import { useFilters } from "./filters";
+import { MovedHere } from "./MovedHere";
 import { NoExecutions } from "./NoExecutions";
 
 export default function ExecutionsPage() {
@@ -34,7 +35,8 @@ export default function ExecutionsPage() {
               <ExecutionTable executions={data.items} />
             ) : narrowed ? (
               <NoMatch noun="execution" all="/executions">
-                A path is relative to the repository’s root, and finds only the writers that changed it.
+                A commit finds the runs that started on it. A path is relative to the repository’s root, and
+                finds only the writers that changed it.
               </NoMatch>
             ) : (
               <NoExecutions />
@@ -42,6 +44,7 @@ export default function ExecutionsPage() {
           </Card>
         </div>
       )}
+      {filters.commit && <MovedHere commit={filters.commit} />}
       <Pager
         newest={cursor && executionsLink(filters)}
         older={data?.next_cursor && executionsLink({ ...filters, cursor: data.next_cursor })}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { isObject } from "../api/json";
 import { type Execution, isFinal } from "../api/types";
+import { formatActor } from "../lib/format";
 import { Answer, AnswerCard, headline, NoAnswer } from "../ui/Answer";
 import { Badge } from "../ui/Badge";
 import { BranchLink, Commit, CommitLink, PartialBadge, TreeBadge } from "../ui/Git";
@@ -26,10 +27,12 @@ export function Summary({ execution }: Props) {
 }
 
 function Result({ execution }: Props) {
-  const { state, error, output, progress, queue } = execution;
+  const { state, error, output, progress, queue, cancelled_by } = execution;
   let detail: ReactNode;
   if (state === "queued") {
     detail = queue ? `Waiting for a worker of ${queue}.` : "Waiting for its turn.";
+  } else if (cancelled_by && (state === "cancelling" || state === "cancelled")) {
+    detail = `By ${formatActor(cancelled_by)}`;
   } else if (progress && !isFinal(state)) {
     const { current, total, message } = progress;
     detail = (

@@ -18,9 +18,7 @@ import { Members } from "./Members";
 import { Summary } from "./Summary";
 
 /** An issue's page, and a milestone's. */
-export default function IssuePage({ segment }: { segment: string }) {
-  // An id has no fixed pattern, and the router decodes all but these: # $ & + , : ; = ? @
-  const id = segment.replace(/%(2[346BC]|3[ABDF]|40)/gi, (escape) => decodeURIComponent(escape));
+export default function IssuePage({ id }: { id: string }) {
   const { data: record, error } = useSteady(useQuery(recordQuery(id)));
   if (record) return <RecordView record={record} refreshError={error} />;
   if (!error) return <Loading />;

@@ -1,6 +1,7 @@
 import { Compass } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
+import { useLastSegment } from "../lib/useLastSegment";
 import { buttonClass } from "../ui/Button";
 import { Empty, Loading, Page } from "../ui/Layout";
 import { CrashBoundary } from "./CrashBoundary";
@@ -23,6 +24,7 @@ const WorkersPage = lazy(() => import("../workers/WorkersPage"));
 
 export function Routes() {
   const [path] = useLocation();
+  const lastSegment = useLastSegment();
   return (
     <CrashBoundary key={path.split("/")[1]}>
       <Suspense fallback={<Loading />}>
@@ -37,12 +39,14 @@ export function Routes() {
           <Route path="/tasks">
             <TasksPage />
           </Route>
-          <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
+          <Route path="/tasks/:id">
+            <TaskPage key={lastSegment} id={lastSegment} />
+          </Route>
           <Route path={/^\/plan(?:\/(?<view>board|graph|intents|findings))?\/?$/}>
             {({ view }) => <PlanPage view={view} />}
           </Route>
-          <Route path={/^\/plan\/(?:issues|milestones)\/(?<id>[^/]+)\/?$/}>
-            {({ id = "" }) => <IssuePage key={id} segment={id} />}
+          <Route path={/^\/plan\/(?:issues|milestones)\/[^/]+\/?$/}>
+            <IssuePage key={lastSegment} id={lastSegment} />
           </Route>
           <Route path="/history">
             <HistoryPage />
