@@ -7,7 +7,8 @@ import typescript from "typescript-eslint";
 const layers = [
   ["shell"],
   ["home", "palette"],
-  ["advisors", "task"],
+  ["task"],
+  ["advisors"],
   ["execution"],
   ["checkout", "history", "plan", "run", "tokens", "verified", "workers"],
   ["log", "markdown", "session"],

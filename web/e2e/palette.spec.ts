@@ -10,7 +10,7 @@ test("the palette reaches a page, a capability, an issue and any execution", asy
   await page.goto(server.url);
   const button = page.getByRole("button", { name: "Go to" });
   const field = page.getByRole("dialog").getByRole("combobox");
-  const chosen = page.getByRole("option", { selected: true });
+  const chosen = page.getByRole("dialog").getByRole("option", { selected: true });
 
   await button.click();
   await expect(page.getByRole("option", { name: "Run the tests" })).toBeVisible();

@@ -13,11 +13,19 @@ import { Loading, Panel } from "../ui/Layout";
 import { Points } from "../ui/Points";
 import { RelativeTime } from "../ui/Time";
 
-export function Records({ consultation, empty }: { consultation?: string; empty: string }) {
+interface Props {
+  consultation?: string;
+  task?: string;
+  /** Said when there is no record. Without it, the panel is then left out. */
+  empty?: string;
+}
+
+export function Records({ consultation, task, empty }: Props) {
   const { data, error, isPending, hasNextPage, isFetchingNextPage, fetchNextPage } = useInfiniteQuery(
-    reasoningQuery(consultation),
+    reasoningQuery(consultation, task),
   );
   const records = data?.pages.flatMap(({ items }) => items);
+  if (!empty && !records?.length) return <RequestError error={error} />;
   return (
     <Panel title="Reasoning records">
       <RequestError error={error} />

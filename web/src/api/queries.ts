@@ -139,12 +139,12 @@ export const advisorsQuery = queryOptions({
 
 export const reasoningKey = ["reasoning"];
 
-/** All records, or those that rest on one consultation. */
-export function reasoningQuery(consultation?: string) {
+/** All records, or those that rest on one consultation, or those of one task. */
+export function reasoningQuery(consultation?: string, task?: string) {
   return infiniteQueryOptions({
-    queryKey: [...reasoningKey, { consultation }],
+    queryKey: [...reasoningKey, { consultation, task }],
     queryFn: ({ pageParam: cursor, signal }) =>
-      answer(api.GET("/reasoning", { params: { query: { consultation, limit: 10, cursor } }, signal })),
+      answer(api.GET("/reasoning", { params: { query: { consultation, task, limit: 10, cursor } }, signal })),
     initialPageParam: firstPage,
     getNextPageParam: (page) => page.next_cursor,
   });

@@ -7,14 +7,15 @@ import { CodeBlock } from "../ui/Copy";
 import { CommitLink } from "../ui/Git";
 import { ClockTime } from "../ui/Time";
 import { toneText } from "../ui/tone";
+import { CheckpointText } from "./CheckpointText";
 import { kindOf } from "./kinds";
-import { planLinkOf, runOf } from "./line";
+import { actorOf, checkpointOf, planLinkOf, refusedRulesOf, runOf } from "./line";
 import { rulingOf } from "./ruling";
 
 interface Props {
   item: HistoryItem;
   filter: HistoryFilter;
-  /** It is on its task's own page, so the task is not named. */
+  /** It is on its task's own page, so it names who acted in place of the task. */
   story?: boolean;
 }
 
@@ -23,12 +24,13 @@ export function Entry({ item, filter, story }: Props) {
   const { ts, event, task_id: task, commit, line } = item;
   const { word, icon: Icon, tone = "neutral" } = kindOf(event);
   const [open, setOpen] = useState(false);
+  const actor = actorOf(item);
+  const checkpoint = story && checkpointOf(item);
+  const refused = refusedRulesOf(item);
 
   return (
     <li>
-      <div
-        className={`relative grid grid-cols-[2.5rem_minmax(0,1fr)_auto_1.5rem] items-start gap-x-3 px-3 py-1.5 leading-6 hover:bg-canvas ${story ? "xl:grid-cols-[2.5rem_8.5rem_minmax(0,1fr)_5rem_1.5rem]" : "xl:grid-cols-[2.5rem_8.5rem_minmax(0,1fr)_11.5rem_5rem_1.5rem]"}`}
-      >
+      <div className="relative grid grid-cols-[2.5rem_minmax(0,1fr)_auto_1.5rem] items-start gap-x-3 px-3 py-1.5 leading-6 hover:bg-canvas xl:grid-cols-[2.5rem_8.5rem_minmax(0,1fr)_11.5rem_5rem_1.5rem]">
         <span className="relative z-1 text-xs/6 text-muted tabular-nums">
           <ClockTime at={ts} />
         </span>
@@ -43,14 +45,15 @@ export function Entry({ item, filter, story }: Props) {
         <p
           className={`my-0.5 leading-5 wrap-anywhere whitespace-pre-wrap max-xl:order-1 max-xl:col-span-3 max-xl:col-start-2 ${open ? "z-1" : "line-clamp-3"}`}
         >
-          <Detail item={item} />
+          {checkpoint ? <CheckpointText name={checkpoint} /> : <Detail item={item} />}
+          {refused.length > 0 && <span className="ml-2 text-bad">Unmet: {refused.join(", ")}</span>}
           <RunFacts item={item} />
         </p>
-        {!story && (
-          <span className="flex items-center max-xl:order-2 max-xl:col-span-3 max-xl:col-start-2 max-xl:empty:hidden">
-            {task && <TaskLinks task={task} filter={filter} />}
-          </span>
-        )}
+        <span className="flex items-center max-xl:order-2 max-xl:col-span-3 max-xl:col-start-2 max-xl:empty:hidden">
+          {story
+            ? actor && <span className="truncate text-xs/6 text-muted">by {actor}</span>
+            : task && <TaskLinks task={task} filter={filter} />}
+        </span>
         <span className="z-1 flex">{commit && commit !== "NONE" && <CommitLink commit={commit} />}</span>
         <button
           type="button"

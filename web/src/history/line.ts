@@ -28,6 +28,27 @@ export function runOf({ event, line }: Pick<HistoryItem, "event" | "line">): {
   };
 }
 
+/** Who wrote a line. An imported one may name nobody. */
+export function actorOf({ line }: Pick<HistoryItem, "line">): string | undefined {
+  const { actor } = fieldsOf(line);
+  return typeof actor === "string" ? actor : undefined;
+}
+
+/** The rules for which a finish was refused. */
+export function refusedRulesOf({ event, line }: Pick<HistoryItem, "event" | "line">): string[] {
+  if (event !== "task.refused") return [];
+  const { refused, contract } = fieldsOf(line);
+  if (Array.isArray(refused)) return refused.filter((rule) => typeof rule === "string");
+  return isObject(contract) ? Object.keys(contract).filter((rule) => contract[rule] === "fail") : [];
+}
+
+/** The name of a checkpoint's note, if it left one. */
+export function checkpointOf({ event, line }: Pick<HistoryItem, "event" | "line">): string | undefined {
+  if (event !== "task.checkpoint") return undefined;
+  const { checkpoint_path: path } = fieldsOf(line);
+  return typeof path === "string" ? path.split(/[/\\]/).at(-1) : undefined;
+}
+
 // An imported line is kept as it came, and the server may read more than a browser does.
 export function fieldsOf(line: string): Record<string, unknown> {
   try {

@@ -3,7 +3,15 @@ import { overviewQuery, wavesQuery } from "../api/plan";
 import { capabilitiesQuery, executionsQuery } from "../api/queries";
 import type { Capability, Execution, PlanSummary } from "../api/types";
 import { isCommand, shortName } from "../lib/commandLine";
-import { executionLink, planLink, recordLink, runLink, taskLink } from "../lib/links";
+import {
+  executionLink,
+  executionsLink,
+  planLink,
+  recordLink,
+  runLink,
+  taskLink,
+  verifiedLink,
+} from "../lib/links";
 import { sectionsFor } from "../lib/sections";
 import { statuses } from "../plan/looks";
 import { useSession } from "../session/session";
@@ -16,7 +24,7 @@ const planViews = (["board", "graph", "intents", "findings"] as const).map((view
   title: `Plan: ${view}`,
 }));
 
-/** All that the palette knows of, and whatever an id in the typed text names. */
+/** All that the palette knows of, and whatever the typed text may name. */
 export function usePlaces(typed: string): { groups: Group[]; loading: boolean; error: unknown } {
   const pages = sectionsFor(useSession().role).flat();
   const capabilities = useQuery(capabilitiesQuery);
@@ -47,6 +55,7 @@ export function usePlaces(typed: string): { groups: Group[]; loading: boolean; e
       { name: "Milestones", places: overview.data?.milestones.map(ofRecord) ?? [], atFirst: 0 },
       { name: "Recent executions", places: recent, atFirst: 5 },
       { name: "By its id", places: pasted && !known ? [pasted] : [], atFirst: 0 },
+      { name: "In the repository", places: pasted ? [] : inRepository(typed.trim()), atFirst: 0 },
     ],
     loading: queries.some(({ isPending }) => isPending),
     error: queries.find(({ error }) => error)?.error,
@@ -58,6 +67,19 @@ function pastedIn(typed: string): Place | undefined {
   if (/^x-\d{8}T\d{6}Z-\w+$/.test(id)) return { href: executionLink(id), title: "Execution", code: id };
   if (/^t-\d{14}-\w+$/.test(id)) return { href: taskLink(id), title: "Task", code: id };
   return undefined;
+}
+
+/** What the text leads to if it is a commit or a path. Several plain words are neither. */
+function inRepository(text: string): Place[] {
+  const places: Place[] = [];
+  if (/^[\da-f]{4,64}$/i.test(text)) {
+    places.push({ href: executionsLink({ commit: text }), title: `Executions on commit ${text}` });
+    places.push({ href: verifiedLink({ rev: text }), title: `Is commit ${text} verified?` });
+  }
+  if (/^\S+$|[./]/.test(text)) {
+    places.push({ href: executionsLink({ path: text }), title: `Executions that changed ${text}` });
+  }
+  return places;
 }
 
 function ofCapability({ id, title }: Capability): Place {

@@ -4,8 +4,15 @@ import { CardGrid } from "./CardGrid";
 import { IssueCard } from "./IssueCard";
 import { issueStatuses, statuses } from "./looks";
 
+interface Props {
+  issues: PlanSummary[];
+  narrowed: boolean;
+  /** The id of the issue to take next. */
+  next?: string;
+}
+
 /** A column for each status. One that is narrowed to a status leaves the others out. */
-export function Board({ issues, narrowed }: { issues: PlanSummary[]; narrowed: boolean }) {
+export function Board({ issues, narrowed, next }: Props) {
   const columns = issueStatuses
     .map((status) => ({
       status,
@@ -14,5 +21,13 @@ export function Board({ issues, narrowed }: { issues: PlanSummary[]; narrowed: b
       issues: issues.filter((issue) => issue.status === status),
     }))
     .filter((column) => column.issues.length > 0 || (!narrowed && column.status !== "CANCELLED"));
-  return <CardGrid label="Board" columns={columns} gap={12} card={(issue) => <IssueCard issue={issue} />} />;
+  return (
+    <CardGrid
+      label="Board"
+      columns={columns}
+      gap={12}
+      tightest={150}
+      card={(issue) => <IssueCard issue={issue} next={issue.id === next} />}
+    />
+  );
 }

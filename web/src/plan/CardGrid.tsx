@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { PlanSummary } from "../api/types";
 import { formatCount } from "../lib/format";
+import { useKeptScroll } from "../lib/useKeptScroll";
 import {
   cardHeight,
   headHeight,
@@ -31,6 +32,8 @@ interface Props {
   label: string;
   columns: Column[];
   gap: number;
+  /** How narrow a card may get, if every column is then in view. */
+  tightest?: number;
   card: (issue: PlanSummary) => ReactNode;
   /** Draws behind the cards. */
   backdrop?: (drawn: Drawn) => ReactNode;
@@ -39,7 +42,7 @@ interface Props {
 const [narrowest, widest] = [200, 360];
 
 /** Columns of any number of cards, of which only those near the view are drawn. */
-export function CardGrid({ label, columns, gap, card, backdrop }: Props) {
+export function CardGrid({ label, columns, gap, tightest = narrowest, card, backdrop }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [view, setView] = useState({ width: 0, height: 0 });
   // In whole columns and rows, so that most scrolling draws nothing anew.
@@ -56,8 +59,10 @@ export function CardGrid({ label, columns, gap, card, backdrop }: Props) {
     return () => observer.disconnect();
   }, []);
 
+  const keepPlace = useKeptScroll(scroller, view.width > 0);
+
   const share = Math.floor((view.width - 2 * margin + gap) / columns.length) - gap;
-  const cardWidth = Math.min(widest, Math.max(narrowest, share));
+  const cardWidth = share >= tightest ? Math.min(widest, share) : narrowest;
   const pitch = cardWidth + gap;
   const drawn: Drawn = {
     cardWidth,
@@ -73,6 +78,8 @@ export function CardGrid({ label, columns, gap, card, backdrop }: Props) {
       role="group"
       aria-label={label}
       tabIndex={0}
+      onScrollEnd={keepPlace}
+      onClickCapture={keepPlace}
       onScroll={({ currentTarget: { scrollLeft, scrollTop } }) => {
         setColumn(Math.floor(scrollLeft / pitch));
         setRow(Math.floor(scrollTop / rowPitch));
@@ -97,7 +104,7 @@ export function CardGrid({ label, columns, gap, card, backdrop }: Props) {
               style={{ height: headHeight }}
             >
               {heading ?? name}{" "}
-              <span className="ml-auto text-xs font-normal text-muted tabular-nums">
+              <span className="truncate text-xs font-normal text-muted tabular-nums">
                 {formatCount(issues.length, "issue")}
               </span>
             </h2>

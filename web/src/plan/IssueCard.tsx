@@ -2,6 +2,7 @@ import { memo } from "react";
 import { Link } from "wouter";
 import type { PlanSummary } from "../api/types";
 import { recordLink } from "../lib/links";
+import { Badge } from "../ui/Badge";
 import { Label } from "../ui/State";
 import { hindrance } from "./hindrance";
 import { statuses } from "./looks";
@@ -10,11 +11,13 @@ interface Props {
   issue: PlanSummary;
   /** Its column does not say its status. */
   withStatus?: boolean;
+  /** It is the issue to take next. */
+  next?: boolean;
   /** Told its id when it is pointed at or focused, and nothing when it is left. */
   onAttend?: (id?: string) => void;
 }
 
-export const IssueCard = memo(function IssueCard({ issue, withStatus, onAttend }: Props) {
+export const IssueCard = memo(function IssueCard({ issue, withStatus, next, onAttend }: Props) {
   const { id, title, status, priority, milestone, depends_on } = issue;
   const enter = () => onAttend?.(id);
   const leave = () => onAttend?.();
@@ -30,6 +33,7 @@ export const IssueCard = memo(function IssueCard({ issue, withStatus, onAttend }
     >
       <span className="flex justify-between gap-2 text-xs/5 text-muted">
         <code className="truncate">{id}</code> {withStatus && <Label {...statuses[status]} />}
+        {next && <Badge tone="accent">Next</Badge>}
       </span>
       <span className="line-clamp-2 leading-4.5 font-medium wrap-anywhere">{title}</span>
       <span className="mt-auto flex justify-between gap-2 text-xs/5 text-muted">

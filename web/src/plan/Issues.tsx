@@ -23,7 +23,7 @@ const priorityChoices: Choices = ["p0", "p1", "p2", "p3"].map((priority) => [pri
 /** The issues under the URL's filters, as a board or a graph. */
 export function Issues({
   view,
-  overview: { milestones, counts },
+  overview: { milestones, counts, next },
 }: {
   view: "board" | "graph";
   overview: PlanOverview;
@@ -69,7 +69,7 @@ export function Issues({
               <NoMatch noun="issue" all={planLink(view)} />
             </Card>
           ) : view === "board" ? (
-            <Board key={key} issues={issues} narrowed={filters.status !== undefined} />
+            <Board key={key} issues={issues} narrowed={filters.status !== undefined} next={next?.id} />
           ) : (
             <Graph key={key} issues={issues} />
           )}

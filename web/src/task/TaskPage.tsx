@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { Records } from "../advisors/Records";
 import { taskQuery } from "../api/queries";
 import type { TaskDetail } from "../api/types";
 import { Timeline } from "../history/Timeline";
@@ -62,6 +63,7 @@ function TaskView({ task, refreshError }: { task: TaskDetail; refreshError: unkn
           <Contract task={task} standing={standing} />
           <Notes notes={notes} />
           <Decisions decisions={decisions} />
+          <Records task={id} />
           <Runs task={id} />
         </div>
         <Details task={task} />
