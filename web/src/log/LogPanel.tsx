@@ -1,12 +1,14 @@
 import { ChevronsDown, Download } from "lucide-react";
-import { useDeferredValue, useMemo, useState } from "react";
+import { type KeyboardEvent, useDeferredValue, useMemo, useState } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { apiUrl } from "../api/base";
 import { formatCount } from "../lib/format";
 import { Button, buttonClass } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
+import { CopyButton } from "../ui/Copy";
 import { Panel } from "../ui/Layout";
 import { VirtualRows } from "../ui/VirtualRows";
-import { rowOfAnchor, useAnchor } from "./anchor";
+import { hrefOf, lineFrom, rowOfAnchor, useAnchor } from "./anchor";
 import { LogRow } from "./LogRow";
 import { Search } from "./search";
 import { SearchBox } from "./SearchBox";
@@ -33,6 +35,17 @@ export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
   const match = matches.length && ((moves % matches.length) + matches.length) % matches.length;
   const selected = search ? matches[match] : rowOfAnchor(log, anchor);
   const digits = Math.max(3, String(log.lines).length);
+  const selectedLine = selected === undefined ? undefined : log.at(selected)?.line;
+
+  function chooseLine(event: KeyboardEvent, inView: number) {
+    const by = ({ j: 1, k: -1 } as const)[event.key.toLowerCase()];
+    if (!by || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault(); // or a table of runs on the page would take the key too
+    const line = lineFrom(log, selected === undefined ? inView : selected + by, by);
+    if (line === undefined) return;
+    setQuery("");
+    navigate(hrefOf(`L${line}`), { replace: true });
+  }
 
   function showMatch(movesFromFirst: number) {
     setMoves(movesFromFirst);
@@ -45,6 +58,11 @@ export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
         {formatCount(log.lines, "line")}
         {loading && ", loading…"}
       </span>
+      {selectedLine !== undefined && (
+        <CopyButton text={location.origin + hrefOf(`L${selectedLine}`)} what="the link to this line">
+          #L{selectedLine}
+        </CopyButton>
+      )}
       <SearchBox
         query={query}
         current={match}
@@ -76,7 +94,7 @@ export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
     <>
       <RequestError error={error} />
       <Panel title="Log" tools={tools} flush>
-        <div className="relative py-1.5">
+        <div className="group relative py-1.5">
           <VirtualRows
             label="Log lines"
             className="max-h-[max(20rem,100dvh-24rem)] min-h-40"
@@ -85,6 +103,7 @@ export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
             revealAgain={moves}
             follow={follow}
             onFollow={setFollow}
+            onKeyDown={chooseLine}
             row={(index) => {
               const row = log.at(index);
               return (
@@ -99,6 +118,9 @@ export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
               );
             }}
           />
+          <p className="absolute right-4 bottom-3 hidden rounded-md border bg-surface px-2 text-xs/6 text-muted group-has-focus-visible:block">
+            J and K choose a line
+          </p>
           {log.length === 0 && !loading && !error && (
             <p className="absolute inset-0 grid place-items-center text-muted">
               {finished ? "The log is empty." : "Waiting for output…"}

@@ -1,6 +1,7 @@
 import { Milestone } from "lucide-react";
 import type { CSSProperties } from "react";
 import { AnchorLink } from "./anchor";
+import { readable, readableOn } from "./contrast";
 import type { Row } from "./rows";
 import { spansOf } from "./search";
 import type { Style } from "./style";
@@ -62,8 +63,7 @@ function css(style: Style): CSSProperties {
   const color = style.color ?? (style.dim ? "var(--color-muted)" : undefined);
   const fill = style.inverse ? (color ?? "var(--color-ink)") : style.background;
   return {
-    // The sixteen colours are all chosen to stand out from the surface, so on one of them text takes the surface's.
-    color: fill?.startsWith("var(") || style.inverse ? "var(--color-surface)" : color,
+    color: fill ? readableOn(fill, style.inverse ? style.background : color) : color && readable(color),
     background: fill,
     fontWeight: style.bold ? 700 : undefined,
     fontStyle: style.italic ? "italic" : undefined,

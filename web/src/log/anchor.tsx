@@ -13,8 +13,21 @@ export function rowOfAnchor(log: Log, anchor: string): number | undefined {
   return kind === "L" ? log.rowOfLine(Number(number)) : log.stepRows[Number(number) - 1];
 }
 
+// A bare #anchor would be resolved against <base>.
+export function hrefOf(anchor: string): string {
+  return `${location.pathname}#${anchor}`;
+}
+
+/** The line that begins nearest to a row, going one way from it and starting with the row itself. */
+export function lineFrom(log: Log, index: number, by: 1 | -1): number | undefined {
+  for (let row = log.at(index); row; row = log.at((index += by))) {
+    if (row.kind !== "step" && !row.continued) return row.line;
+  }
+  return undefined;
+}
+
 export function AnchorLink({ anchor, ...props }: ComponentProps<"a"> & { anchor: string }) {
-  const href = `${location.pathname}#${anchor}`; // a bare #anchor would be resolved against <base>
+  const href = hrefOf(anchor);
 
   function onClick(event: MouseEvent) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { isScaled, middleRow, rowHeight, rowWindow, scrollTopOf } from "./rowWindow";
 
 interface Props {
@@ -16,10 +16,22 @@ interface Props {
   follow?: boolean;
   /** Told when the user scrolls away from the last row, or back to it. */
   onFollow?: (follow: boolean) => void;
+  /** Told of each key, with a row that is in view. */
+  onKeyDown?: (event: KeyboardEvent, inView: number) => void;
 }
 
 /** Any number of rows of one height, of which only those in view are drawn. */
-export function VirtualRows({ label, count, row, className, reveal, revealAgain, follow, onFollow }: Props) {
+export function VirtualRows({
+  label,
+  count,
+  row,
+  className,
+  reveal,
+  revealAgain,
+  follow,
+  onFollow,
+  onKeyDown,
+}: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const place = useRef({ top: 0, middle: 0 });
   const [viewport, setViewport] = useState(0);
@@ -76,6 +88,9 @@ export function VirtualRows({ label, count, row, className, reveal, revealAgain,
       role="group"
       aria-label={label}
       tabIndex={0}
+      onKeyDown={(event) =>
+        onKeyDown?.(event, Math.max(0, Math.min(count - 1, Math.floor(place.current.middle))))
+      }
       onScroll={(event) => onScroll(event.currentTarget)}
       className={`scroll-mt-32 scroll-mb-4 overflow-auto font-mono text-xs/[20px] [overflow-anchor:none] ${className}`}
     >
