@@ -714,6 +714,10 @@ components:
           description: An admin has accepted its definition, then or since.
         actor:
           $ref: "#/components/schemas/Actor"
+        cancelled_by:
+          allOf:
+          - $ref: "#/components/schemas/Actor"
+          description: Who asked for it to be cancelled. Absent if it was stopped with its parent, or by a signal.
         capability:
           example: command.test
           type: string
@@ -1246,6 +1250,7 @@ components:
       - log
       - capabilities
       - repository
+      - tokens
       - reset
       type: string
       x-enum-varnames:
@@ -1253,6 +1258,7 @@ components:
       - Log
       - Capabilities
       - Repository
+      - Tokens
       - Reset
     Overlap:
       properties:
@@ -2765,7 +2771,7 @@ components:
     TokenRequest:
       properties:
         expires:
-          description: A span such as 90d, a date or an ISO time. The default is never.
+          description: A span such as 90d, a date, an ISO time or never, which is the default.
           example: 90d
           type: string
         name:
@@ -3511,9 +3517,19 @@ paths:
         name: since
         schema:
           type: string
+      - description: Only those created then or earlier. A date takes in its whole day.
+        in: query
+        name: until
+        schema:
+          type: string
       - description: Only those that started on this commit, or ran for a pull request with this head. A prefix is enough.
         in: query
         name: commit
+        schema:
+          type: string
+      - description: Only those during which HEAD moved to this commit. A prefix is enough.
+        in: query
+        name: moved_to
         schema:
           type: string
       - description: Only those that changed this file, or something in this folder. It starts at the root, and is no pattern.
@@ -3818,6 +3834,11 @@ paths:
       - description: "Only lines of this time or later: 90m, 7d, a date or an ISO time."
         in: query
         name: since
+        schema:
+          type: string
+      - description: Only lines of this time or earlier. A date takes in its whole day.
+        in: query
+        name: until
         schema:
           type: string
       - description: How many of the newest. 0 is all.
@@ -6262,7 +6283,7 @@ paths:
       - tokens
   /tokens/{name}:
     delete:
-      description: Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens.
+      description: Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens. The last admin token is refused.
       operationId: tokens.revoke
       parameters:
       - description: The token's name.

@@ -1232,7 +1232,7 @@ export interface paths {
         post?: never;
         /**
          * Revoke a token
-         * @description Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens.
+         * @description Needs the role admin. The token stops at once, with its open streams, its sign-ins and its child processes' tokens. The last admin token is refused.
          */
         delete: operations["tokens.revoke"];
         options?: never;
@@ -1562,6 +1562,8 @@ export interface components {
             /** @description An admin has accepted its definition, then or since. */
             accepted?: components["schemas"]["Ruling"];
             actor: components["schemas"]["Actor"];
+            /** @description Who asked for it to be cancelled. Absent if it was stopped with its parent, or by a signal. */
+            cancelled_by?: components["schemas"]["Actor"];
             /** @example command.test */
             capability: string;
             /** @description The folder that it ran in, on that machine. */
@@ -1825,7 +1827,7 @@ export interface components {
             topic: components["schemas"]["NoticeTopic"];
         };
         /** @enum {string} */
-        NoticeTopic: "execution" | "log" | "capabilities" | "repository" | "reset";
+        NoticeTopic: "execution" | "log" | "capabilities" | "repository" | "tokens" | "reset";
         Overlap: {
             owner: string;
             scope: string[];
@@ -2502,7 +2504,7 @@ export interface components {
         };
         TokenRequest: {
             /**
-             * @description A span such as 90d, a date or an ISO time. The default is never.
+             * @description A span such as 90d, a date, an ISO time or never, which is the default.
              * @example 90d
              */
             expires?: string;
@@ -3096,8 +3098,12 @@ export interface operations {
                 branch?: string;
                 /** @description Only those created since then: 90m, 7d, a date or an ISO time. */
                 since?: string;
+                /** @description Only those created then or earlier. A date takes in its whole day. */
+                until?: string;
                 /** @description Only those that started on this commit, or ran for a pull request with this head. A prefix is enough. */
                 commit?: string;
+                /** @description Only those during which HEAD moved to this commit. A prefix is enough. */
+                moved_to?: string;
                 /** @description Only those that changed this file, or something in this folder. It starts at the root, and is no pattern. */
                 path?: string;
                 /** @description Only those that this execution started. */
@@ -3414,6 +3420,8 @@ export interface operations {
                 event?: string;
                 /** @description Only lines of this time or later: 90m, 7d, a date or an ISO time. */
                 since?: string;
+                /** @description Only lines of this time or earlier. A date takes in its whole day. */
+                until?: string;
                 /** @description How many of the newest. 0 is all. */
                 limit?: number;
                 /** @description Every line that matches. */
