@@ -38,7 +38,7 @@ func (s *Server) createToken(c *gin.Context) error {
 		return err
 	}
 	s.audit(c, "token created", "name", made.Name, "role", made.Role)
-	s.app.Feed.Publish(notice.Notice{Topic: notice.Tokens})
+	s.app.Feed.Publish(notice.Notice{Topic: notice.Reset})
 	return reply(c, http.StatusCreated, made)
 }
 
@@ -53,7 +53,7 @@ func (s *Server) revokeToken(c *gin.Context) error {
 	revoked, err := s.app.Keyring.Revoke(c.Request.Context(), c.Param("name"))
 	if err == nil {
 		s.audit(c, "token revoked", "name", revoked.Name)
-		s.app.Feed.Publish(notice.Notice{Topic: notice.Tokens})
+		s.app.Feed.Publish(notice.Notice{Topic: notice.Reset})
 	}
 	return answer(c, revoked, err)
 }

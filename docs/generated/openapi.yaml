@@ -1250,7 +1250,6 @@ components:
       - log
       - capabilities
       - repository
-      - tokens
       - reset
       type: string
       x-enum-varnames:
@@ -1258,7 +1257,6 @@ components:
       - Log
       - Capabilities
       - Repository
-      - Tokens
       - Reset
     Overlap:
       properties:

@@ -25,8 +25,6 @@ const (
 	Capabilities Topic = "capabilities"
 	// Repository means that the served checkout can no longer be synced, or can again.
 	Repository Topic = "repository"
-	// Tokens means that a token was made or revoked.
-	Tokens Topic = "tokens"
-	// Reset opens a stream that cannot resume: read everything again.
+	// Reset means: read everything again. It opens a stream that cannot resume, and follows a change of the tokens.
 	Reset Topic = "reset"
 )

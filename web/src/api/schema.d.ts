@@ -1827,7 +1827,7 @@ export interface components {
             topic: components["schemas"]["NoticeTopic"];
         };
         /** @enum {string} */
-        NoticeTopic: "execution" | "log" | "capabilities" | "repository" | "tokens" | "reset";
+        NoticeTopic: "execution" | "log" | "capabilities" | "repository" | "reset";
         Overlap: {
             owner: string;
             scope: string[];

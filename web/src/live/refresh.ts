@@ -11,7 +11,6 @@ import {
   queuesQuery,
   reasoningKey,
   repositoryQuery,
-  tokensQuery,
   verifiedKey,
 } from "../api/queries";
 import { isFinal } from "../api/types";
@@ -65,9 +64,6 @@ export function keepFresh(client: QueryClient): void {
         refresh(planKey);
         refresh(contractKey, sparingly);
         refresh(advisorsQuery.queryKey);
-        break;
-      case "tokens":
-        refresh(tokensQuery.queryKey);
         break;
       case "reset":
         // One by one, so that a slow git holds up nothing else.
