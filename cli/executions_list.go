@@ -24,6 +24,7 @@ var executionFilters = []struct{ name, usage string }{
 	{"state", "only those in this `STATE`: queued, running, cancelling, succeeded, failed or cancelled"},
 	{"actor", "only those that this `NAME` started"},
 	{"task", "only those of the task with this `ID`"},
+	{"order", "what newest means; the `ORDER` is created, or ended, which leaves out those that have not"},
 	{"parent", "only those that the execution with this `ID` started"},
 	{"branch", "only those that ran on this `BRANCH`"},
 	{"commit", "only those that ran on the commit whose id has this `PREFIX`"},

@@ -35,3 +35,9 @@ ALTER TABLE advisor_calls ADD COLUMN consultation TEXT NOT NULL DEFAULT '';
 INSERT OR IGNORE INTO execution_terms (kind, term, position)
 SELECT 'moved_to', record ->> '$.repository.end_commit', position FROM executions
 WHERE json_valid(record) AND record ->> '$.repository.end_commit' != coalesce(record ->> '$.repository.commit', '');
+
+-- Lists what ended last, however long ago it was created.
+CREATE INDEX executions_by_end ON executions (record ->> 'finished_at')
+    WHERE state NOT IN ('queued', 'running', 'cancelling') AND json_valid(record);
+CREATE INDEX executions_by_state_and_end ON executions (state, record ->> 'finished_at')
+    WHERE state NOT IN ('queued', 'running', 'cancelling') AND json_valid(record);

@@ -27,7 +27,16 @@ type Filter struct {
 	Until  *time.Time
 	Cursor string
 	Limit  int
+
+	// ByEnd keeps those that have ended, and orders them by their end.
+	ByEnd bool
 }
+
+// These are spelt as in the indexes by end, or SQLite would not use those.
+const (
+	hasEnded = `e.state NOT IN ('queued', 'running', 'cancelling') AND json_valid(e.record)`
+	endedAt  = `e.record ->> 'finished_at'`
+)
 
 // Executions returns a page of executions, newest first.
 func (s *Store) Executions(ctx context.Context, f Filter) (execution.List, error) {
@@ -56,6 +65,7 @@ func (s *Store) Executions(ctx context.Context, f Filter) (execution.List, error
 
 // listQuery walks one index backwards and never sorts, so a page costs the
 // same however many executions there are. A term leads where there is one.
+// Only ByEnd may sort, and only with another filter than the state.
 func (s *Store) listQuery(ctx context.Context, f Filter) (query, error) {
 	var where conditions
 	from, order := `executions e`, `e.position`
@@ -102,12 +112,19 @@ func (s *Store) listQuery(ctx context.Context, f Filter) (query, error) {
 	if f.Until != nil {
 		where.add(`e.created_at <= ?`, f.Until.UnixMicro())
 	}
+	pastCursor := order + ` < ?`
+	if f.ByEnd {
+		where.add(hasEnded)
+		key := endedAt + `, e.position`
+		pastCursor = `(` + key + `) < (SELECT ` + key + ` FROM executions e WHERE e.position = ?)`
+		order = endedAt + ` DESC, e.position`
+	}
 	if f.Cursor != "" {
 		before, err := ParseCursor(f.Cursor)
 		if err != nil {
 			return query{}, err
 		}
-		where.add(order+` < ?`, before)
+		where.add(pastCursor, before)
 	}
 	return query{
 		text: `SELECT e.position, e.record FROM ` + from + where.clause() + ` ORDER BY ` + order + ` DESC LIMIT ?`,

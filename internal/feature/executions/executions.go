@@ -103,6 +103,7 @@ type ListInput struct {
 	Path       string `json:"path,omitempty" jsonschema:"Only those that changed this file, or something in this folder. It starts at the root, and is no pattern."`
 	Parent     string `json:"parent,omitempty" jsonschema:"Only those that this execution started."`
 	Commands   bool   `json:"commands,omitempty" jsonschema:"Only runs of declared commands and of exec's programs, and no writes of records."`
+	Order      string `json:"order,omitempty" jsonschema:"What newest means. The default is created; ended leaves out those that have not."`
 	capability.Page
 }
 
@@ -110,6 +111,7 @@ type ListInput struct {
 func (in ListInput) Constrain(properties map[string]*jsonschema.Schema) {
 	in.Page.Constrain(properties)
 	properties["state"].Enum = capability.Enum(execution.States...)
+	properties["order"].Enum = capability.Enum("created", "ended")
 }
 
 func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error) {
@@ -143,6 +145,7 @@ func (m Module) list(ctx context.Context, in ListInput) (*execution.List, error)
 	list, err := m.Store.Executions(ctx, store.Filter{
 		Capability: in.Capability, State: in.State, Actor: in.Actor, TaskID: in.Task, Branch: in.Branch, ParentID: in.Parent, Commands: in.Commands,
 		Commit: commit, MovedTo: movedTo, Path: changed, Since: since, Until: until, Cursor: in.Cursor, Limit: in.Size(),
+		ByEnd: in.Order == "ended",
 	})
 	runs := make([]*execution.Execution, len(list.Items))
 	for i := range list.Items {

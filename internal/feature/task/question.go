@@ -154,7 +154,8 @@ func (m *Tasks) resolveQuestion(_ context.Context, call capability.Call, in Answ
 			return q, err
 		}
 		if !q.Open {
-			return q, fault.New(fault.Refused, "%s was answered already: %.200s", q.ID, q.Answer).Suggest("Record a decision if that answer no longer holds.")
+			return q, fault.New(fault.Refused, "%s was answered already: %.200s (by %s)", q.ID, q.Answer, cmp.Or(q.Answered.Actor, "an imported line")).
+				Suggest("Record a decision if that answer no longer holds.")
 		}
 		q.Open, q.Answer, q.Answered = false, strings.TrimSpace(in.Answer), new(m.originOf(x))
 		call.Record(ledgerline.Entry{Event: ledgerline.QuestionResolved, TaskID: q.TaskID, Payload: questionFields{q.Question, q.Answer, q.ID}})

@@ -75,7 +75,7 @@ func begin(l line) *Detail {
 			Scope: scopeOf(l), Host: l.Text("host"), Checkout: l.Text("checkout"),
 			Branch: l.Branch, Commit: l.Commit, StartCommit: l.Commit, StartedAt: l.At,
 		},
-		Notes: []Note{}, Decisions: []Decision{}, Questions: []Question{},
+		StartedBy: l.Text("owner"), Notes: []Note{}, Decisions: []Decision{}, Questions: []Question{},
 	}
 }
 

@@ -73,6 +73,8 @@ type Task struct {
 // Detail is a task with all that its lines say, oldest first.
 type Detail struct {
 	Task
+	// Its first owner. Whoever resumes it becomes the owner.
+	StartedBy string `json:"started_by,omitempty"`
 	// Without their bodies.
 	Notes     []Note     `json:"notes"`
 	Decisions []Decision `json:"decisions"`
