@@ -76,11 +76,12 @@ export function Empty({
   );
 }
 
+/** It appears after a moment, and at once: half faded, it would lack contrast. */
 export function Loading() {
   return (
     <p
       role="status"
-      className="px-4 py-14 text-center text-muted transition-opacity delay-300 starting:opacity-0"
+      className="px-4 py-14 text-center text-muted transition-opacity delay-300 duration-0 starting:opacity-0"
     >
       Loading…
     </p>
