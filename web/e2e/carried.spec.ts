@@ -94,7 +94,7 @@ test("proof carries to uncommitted files, but not to a bare content", async ({ p
   await expect(check(page, "web")).toContainText(/^Unproven.*web\/page/);
 
   const { repository } = await server.run("web");
-  await expect(badge(page)).toHaveText("verified, carried");
+  await expect(badge(page)).toHaveText("work tree: verified, carried");
   await expect(region(page, "Answer")).toContainText(/Verified, carried.*with its uncommitted changes/);
   await expect(page.getByRole("note")).toHaveCount(0);
 

@@ -60,7 +60,7 @@ test("the served content is verified live, and the answer never outlasts that co
   await expect(page.getByRole("banner").getByText("dirty")).toBeVisible();
   expect([await badge(page).count(), await answer.count()]).toEqual([0, 0]);
   release();
-  await expect(badge(page)).toHaveText("not verified");
+  await expect(badge(page)).toHaveText("work tree: not verified");
   await expect(answer).toHaveText("Not verified");
 
   await ask(page, "Revision", "main");

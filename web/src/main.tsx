@@ -3,6 +3,8 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
 import { routerBase } from "./api/base";
+import { api } from "./api/client";
+import { idempotency } from "./api/idempotency";
 import { queryClient } from "./api/queries";
 import { keepFresh } from "./live/refresh";
 import { SessionGate } from "./session/SessionGate";
@@ -14,6 +16,7 @@ import "./styles.css";
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
+api.use(idempotency);
 keepFresh(queryClient);
 watchSession();
 

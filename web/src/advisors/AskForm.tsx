@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
-import { useState } from "react";
 import { useLocation } from "wouter";
 import { answer, api } from "../api/client";
 import type { Advisor } from "../api/types";
 import { consultCapability } from "../lib/commandLine";
+import { useDraft, useFormDraft } from "../lib/drafts";
 import { consultationLink } from "../lib/links";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
@@ -15,9 +15,10 @@ import { linesIn, TextField, textIn } from "../ui/TextField";
 
 export function AskForm({ advisors }: { advisors: Advisor[] }) {
   const [, navigate] = useLocation();
-  const [ticks, setTicks] = useState(new Map<string, boolean>());
+  const [ticks, changeTicks] = useDraft("whom to ask", new Map<string, boolean>());
   const chosen = advisors.filter((each) => ticks.get(each.name) ?? isReady(each)).map(({ name }) => name);
 
+  const draft = useFormDraft("consultation");
   const ask = useMutation({
     mutationFn: (form: FormData) => {
       const input = {
@@ -29,6 +30,10 @@ export function AskForm({ advisors }: { advisors: Advisor[] }) {
       };
       return answer(api.POST("/executions", { body: { capability: consultCapability, input } }));
     },
+    onSuccess: () => {
+      draft.discard();
+      changeTicks(() => new Map());
+    },
   });
   const refusal = useRefusal("operator", "Asking");
   const blocked = ask.isPending || refusal !== undefined || chosen.length === 0;
@@ -36,6 +41,7 @@ export function AskForm({ advisors }: { advisors: Advisor[] }) {
   return (
     <Panel title="Ask for a second opinion">
       <form
+        {...draft.propsFor(ask)}
         onSubmit={(event) => {
           event.preventDefault();
           if (!blocked)
@@ -70,7 +76,9 @@ export function AskForm({ advisors }: { advisors: Advisor[] }) {
                 <input
                   type="checkbox"
                   checked={chosen.includes(name)}
-                  onChange={({ target }) => setTicks(new Map(ticks).set(name, target.checked))}
+                  onChange={({ target }) =>
+                    changeTicks((before) => new Map(before).set(name, target.checked))
+                  }
                   className="size-4 accent-accent-solid"
                 />
                 {name}

@@ -1,6 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import { NotebookPen } from "lucide-react";
-import { api, written } from "../api/client";
+import { api } from "../api/client";
+import { useFormDraft } from "../lib/drafts";
+import { useWrite } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -9,8 +10,9 @@ import { Refusal } from "../ui/Refusal";
 import { linesIn, TextField, textIn } from "../ui/TextField";
 
 export function ConclusionForm({ consultation, subject }: { consultation: string; subject: string }) {
-  const record = useMutation({
-    mutationFn: async (form: FormData) => {
+  const draft = useFormDraft(`conclusion ${consultation}`);
+  const record = useWrite(
+    (form: FormData) => {
       const body = {
         kind: "conclusion" as const,
         subject: textIn(form, "subject") ?? "",
@@ -19,15 +21,17 @@ export function ConclusionForm({ consultation, subject }: { consultation: string
         evidence: linesIn(form, "evidence"),
         consultations: [consultation],
       };
-      await written(api.POST("/reasoning", { body }));
+      return api.POST("/reasoning", { body });
     },
-  });
+    { done: draft.discard },
+  );
   const refusal = useRefusal("operator", "Recording");
   const blocked = record.isPending || refusal !== undefined;
 
   return (
     <Panel title="Record a conclusion">
       <form
+        {...draft.propsFor(record)}
         onSubmit={(event) => {
           event.preventDefault();
           const form = event.currentTarget;

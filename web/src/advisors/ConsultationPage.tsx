@@ -6,7 +6,7 @@ import { CancelButton, useCancel } from "../execution/Cancel";
 import { consultCapability } from "../lib/commandLine";
 import { formatActor } from "../lib/format";
 import { executionLink } from "../lib/links";
-import { FaultCallout, RequestError } from "../ui/Callout";
+import { Diagnostics, FaultCallout, RequestError } from "../ui/Callout";
 import { CommitLink } from "../ui/Git";
 import { Loading, Page, Panel } from "../ui/Layout";
 import { Points } from "../ui/Points";
@@ -36,7 +36,7 @@ export default function ConsultationPage({ id }: { id: string }) {
 function ConsultationView({ execution, refreshError }: { execution: Execution; refreshError: unknown }) {
   const { id, state, actor, created_at, repository, error } = execution;
   const { question, hypothesis, facts, assumptions } = questionOf(execution);
-  const cancel = useCancel(id);
+  const cancel = useCancel(execution);
   const consultations = consultationsOf(execution);
   const title = headline(question);
 
@@ -63,6 +63,7 @@ function ConsultationView({ execution, refreshError }: { execution: Execution; r
       {error && state === "failed" && (consultations.length === 0 || error.code === "interrupted") && (
         <FaultCallout fault={error} />
       )}
+      <Diagnostics diagnostics={execution.diagnostics.filter(({ severity }) => severity !== "info")} />
       <Answers execution={execution} />
       {[title !== question, hypothesis, facts?.length, assumptions?.length].some(Boolean) && (
         <Panel title="What was asked">

@@ -2,7 +2,7 @@ import createClient from "openapi-fetch";
 import { apiUrl } from "./base";
 import { formatJson, isObject, parseJson } from "./json";
 import type { paths } from "./schema";
-import type { Execution, Fault } from "./types";
+import type { Fault } from "./types";
 
 export const api = createClient<paths>({
   baseUrl: apiUrl(),
@@ -31,19 +31,12 @@ export function faultOf(error: unknown): Fault {
 
 /** The body of a successful answer. Anything else is thrown as an ApiError. */
 export async function answer<T>(request: Promise<{ data?: T; error?: unknown; response: Response }>) {
-  const { data, error, response } = await request.catch(() => {
-    throw unavailable("the server did not answer");
+  const { data, error, response } = await request.catch((cause: unknown) => {
+    throw cause instanceof ApiError ? cause : unavailable("the server did not answer");
   });
   if (data !== undefined || response.status === 204) return data as T;
   if (isObject(error) && isObject(error.error)) throw new ApiError(error.error as Fault);
   throw unavailable(`the server, or a proxy before it, answered with status ${response.status}`);
-}
-
-/** Waits for a write, which is answered with its execution, and throws unless that succeeded. */
-export async function written(request: Parameters<typeof answer<Pick<Execution, "state" | "error">>>[0]) {
-  const { error, state } = await answer(request);
-  if (error) throw new ApiError(error);
-  if (state !== "succeeded") throw new Error(`nothing is written: the execution is ${state}`);
 }
 
 function unavailable(message: string): ApiError {

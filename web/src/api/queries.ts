@@ -1,6 +1,6 @@
 import { infiniteQueryOptions, QueryClient, queryOptions } from "@tanstack/react-query";
 import { answer, api, faultOf } from "./client";
-import type { ExecutionQuery, HistoryFilter, TaskQuery, VerifiedQuestion } from "./types";
+import type { ExecutionQuery, HistoryFilter, Question, TaskQuery, VerifiedQuestion } from "./types";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -101,6 +101,22 @@ export const openQuestionsQuery = infiniteQueryOptions({
   initialPageParam: firstPage,
   getNextPageParam: (page) => page.next_cursor,
 });
+
+/** A question as it stands now, or null. No route gives one alone. */
+export function questionQuery({ id, task_id: task }: Question) {
+  return queryOptions({
+    queryKey: [...ledgerKey, "question", id],
+    queryFn: async ({ signal }) => {
+      for (let cursor = firstPage; ;) {
+        const query = { task, cursor };
+        const { items, next_cursor } = await answer(api.GET("/questions", { params: { query }, signal }));
+        const found = items.find((each) => each.id === id);
+        if (found || !next_cursor) return found ?? null;
+        cursor = next_cursor;
+      }
+    },
+  });
+}
 
 export function taskQuery(task_id: string) {
   return queryOptions({

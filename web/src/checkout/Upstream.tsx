@@ -1,10 +1,10 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 import { Link } from "wouter";
-import { answer, api } from "../api/client";
+import { api } from "../api/client";
 import { repositoryQuery } from "../api/queries";
 import type { RepositoryStatus } from "../api/types";
 import { executionLink, executionsLink } from "../lib/links";
+import { useWithdrawal, useWrite } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { FaultCallout, RequestError } from "../ui/Callout";
@@ -16,11 +16,8 @@ import { driftOf } from "./drift";
 export function Upstream({ repository }: { repository: RepositoryStatus }) {
   const { upstream, sync_problem } = repository;
   const refusal = useRefusal("operator", "Syncing");
-  const client = useQueryClient();
-  const sync = useMutation({
-    mutationFn: () => answer(api.POST("/repository/sync")),
-    onSettled: () => client.invalidateQueries({ queryKey: repositoryQuery.queryKey }),
-  });
+  const sync = useWrite(() => api.POST("/repository/sync"), { changes: [repositoryQuery.queryKey] });
+  useWithdrawal(sync, [upstream, driftOf(repository), sync_problem?.message]);
 
   const pastSyncs = (
     <Link href={executionsLink({ capability: "repository.sync" })} className="link ml-auto">
@@ -49,6 +46,7 @@ export function Upstream({ repository }: { repository: RepositoryStatus }) {
       <RequestError error={sync.error} />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
         <Button
+          once
           variant="primary"
           disabled={sync.isPending || !upstream || refusal !== undefined}
           onClick={() => sync.mutate()}
@@ -58,7 +56,7 @@ export function Upstream({ repository }: { repository: RepositoryStatus }) {
         </Button>
         <Refusal reason={refusal} />
         <span role="status" className="flex items-center gap-3">
-          {sync.data && !(sync_problem && sync.data.state === "succeeded") && (
+          {sync.data && !sync_problem && (
             <>
               <StateLabel {...sync.data} />
               <Link href={executionLink(sync.data.id)} className="link">

@@ -3,18 +3,21 @@ import { CircleStop } from "lucide-react";
 import { answer, api } from "../api/client";
 import { executionQuery } from "../api/queries";
 import { type Execution, isFinal } from "../api/types";
+import { useWithdrawal } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { Refusal } from "../ui/Refusal";
 
-export function useCancel(id: string) {
+export function useCancel({ id, state }: Execution) {
   const client = useQueryClient();
-  return useMutation({
+  const cancel = useMutation({
     mutationFn: () => answer(api.POST("/executions/{id}/cancel", { params: { path: { id } } })),
     // Its answer could be older than what a notice has brought meanwhile.
     onSuccess: () => client.invalidateQueries({ queryKey: executionQuery(id).queryKey }),
   });
+  useWithdrawal(cancel, state);
+  return cancel;
 }
 
 export function CancelButton({

@@ -48,7 +48,7 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
   const { id, title, state, actor, created_at, repository, steps } = execution;
   const { source, host, variant, forwarded, replaces, log_pruned } = execution;
   const elsewhere = source !== "server" || execution.revision !== undefined;
-  const cancel = useCancel(id);
+  const cancel = useCancel(execution);
   const verifies = execution.capability === verifyCapability;
   const verdict = verifies && isObject(execution.output) ? (execution.output as Verified) : undefined;
   // Once it has got as far as running checks, its error only repeats their reasons.

@@ -1,11 +1,12 @@
-import { useInfiniteQuery, useMutation, useQueryClient } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { apiUrl } from "../api/base";
-import { answer, api, ApiError } from "../api/client";
+import { api } from "../api/client";
 import { damageQuery, ledgerKey } from "../api/queries";
 import type { Damage } from "../api/types";
 import { formatCount } from "../lib/format";
+import { useWrite } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -17,14 +18,7 @@ import { toneBox } from "../ui/tone";
 export function DamageNotice({ count }: { count: number }) {
   const [listed, setListed] = useState(false);
   const refusal = useRefusal("operator", "Acknowledging");
-  const client = useQueryClient();
-  const acknowledge = useMutation({
-    mutationFn: async () => {
-      const { error } = await answer(api.POST("/ledger/acknowledge"));
-      if (error) throw new ApiError(error);
-    },
-    onSuccess: () => client.invalidateQueries({ queryKey: ledgerKey }),
-  });
+  const acknowledge = useWrite(() => api.POST("/ledger/acknowledge"), { changes: [ledgerKey] });
 
   return (
     <section
@@ -49,6 +43,7 @@ export function DamageNotice({ count }: { count: number }) {
           {listed ? "Hide the list" : "Show the list"}
         </Button>
         <Button
+          once
           disabled={acknowledge.isPending || refusal !== undefined}
           onClick={() => acknowledge.mutate()}
         >

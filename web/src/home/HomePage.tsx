@@ -1,4 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { repositoryQuery } from "../api/queries";
 import { ExecutionTable } from "../execution/ExecutionTable";
 import { NoExecutions } from "../execution/NoExecutions";
 import { executionsLink } from "../lib/links";
@@ -13,11 +15,13 @@ import { useVerify } from "../verified/Verify";
 import { HeadDiagnostics, HeadVerdict, VerifyHead } from "./HeadVerdict";
 import { LastFailure } from "./LastFailure";
 import { useOverview } from "./useOverview";
+import { WorkTreeNote } from "./WorkTreeNote";
 
 /** What a teammate needs first. */
 export default function HomePage() {
   const overview = useOverview();
-  const verify = useVerify();
+  const { data: repository } = useQuery(repositoryQuery);
+  const verify = useVerify({ rev: repository?.commit });
   const actions = (
     <div className="flex gap-2 empty:hidden">
       <VerifyHead verify={verify} />
@@ -37,6 +41,7 @@ export default function HomePage() {
             <LastFailure failures={overview.failures} />
             <NextIssue question="Next issue" overview={overview.plan} />
           </AnswerCard>
+          <WorkTreeNote />
           <HeadDiagnostics />
           <Lists overview={overview} />
         </>

@@ -47,15 +47,19 @@ function Failure({ execution }: { execution: Execution }) {
   );
 }
 
-/** A later pass of the same command and variant, if the server counts it and calls its content verified. */
-function useLaterPass({ capability, variant, created_at }: Execution): Execution | undefined {
+/** A later pass of the same command, variant and branch, if the server counts it and calls its content verified. */
+function useLaterPass(failure: Execution): Execution | undefined {
+  const { capability, variant, repository, created_at, finished_at = created_at } = failure;
+  // With no branch, only its own commit is known to be the same work.
+  const line = repository?.branch ? { branch: repository.branch } : { commit: repository?.commit };
   // Only a command does the same each time.
   const passes = useQuery({
-    ...executionsQuery({ capability, state: "succeeded", limit: 20 }),
-    enabled: isCommand(capability),
+    ...executionsQuery({ capability, ...line, state: "succeeded", limit: 20 }),
+    enabled: isCommand(capability) && Boolean(line.branch ?? line.commit),
   });
   const pass = passes.data?.items
     .filter((each) => Date.parse(each.created_at) > Date.parse(created_at))
+    .filter((each) => Date.parse(each.finished_at ?? each.created_at) > Date.parse(finished_at))
     .find((each) => each.counts && each.variant === variant);
   const { verdict } = useVerdict({ content: pass?.repository?.content, command: [shortName(capability)] });
   return verdict?.verified ? pass : undefined;

@@ -1,7 +1,6 @@
 import { useInfiniteQuery, useQueries, useQuery } from "@tanstack/react-query";
 import { overviewQuery } from "../api/plan";
 import { activeTasksQuery, executionsQuery, openQuestionsQuery } from "../api/queries";
-import { isFinal } from "../api/types";
 import { useSteady } from "../lib/useSteady";
 
 // The API filters by one state at a time.
@@ -12,8 +11,8 @@ export function useOverview() {
   const byState = useQueries({
     queries: unfinishedStates.map((state) => executionsQuery({ state, limit: 8 })),
   });
-  const recent = useQuery(executionsQuery({ limit: 30 }));
-  const failures = useQuery(executionsQuery({ state: "failed", limit: 1 }));
+  const recent = useQuery(executionsQuery({ order: "ended", limit: 5 }));
+  const failures = useQuery(executionsQuery({ state: "failed", order: "ended", limit: 1 }));
   const questions = useInfiniteQuery(openQuestionsQuery);
   const tasks = useInfiniteQuery(activeTasksQuery({}));
   const plan = useSteady(useQuery(overviewQuery));
@@ -24,7 +23,7 @@ export function useOverview() {
   const cut = unfinishedStates.filter((_, index) => byState[index]?.data?.next_cursor);
   return {
     unfinished: byState.every(({ data }) => data) ? { items: [...items.values()], cut } : undefined,
-    ended: recent.data?.items.filter(({ state }) => isFinal(state)).slice(0, 5),
+    ended: recent.data?.items,
     failures: failures.data?.items,
     questions,
     tasks: tasks.data?.pages.flatMap(({ items }) => items) ?? [],

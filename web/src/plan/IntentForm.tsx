@@ -1,4 +1,5 @@
 import { api } from "../api/client";
+import { useFormDraft } from "../lib/drafts";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -9,6 +10,7 @@ import { usePlanWrite } from "./usePlanWrite";
 
 export function IntentForm() {
   const refusal = useRefusal("operator", "Proposing");
+  const draft = useFormDraft("intent");
   const propose = usePlanWrite((form: FormData) => {
     const body = {
       statement: textIn(form, "statement") ?? "",
@@ -16,13 +18,14 @@ export function IntentForm() {
       id: textIn(form, "id"),
     };
     return api.POST("/intents", { body });
-  });
+  }, draft.discard);
   return (
     <Panel title="Propose an intent">
       {refusal ? (
         <Refusal reason={refusal} />
       ) : (
         <form
+          {...draft.propsFor(propose)}
           onSubmit={(event) => {
             event.preventDefault();
             const form = event.currentTarget;

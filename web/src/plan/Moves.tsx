@@ -1,6 +1,7 @@
 import { useId } from "react";
 import { api } from "../api/client";
 import type { PlanDetail, PlanMove } from "../api/types";
+import { useWithdrawal } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -16,6 +17,7 @@ export function Moves({ issue: { id, moves } }: { issue: PlanDetail }) {
   const write = usePlanWrite((move: PlanMove) =>
     api.POST("/plan/issues/{id}/transition", { params: { path: { id } }, body: { move } }),
   );
+  useWithdrawal(write, moves);
   const why = useId();
   const furthest = moves.findLast(({ allowed }) => allowed);
   const reasons = [
@@ -38,6 +40,7 @@ export function Moves({ issue: { id, moves } }: { issue: PlanDetail }) {
           <div className="flex gap-2">
             {moves.map((option) => (
               <Button
+                once
                 key={option.move}
                 variant={option === furthest ? "primary" : "secondary"}
                 disabled={!option.allowed || write.isPending}

@@ -5,6 +5,7 @@ import { executionsQuery } from "../api/queries";
 import type { Execution } from "../api/types";
 import { proveCapability, provedBy } from "../lib/commandLine";
 import { shortId } from "../lib/format";
+import { withdraw } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -58,6 +59,7 @@ function Form({ id, tokens }: Props) {
     );
   return (
     <form
+      onInput={() => withdraw(record)}
       onSubmit={(event) => {
         event.preventDefault();
         const form = new FormData(event.currentTarget);

@@ -5,7 +5,9 @@ import { Link, useLocation } from "wouter";
 import { answer, api } from "../api/client";
 import type { Capability } from "../api/types";
 import { masked, runCommand } from "../lib/commandLine";
+import { secretDraft, useDraft } from "../lib/drafts";
 import { executionLink, executionsLink } from "../lib/links";
+import { useWithdrawal, withdraw } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -16,7 +18,7 @@ import { Panel } from "../ui/Layout";
 import { Prose } from "../ui/Prose";
 import { Refusal } from "../ui/Refusal";
 import { FieldInput } from "./FieldInput";
-import { fieldsOf, readFields, textOf, type Texts } from "./fields";
+import { type Field, fieldsOf, readFields, textOf, type Texts } from "./fields";
 
 export function RunForm({
   capability: { id, title, description, effect, role, input_schema, isolated, queue },
@@ -24,7 +26,9 @@ export function RunForm({
   capability: Capability;
 }) {
   const [, navigate] = useLocation();
-  const [texts, setTexts] = useState<Texts>({});
+  const [plain, changePlain] = useDraft<Texts>(`run ${id}`, {});
+  const [secrets, changeSecrets] = useDraft<Texts>(`${secretDraft}run ${id}`, {});
+  const texts = { ...plain, ...secrets };
   const [tried, setTried] = useState(false);
   const refusal = useRefusal(role, "Running this");
   const fields = fieldsOf(input_schema);
@@ -32,7 +36,18 @@ export function RunForm({
 
   const start = useMutation({
     mutationFn: () => answer(api.POST("/executions", { body: { capability: id, input } })),
+    onSuccess: () => {
+      changePlain(() => ({}));
+      changeSecrets(() => ({}));
+    },
   });
+  useWithdrawal(start, input_schema);
+
+  function edit({ name, secret }: Field, text: string) {
+    const change = secret ? changeSecrets : changePlain;
+    change((before) => ({ ...before, [name]: text }));
+    withdraw(start);
+  }
 
   function submit(form: HTMLFormElement) {
     setTried(true);
@@ -80,8 +95,8 @@ export function RunForm({
               key={field.name}
               field={field}
               text={textOf(field, texts)}
-              error={tried ? errors.get(field.name) : undefined}
-              onChange={(text) => setTexts({ ...texts, [field.name]: text })}
+              error={tried && !start.isSuccess ? errors.get(field.name) : undefined}
+              onChange={(text) => edit(field, text)}
             />
           ))}
           <RequestError error={start.error} />

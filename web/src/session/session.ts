@@ -2,6 +2,7 @@ import { useSyncExternalStore } from "react";
 import { answer, api, faultOf } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Fault, Session } from "../api/types";
+import { forgetDrafts, secretDraft } from "../lib/drafts";
 import { createStore } from "../lib/store";
 
 /** Who the server takes this browser for. With neither field, nobody is signed in. */
@@ -33,6 +34,7 @@ function settle(next: Standing): void {
   const before = standing.get();
   if (next.session && identityOf(next.session) === identityOf(before?.session)) return;
   queryClient.clear();
+  forgetDrafts(secretDraft);
   standing.set(next);
 }
 
@@ -88,6 +90,7 @@ export function signOut(): Promise<void> {
     } catch (error) {
       if (faultOf(error).code !== "unauthorized") throw error;
     }
+    forgetDrafts();
     settle({});
   });
 }

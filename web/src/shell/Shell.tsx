@@ -3,10 +3,13 @@ import { useLocation } from "wouter";
 import { ConnectionStatus } from "./ConnectionStatus";
 import { Navigation } from "./Navigation";
 import { RepositorySummary } from "./RepositorySummary";
+import { useFreshPage } from "./useFreshPage";
+import { WriteWarnings } from "./WriteWarnings";
 
 export function Shell({ children }: { children: ReactNode }) {
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
+  useFreshPage();
 
   useEffect(() => {
     scrollTo(0, 0);
@@ -28,6 +31,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <ConnectionStatus />
         </header>
         <main ref={main} tabIndex={-1} className="outline-none">
+          <WriteWarnings />
           {children}
         </main>
       </div>

@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import type { Judgement, TaskDetail, Verification } from "../api/types";
+import { executionQuery } from "../api/queries";
+import type { Contract as Judged, Judgement, TaskDetail, Verification } from "../api/types";
 import { formatDuration } from "../lib/format";
 import { executionLink } from "../lib/links";
 import { RequestError } from "../ui/Callout";
@@ -23,6 +25,7 @@ export function Contract({ task: { state, judged }, standing }: { task: TaskDeta
   return (
     <Panel title="Contract" tools={when} flush>
       <div className="divide-y">
+        {refused}
         {error ? (
           <div className="p-3">
             <RequestError error={error} />
@@ -46,7 +49,6 @@ export function Contract({ task: { state, judged }, standing }: { task: TaskDeta
           )
         )}
         {verify && <Cited verify={verify} />}
-        {refused}
       </div>
     </Panel>
   );
@@ -99,22 +101,44 @@ function Cited({ verify }: { verify: Verification }) {
 
 function Refused({ judged }: { judged: Judgement }) {
   const { outcome, at, execution_id } = judged;
-  const unmet = rulesOf(judged).filter(({ result }) => result !== "pass" && result !== "skipped");
+  const unmet = rulesOf(judged).filter(isUnmet);
   return (
-    <p className={footClass}>
-      A finish as {outcome} was refused <RelativeTime at={at} />
-      {unmet.length > 0 && (
-        <>
-          {" "}
-          by <code className="text-xs text-ink">{unmet.map(({ rule }) => rule).join(", ")}</code>
-        </>
-      )}
-      .{" "}
-      {execution_id && (
-        <Link href={executionLink(execution_id)} className="link underline">
-          See why
-        </Link>
-      )}
-    </p>
+    <div className={footClass}>
+      <p>
+        A finish as {outcome} was refused <RelativeTime at={at} />
+        {unmet.length > 0 && (
+          <>
+            {" "}
+            by <code className="text-xs text-ink">{unmet.map(({ rule }) => rule).join(", ")}</code>
+          </>
+        )}
+        .{" "}
+        {execution_id && (
+          <Link href={executionLink(execution_id)} className="link underline">
+            See why
+          </Link>
+        )}
+      </p>
+      {execution_id && <Reasons execution={execution_id} />}
+    </div>
   );
+}
+
+/** Why each rule refused then. The rules as they stand now know nothing of that finish's note or cited run. */
+function Reasons({ execution }: { execution: string }) {
+  const { data } = useQuery(executionQuery(execution));
+  const unmet = (data?.output as Judged | undefined)?.rules.filter(isUnmet) ?? [];
+  return (
+    <ul aria-label="Why it was refused" className="mt-1 empty:hidden">
+      {unmet.map(({ rule, reason }) => (
+        <li key={rule}>
+          <code className="text-xs text-ink">{rule}</code>: <Prose text={reason} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function isUnmet({ result }: Rule): boolean {
+  return result !== "pass" && result !== "skipped";
 }

@@ -40,13 +40,14 @@ export default function TaskPage({ id }: { id: string }) {
 }
 
 function TaskView({ task, refreshError }: { task: TaskDetail; refreshError: unknown }) {
-  const { id, title = id, owner, started_at, notes, decisions, questions } = task;
+  const { id, title = id, owner, started_by, started_at, notes, decisions, questions } = task;
   const standing = useStanding(task);
 
   const subtitle = (
     <>
       <span>
-        {owner ? `${owner}, started` : "Started"} <RelativeTime at={started_at} />
+        {started_by ? `${started_by}, started` : "Started"} <RelativeTime at={started_at} />
+        {owner && owner !== started_by && `; resumed by ${owner}`}
       </span>
       <CopyButton text={id} what="the task’s id">
         {task.title && id}

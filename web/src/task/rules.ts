@@ -1,4 +1,4 @@
-import { CircleCheck, CircleMinus, CircleQuestionMark, CircleX } from "lucide-react";
+import { CircleCheck, CircleDashed, CircleMinus, CircleQuestionMark, CircleX } from "lucide-react";
 import type { Judgement, Verification } from "../api/types";
 import { carried, type Look } from "../ui/State";
 
@@ -8,9 +8,13 @@ export interface Rule {
   result: string;
   reason?: string;
   remedy?: string;
+  /** It fails only for want of what an active task has yet to bring. */
+  due?: boolean;
 }
 
 const unknown: Look = { word: "Unknown", icon: CircleQuestionMark, tone: "warn" };
+
+const toDo: Look = { word: "To do", icon: CircleDashed, tone: "neutral" };
 
 const results = new Map<string, Look>([
   ["pass", { word: "Pass", icon: CircleCheck, tone: "good" }],
@@ -18,14 +22,17 @@ const results = new Map<string, Look>([
   ["skipped", { word: "Skipped", icon: CircleMinus, tone: "neutral" }],
 ]);
 
-export function lookOfRule({ rule, result }: Rule, verify?: Verification): Look {
+export function lookOfRule({ rule, result, due }: Rule, verify?: Verification): Look {
+  if (due) return toDo;
   if (rule === "verification_ran" && result === "pass" && verify?.carried) return carried;
   return results.get(result) ?? unknown;
 }
 
 /** The server says whether it is met. A line that was imported as finished may still have no rule to show for it. */
 export function lookOfContract(rules: Rule[], met: boolean): Look {
-  if (rules.some(({ result }) => result === "fail")) return { word: "Not met", icon: CircleX, tone: "bad" };
+  if (rules.some(({ result, due }) => result === "fail" && !due))
+    return { word: "Not met", icon: CircleX, tone: "bad" };
+  if (rules.some(({ due }) => due)) return { ...toDo, word: "Still open" };
   const legible = rules.every(({ result }) => results.has(result));
   const shown = legible && rules.some(({ result }) => result === "pass");
   return met && shown ? { word: "Met", icon: CircleCheck, tone: "good" } : unknown;
@@ -34,10 +41,24 @@ export function lookOfContract(rules: Rule[], met: boolean): Look {
 /** Such as "1 fail, 2 unknown, 3 pass". */
 export function tally(rules: Rule[], verify?: Verification): string {
   const words = rules.map((rule) => lookOfRule(rule, verify).word.toLowerCase());
-  return ["fail", "unknown", "pass", "carried", "skipped"]
+  return ["fail", "to do", "unknown", "pass", "carried", "skipped"]
     .filter((word) => words.includes(word))
     .map((word) => `${words.filter((each) => each === word).length} ${word}`)
     .join(", ");
+}
+
+/** Every task starts without these. The other rules fail only when something has gone wrong. */
+const broughtByTheEnd = ["no_open_blockers", "verification_ran", "note_present", "profile_requirements"];
+
+/** Marks what an active task has yet to bring. A rule that refused its last finish stays a failure. */
+export function markDue(rules: Rule[], refusal?: Pick<Judgement, "contract">): Rule[] {
+  return rules.map((each) => ({
+    ...each,
+    due:
+      each.result === "fail" &&
+      broughtByTheEnd.includes(each.rule) &&
+      refusal?.contract[each.rule] !== "fail",
+  }));
 }
 
 const order = [

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { faultOf } from "../api/client";
 import { contractQuery } from "../api/queries";
 import type { TaskDetail, Verification } from "../api/types";
-import { type Rule, rulesOf } from "./rules";
+import { markDue, type Rule, rulesOf } from "./rules";
 
 /** How a task's contract stands. It has no rules while they load, on an error, or if it was never judged. */
 export interface Standing {
@@ -18,7 +18,7 @@ export function useStanding({ id, state, judged }: TaskDetail): Standing {
   const { data, error } = useQuery({ ...contractQuery(id), enabled: state === "active" });
   if (state !== "active")
     return judged && !judged.refused ? { ...judged, met: true, rules: rulesOf(judged) } : {};
-  if (!error) return data ?? {};
+  if (!error) return data ? { ...data, rules: markDue(data.rules, judged) } : {};
   // The answer from before may no longer hold. A refusal means that the task has just ended, which a notice will bring.
   return faultOf(error).code === "refused" ? {} : { error };
 }

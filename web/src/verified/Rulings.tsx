@@ -1,7 +1,8 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useRef, useState } from "react";
-import { api, written } from "../api/client";
+import { useRef } from "react";
+import { api } from "../api/client";
 import { executionKey, verifiedKey } from "../api/queries";
+import { useDraft, useFormDraft } from "../lib/drafts";
+import { useWrite, type WriteRequest } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 import { RequestError } from "../ui/Callout";
@@ -15,6 +16,7 @@ export function Accept({
 }) {
   return (
     <RulingForm
+      about={JSON.stringify(definition)}
       verb="Accept"
       noun="definition"
       warning="Read the change to majordomus.yaml first. This definition will count under every gate, and the server will run it. That cannot be undone."
@@ -27,6 +29,7 @@ export function Accept({
 export function Retract({ id }: { id: string }) {
   return (
     <RulingForm
+      about={id}
       verb="Retract"
       noun="run"
       warning="It will never count again, and that cannot be undone. Retracting a failure revives no earlier pass."
@@ -37,26 +40,29 @@ export function Retract({ id }: { id: string }) {
 }
 
 interface Props {
+  /** Tells its draft from that of another run or definition. */
+  about: string;
   verb: string;
   noun: string;
   warning: string;
   needsWhy?: boolean;
-  send: (why?: string) => Parameters<typeof written>[0];
+  send: (why?: string) => WriteRequest;
 }
 
-function RulingForm({ verb, noun, warning, needsWhy, send }: Props) {
-  const [asking, setAsking] = useState(false);
+function RulingForm({ about, verb, noun, warning, needsWhy, send }: Props) {
+  const [asking, changeAsking] = useDraft(`asking ${verb} ${about}`, false);
   const opener = useRef<HTMLButtonElement>(null);
-  const client = useQueryClient();
-  const rule = useMutation({
-    mutationFn: (why?: string) => written(send(why)),
-    onSuccess: () =>
-      Promise.all([executionKey, verifiedKey].map((queryKey) => client.invalidateQueries({ queryKey }))),
-  });
+  const rule = useWrite(send, { changes: [executionKey, verifiedKey], done: discard });
+  const draft = useFormDraft(`ruling ${verb} ${about}`);
   if (useRefusal("admin", verb)) return null;
 
+  function discard() {
+    changeAsking(() => false);
+    draft.discard();
+  }
+
   function close() {
-    setAsking(false);
+    discard();
     rule.reset();
     opener.current?.focus();
   }
@@ -64,11 +70,16 @@ function RulingForm({ verb, noun, warning, needsWhy, send }: Props) {
   const title = `${verb} this ${noun}`;
   return (
     <div className="flex flex-col items-start gap-2 py-1">
-      <Button ref={opener} aria-expanded={asking} onClick={() => (asking ? close() : setAsking(true))}>
+      <Button
+        ref={opener}
+        aria-expanded={asking}
+        onClick={() => (asking ? close() : changeAsking(() => true))}
+      >
         {title}…
       </Button>
       {asking && (
         <form
+          {...draft.propsFor(rule)}
           aria-label={title}
           onKeyDown={(event) => {
             if (event.key === "Escape") close();

@@ -10,12 +10,14 @@ export function VerifiedBadge({ repository }: { repository: Repository }) {
   if (!verdict) return null;
 
   const { word, icon: Icon, tone } = lookOf(verdict);
+  const failed = verdict.commands.some(({ state }) => state === "failed");
   const reason = verdict.commands.find(({ verified }) => !verified)?.reason ?? summaryOf(verdict);
   return (
     <Link href="/verified" className="flex min-h-6 shrink-0 items-center rounded-full">
       <Badge tone={tone} title={`Content ${shortId(verdict.content)}: ${reason}`}>
         <Icon aria-hidden />
-        {word.toLowerCase()}
+        {repository.clean === false && <span className="max-sm:hidden">work tree: </span>}
+        {failed ? "check failed" : word.toLowerCase()}
         {verdict.verified && verdict.commands.some(({ flaky }) => flaky) && ", flaky"}
       </Badge>
     </Link>

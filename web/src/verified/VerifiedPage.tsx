@@ -23,7 +23,7 @@ export default function VerifiedPage() {
   const ofServed = useCheckoutVerdict(served ?? {}, question);
   const ofNamed = useVerdict(question);
   const { verdict, error } = named ? ofNamed : ofServed;
-  const verify = useVerify();
+  const verify = useVerify({ ...question, content: verdict?.content });
 
   return (
     <Page

@@ -1,12 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
-import { useRef } from "react";
 import { useLocation } from "wouter";
 import { answer, api, faultOf } from "../api/client";
 import { repositoryQuery } from "../api/queries";
 import type { Verified, VerifiedQuestion } from "../api/types";
 import { verifyCapability } from "../lib/commandLine";
 import { executionLink } from "../lib/links";
+import { useWithdrawal } from "../lib/useWrite";
 import { useRefusal } from "../session/roles";
 import { Button } from "../ui/Button";
 
@@ -16,26 +16,16 @@ interface Input {
   command?: string[];
 }
 
-// crypto.randomUUID is missing on a page that came over plain HTTP.
-function newKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
-
-/** Starts verify.run, and leads to it. POST /verify would answer only at its end. */
-export function useVerify() {
+/** Starts verify.run, and leads to it. POST /verify would answer only at its end. An error goes with its question. */
+export function useVerify(question: VerifiedQuestion) {
   const [, navigate] = useLocation();
-  // A request whose answer was lost goes again under the same key, so that nothing starts twice.
-  const keys = useRef(new Map<string, string>());
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (input: Input) => {
-      const request = JSON.stringify(input);
-      const key = keys.current.get(request) ?? newKey();
-      keys.current.set(request, key);
-      const params = { header: { "Idempotency-Key": key } };
-      return answer(api.POST("/executions", { params, body: { capability: verifyCapability, input } }));
-    },
+  const verify = useMutation({
+    mutationFn: (input: Input) =>
+      answer(api.POST("/executions", { body: { capability: verifyCapability, input } })),
     retry: (failures, error) => failures < 1 && faultOf(error).code === "unavailable",
   });
+  useWithdrawal(verify, question);
+  const { mutate, isPending, error } = verify;
   const start = (input: Input) => mutate(input, { onSuccess: ({ id }) => navigate(executionLink(id)) });
   return { start, isPending, error };
 }
@@ -58,6 +48,7 @@ export function VerifyButton({ question: { rev, gate, command }, verdict, verify
   const input = { ref: served ? undefined : rev, gate, command: command?.length ? command : undefined };
   return (
     <Button
+      once
       title={`Run what lacks proof, ${served ? "in the served checkout" : "where it is isolated or queued"}`}
       disabled={verify.isPending}
       onClick={() => verify.start(input)}

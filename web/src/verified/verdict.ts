@@ -54,7 +54,10 @@ export function lookOf({ verified, commands }: Verified): Look {
 export function summaryOf({ verified, commands }: Verified): string {
   const groups: Record<string, VerifiedCommand[]> = verified
     ? { Passed: commands.filter((each) => !isCarried(each)), Carried: commands.filter(isCarried) }
-    : { "Not passed": commands.filter((each) => !each.verified) };
+    : {
+        Failed: commands.filter(({ state }) => state === "failed"),
+        "No run counts yet": commands.filter(({ state }) => state === "unproven"),
+      };
   return Object.entries({ ...groups, Redefined: commands.filter(({ redefined }) => redefined) })
     .filter(([, group]) => group.length > 0)
     .map(([word, group]) => `${word}: ${group.map(({ name }) => name).join(", ")}.`)

@@ -1,0 +1,63 @@
+import { type QueryKey, useMutation, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import { answer, ApiError } from "../api/client";
+import type { Execution } from "../api/types";
+import { createStore } from "./store";
+
+/** The request of a write, which is answered with its execution. */
+export type WriteRequest = Parameters<
+  typeof answer<Pick<Execution, "id" | "state" | "error" | "diagnostics">>
+>[0];
+
+/** The last write, if it warned of something. It is kept here, since a form often leaves the page with its success. */
+export const warned = createStore<Pick<Execution, "id" | "diagnostics"> | undefined>(undefined);
+
+interface Options {
+  /** What is read again. The write stays pending until then, even after a refusal. */
+  changes?: QueryKey[];
+  /** Called on success, even if the form has left the page. */
+  done?: () => void;
+}
+
+/** A write that fails unless its execution succeeded, and whose warnings are shown. */
+export function useWrite<Input = void>(
+  send: (input: Input) => WriteRequest,
+  { changes = [], done }: Options = {},
+) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: async (input: Input) => {
+      warned.set(undefined);
+      const execution = await answer(send(input));
+      const { id, state, error } = execution;
+      const diagnostics = execution.diagnostics.filter(({ severity }) => severity !== "info");
+      if (error) throw new ApiError(error);
+      if (state !== "succeeded") throw new Error(`nothing is written: the execution is ${state}`);
+      if (diagnostics.length > 0) warned.set({ id, diagnostics });
+      return execution;
+    },
+    onSuccess: done,
+    onSettled: () => Promise.all(changes.map((queryKey) => client.invalidateQueries({ queryKey }))),
+  });
+}
+
+export interface Outcome {
+  isError: boolean;
+  isSuccess: boolean;
+  reset: () => void;
+}
+
+/** Withdraws what was said of a request that has ended. One on its way is left alone. */
+export function withdraw({ isError, isSuccess, reset }: Outcome): void {
+  if (isError || isSuccess) reset();
+}
+
+/** Withdraws what was said of a request, once the facts are no longer those at its end. */
+export function useWithdrawal({ isError, isSuccess, reset }: Outcome, facts: unknown): void {
+  const now = JSON.stringify([facts]);
+  const atEnd = useRef<string>(undefined);
+  useEffect(() => {
+    atEnd.current = isError || isSuccess ? (atEnd.current ?? now) : undefined;
+    if (atEnd.current && atEnd.current !== now) reset();
+  }, [isError, isSuccess, now, reset]);
+}
