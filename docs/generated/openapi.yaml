@@ -2661,6 +2661,9 @@ components:
         started_at:
           format: date-time
           type: string
+        started_by:
+          description: Its first owner. Whoever resumes it becomes the owner.
+          type: string
         state:
           $ref: "#/components/schemas/TaskState"
         title:
@@ -3545,6 +3548,14 @@ paths:
         name: commands
         schema:
           type: boolean
+      - description: What newest means. The default is created; ended leaves out those that have not.
+        in: query
+        name: order
+        schema:
+          enum:
+          - created
+          - ended
+          type: string
       - description: The most items to return.
         in: query
         name: limit

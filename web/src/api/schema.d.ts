@@ -2459,6 +2459,8 @@ export interface components {
             start_commit?: string;
             /** Format: date-time */
             started_at: string;
+            /** @description Its first owner. Whoever resumes it becomes the owner. */
+            started_by?: string;
             state: components["schemas"]["TaskState"];
             /** @description An imported task has none. */
             title?: string;
@@ -3110,6 +3112,8 @@ export interface operations {
                 parent?: string;
                 /** @description Only runs of declared commands and of exec's programs, and no writes of records. */
                 commands?: boolean;
+                /** @description What newest means. The default is created; ended leaves out those that have not. */
+                order?: "created" | "ended";
                 /** @description The most items to return. */
                 limit?: number;
                 /** @description The next_cursor of the page before. */
