@@ -7,6 +7,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/e2e/harness"
+	"github.com/majordomus/majordomus/internal/fault"
 )
 
 const builtPackages = `
@@ -88,4 +89,21 @@ func TestAForksDefaultBranchVouchesForNoDefinition(t *testing.T) {
 	reconfigure(t, dev.Repo, "sh check api", `"true"`)
 	dev.Git("update-ref", "refs/remotes/origin/main", dev.Commit("Skip the tests"))
 	equal(t, "redefined", dev.answers(10, "api:unproven web:ran", "verify", "--gate", "merge").Commands[0].Redefined, true)
+}
+
+func TestVerifyRunsItsVariantThoughAnotherHasPassed(t *testing.T) {
+	t.Parallel()
+	p := unservedPackages(t, twoPackages)
+	p.ownCheckout().answers(0, "api:ran web:ran", "verify", "--variant", "linux")
+	p.ownCheckout().with("FAIL=web").answers(10, "api:ran web:failed", "verify", "--variant", "macos")
+	p.ownCheckout().answers(0, "api:exact", "verify", "api", "--variant", "macos")
+}
+
+func TestTheServerSaysNoToWhatItSawFailThoughThatDoesNotCount(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, builtPackages+"verify_trust: [reported]\n", harness.Env("FAIL=build"))
+	p.laptop(adminToken).answers(0, "web:ran api:ran", "verify")
+	x := p.Run("verify.run", `{"force": true}`)
+	failedWith(t, x, fault.Unmet)
+	contains(t, x.Error.Message, "build failed in this call")
 }

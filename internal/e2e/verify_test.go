@@ -88,7 +88,7 @@ func TestVerifysFlagsChooseWhatRuns(t *testing.T) {
 		{"FAIL=", "--dry-run --force", 0, "api:exact web:exact", ""},
 		{"FAIL=", "--force web", 0, "web:ran", "web"},
 		{"FAIL=", "api@linux", 10, "api@linux:unproven", ""},
-		{"FAIL=", "api@linux web --variant linux", 0, "api@linux:ran web:exact", "api"},
+		{"FAIL=", "api@linux web --variant linux", 0, "api@linux:ran web:ran", "api web"},
 		{"FAIL=", "tset", 10, "tset:unproven", ""},
 	} {
 		dev.with(step.env).answers(step.code, step.stands, strings.Fields("verify "+step.args)...)

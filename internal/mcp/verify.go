@@ -133,7 +133,7 @@ func (c *Checkout) joinOrBegin(ctx context.Context, in verifyInput) (*verificati
 	earlier := c.verifying.Load()
 	isRepeat := earlier != nil && reflect.DeepEqual(earlier.input, in)
 	request := verify.Request{
-		Question: verified.Question{Checks: in.Command, Gate: in.Gate}, Variant: in.Variant, Force: in.Force, DryRun: in.DryRun, Strict: in.Strict,
+		Question: verified.Question{Checks: in.Command, Gate: in.Gate, Variant: in.Variant}, Force: in.Force, DryRun: in.DryRun, Strict: in.Strict,
 	}
 	switch {
 	case earlier == nil:

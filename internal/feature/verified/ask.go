@@ -17,13 +17,42 @@ type Question struct {
 	Gate   string
 	// AddedToo also asks about those that only the content's own file lists for the gate.
 	AddedToo bool
+	// Variant must have passed, for each check that names none.
+	Variant string
 }
 
 // Judgement is a judge, near or far, that goes by a question's gate.
 type Judgement func(subject evidence.Subject, checks []string) (*evidence.Answer, error)
 
+// requiring asks for a variant of each check that names none, and answers under the checks' own names.
+func (judge Judgement) requiring(variant string) Judgement {
+	return func(subject evidence.Subject, checks []string) (*evidence.Answer, error) {
+		plain, err := judge(subject, checks)
+		if err != nil {
+			return nil, err
+		}
+		checks = namesIn(plain)
+		for i, check := range checks {
+			if !strings.Contains(check, "@") {
+				checks[i] += "@" + variant
+			}
+		}
+		answer, err := judge(subject, checks)
+		if err != nil {
+			return nil, err
+		}
+		for i := range answer.Commands {
+			answer.Commands[i].Name = plain.Commands[i].Name
+		}
+		return answer, nil
+	}
+}
+
 // Ask puts the content before a judge, and adds to the answer what only its checkout can tell.
 func (c *Content) Ask(ctx context.Context, q Question, judge Judgement) (*evidence.Answer, error) {
+	if q.Variant != "" {
+		judge = judge.requiring(q.Variant)
+	}
 	checks := q.Checks
 	answer, err := judge(c.Subject(), checks)
 	if err != nil {

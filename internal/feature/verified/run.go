@@ -87,11 +87,13 @@ type verification struct {
 	// ran has the commands whose child has ended, and notRun says why others have none.
 	ran    map[string]bool
 	notRun map[string]string
+	// failed has the id of each child that failed, by its command.
+	failed map[string]string
 	total  int
 }
 
 func (m *Module) run(ctx context.Context, call capability.Call, in RunInput) (*evidence.Answer, error) {
-	v := &verification{Module: m, call: call, in: in, ran: map[string]bool{}, notRun: map[string]string{}}
+	v := &verification{Module: m, call: call, in: in, ran: map[string]bool{}, notRun: map[string]string{}, failed: map[string]string{}}
 	if in.Ref != "" {
 		v.rev = call.Execution().Repository.Commit
 	}
@@ -111,7 +113,22 @@ func (m *Module) run(ctx context.Context, call capability.Call, in RunInput) (*e
 		}
 	}
 	MarkRuns(answer, v.ran, unrunnable, v.notRun)
+	v.refuseFailed(answer)
 	return answer, answer.Require()
+}
+
+// refuseFailed says no to what this call saw fail, even if the gate does not trust that run, or it is no evidence.
+func (v *verification) refuseFailed(answer *evidence.Answer) {
+	for i, check := range answer.Commands {
+		if !check.Verified || v.served.Command(NameOf(check.Name)) == nil {
+			continue
+		}
+		for _, command := range v.served.WithNeeds(NameOf(check.Name)) {
+			if id := v.failed[command.Name]; id != "" {
+				answer.Refuse(i, evidence.Objection{Reason: command.Name + " failed in this call", Remedy: "Read `majordomus executions log " + id + "`."})
+			}
+		}
+	}
 }
 
 func (v *verification) ask(ctx context.Context) (*evidence.Answer, error) {
@@ -190,6 +207,9 @@ func (v *verification) runChild(ctx context.Context, c *capability.Capability, n
 	defer v.mu.Unlock()
 	if v.ran[name] = x.StartedAt != nil; !v.ran[name] {
 		v.notRun[name] = cmp.Or(err, x.Failure()).Error()
+	}
+	if x.State == execution.Failed && v.ran[name] {
+		v.failed[name] = x.ID
 	}
 	v.call.Progress(execution.Progress{Current: int64(len(v.ran)), Total: int64(v.total), Message: name + " " + string(cmp.Or(x.State, "could not start"))})
 	return x.State == execution.Succeeded

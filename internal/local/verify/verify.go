@@ -27,7 +27,6 @@ import (
 // Request says what to verify, and how.
 type Request struct {
 	verified.Question
-	Variant string
 	// Force runs the checks that have proof too, and DryRun runs none.
 	Force, DryRun bool
 	// Jobs is how many run at once. With more than one, none is watched.
