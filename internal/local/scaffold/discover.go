@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/majordomus/majordomus/internal/config"
 )
@@ -15,6 +16,8 @@ const maxDrafts = 100
 type draft struct {
 	// name is what it does, such as test, until discover makes it a name that no other has.
 	name, title, run string
+	// plainStart gives way to forcedStart in a check, where the runner might skip the target.
+	plainStart, forcedStart string
 	// note is a comment above it.
 	note string
 	// source is the file that it was found in, and kind that of its project.
@@ -131,7 +134,16 @@ func (d *draft) verifies() bool { return d.check && !d.writes }
 
 func (p proposal) verifyByBuilding() {
 	for _, d := range p.drafts {
-		d.check = d.check || d.name == "build"
+		if d.name == "build" {
+			d.makeCheck()
+		}
+	}
+}
+
+func (d *draft) makeCheck() {
+	d.check = true
+	if d.verifies() {
+		d.run = strings.Replace(d.run, d.plainStart, d.forcedStart, 1)
 	}
 }
 

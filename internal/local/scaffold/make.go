@@ -13,6 +13,8 @@ var (
 
 	// makeRule is `targets: prerequisites`, and not an assignment with := or ::=.
 	makeRule       = regexp.MustCompile(`^ *([^\s:=#][^:=#]*)::?($|[^:=].*)`)
+	makeIf         = regexp.MustCompile(`^ *ifn?(def|eq)[\s(]`)
+	makeEndif      = regexp.MustCompile(`^ *endif(\s|#|$)`)
 	makeDefine     = regexp.MustCompile(`(?ms)^ *((export|override) +)?define\s.*?^\s*endef\b`)
 	makeInclude    = regexp.MustCompile(`^ *(-|s)?include\s+([^#=:\s][^#\n]*)`)
 	makeAssignment = regexp.MustCompile(`(?m)^(?:export +)?(\w+)[ \t]*[:?]*=[ \t]*([^$#\n]{1,200})$`)
@@ -23,7 +25,7 @@ var (
 )
 
 func readMake(t tree, file string) (runner, error) {
-	r := runner{command: "make", calls: makeCall}
+	r := runner{command: "make", forced: "make -B", calls: makeCall}
 	text, err := r.readWhole(t, file, func(from, line string) (files []string) {
 		include := makeInclude.FindStringSubmatch(line)
 		if include == nil {
@@ -46,18 +48,31 @@ func makeTargets(t tree, text string) (targets []*target) {
 	text = expandVariables(makeDefine.ReplaceAllString(text, ""))
 	byName := map[string]*target{}
 	var current []*target
+	// depth counts the open conditionals, and conditional is whether the current rule began in one.
+	depth, conditional := 0, false
+	alwaysDefined := map[string]bool{}
 	for line := range strings.SplitSeq(text, "\n") {
+		if makeIf.MatchString(line) {
+			depth++
+			continue
+		}
+		if makeEndif.MatchString(line) {
+			depth--
+			continue
+		}
 		recipe, isRecipe := strings.CutPrefix(line, "\t")
 		if rule := makeRule.FindStringSubmatch(line); !isRecipe && rule != nil {
 			rest, _, _ := strings.Cut(rule[2], "#")
 			_, title, _ := strings.Cut(rule[2], "##")
 			prerequisites, inline, _ := strings.Cut(rest, ";")
 			current, recipe, isRecipe = nil, inline, true
+			conditional = depth > 0
 			for name := range strings.FieldsSeq(rule[1]) {
 				if byName[name] == nil {
-					byName[name] = &target{name: name, hidden: strings.Contains(rule[1], "(")}
+					byName[name] = &target{name: name, idle: true, hidden: strings.Contains(rule[1], "(")}
 					targets = append(targets, byName[name])
 				}
+				alwaysDefined[name] = alwaysDefined[name] || !conditional
 				one := byName[name]
 				one.title = cmp.Or(one.title, strings.TrimSpace(title))
 				if !strings.Contains(prerequisites, "=") {
@@ -67,16 +82,51 @@ func makeTargets(t tree, text string) (targets []*target) {
 			}
 		}
 		for _, one := range current {
-			if isRecipe {
+			if isRecipe && strings.TrimSpace(recipe) != "" {
 				one.script = append(one.script, readScript(recipe)...)
+				one.idle = one.idle && conditional
+				one.cached = true
 			}
 		}
 	}
-	hideFiles(t, targets, cmp.Or(byName[".PHONY"], &target{}).needs)
+	phony := cmp.Or(byName[".PHONY"], &target{}).needs
+	for _, one := range targets {
+		one.hidden = one.hidden || !alwaysDefined[one.name]
+		// Once a file has its name, make may take it to be up to date.
+		one.cached = one.cached && !slices.Contains(phony, one.name)
+	}
+	hideFiles(t, targets, phony)
 	if forward := makeForward.FindStringSubmatch(text); forward != nil {
 		targets = append(targets, forwarded(targets, forward[1], byName)...)
 	}
-	return targets
+	return append(targets, withoutRule(t, targets, phony)...)
+}
+
+// withoutRule returns the prerequisites that no rule names. A file or a phony one runs nothing, unless a pattern makes it.
+func withoutRule(t tree, targets []*target, phony []string) (others []*target) {
+	known := map[string]bool{}
+	var patterns []string
+	for _, one := range targets {
+		known[one.name] = true
+		if one.cached && strings.Contains(one.name, "%") {
+			patterns = append(patterns, one.name)
+		}
+	}
+	for _, one := range targets {
+		for _, name := range one.needs {
+			if known[name] || strings.Contains(name, "*") {
+				continue
+			}
+			known[name] = true
+			isPhony := slices.Contains(phony, name)
+			isMade := !isPhony && slices.ContainsFunc(patterns, func(pattern string) bool {
+				prefix, suffix, _ := strings.Cut(pattern, "%")
+				return strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+			})
+			others = append(others, &target{name: name, hidden: true, cached: isMade, idle: isPhony || !isMade && t.onDisk(name)})
+		}
+	}
+	return others
 }
 
 // expandVariables puts in a variable's value if that is plain, and else its name, which is often that of a tool.

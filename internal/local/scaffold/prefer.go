@@ -74,7 +74,7 @@ func (p *proposal) preferOwnTargets() {
 		if len(own) == 0 || guessed.name == "test" {
 			return false
 		}
-		slices.MinFunc(own, func(a, b *draft) int { return len(a.script) - len(b.script) }).check = true
+		slices.MinFunc(own, func(a, b *draft) int { return len(a.script) - len(b.script) }).makeCheck()
 		return true
 	})
 }

@@ -22,6 +22,8 @@ type target struct {
 	takesArguments bool
 	// cached marks one that the runner skips while it takes it to be up to date.
 	cached bool
+	// idle marks one that is not sure to run anything of its own.
+	idle bool
 }
 
 // runner is what the files of a task runner define. They are only read, since asking the runner would run their code.
@@ -58,6 +60,9 @@ func (r runner) drafts() (drafts []draft) {
 				byName[name] = &target{name: name} // it is in a file that was not read, so only its name tells
 			}
 			all = append(all, byName[name])
+		}
+		if !slices.ContainsFunc(all, func(each *target) bool { return !each.idle }) {
+			continue // it would pass having run nothing
 		}
 		if d, ok := r.draft(one, all); ok {
 			drafts = append(drafts, d)
@@ -132,8 +137,11 @@ func (r runner) draft(one *target, all []*target) (draft, bool) {
 	if d.verifies() && (r.runsGoTests || d.script.runs(goTest)) {
 		d.env = append(d.env, "GOFLAGS: -count=1")
 	}
-	if d.verifies() && slices.ContainsFunc(all, func(each *target) bool { return each.cached }) {
-		d.run = r.forced + " " + one.name
+	if slices.ContainsFunc(all, func(each *target) bool { return each.cached }) {
+		d.plainStart, d.forcedStart = r.command+" "+one.name, r.forced+" "+one.name
+	}
+	if d.check {
+		d.makeCheck()
 	}
 	return d, true
 }

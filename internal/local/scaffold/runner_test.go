@@ -144,29 +144,46 @@ func TestInitReadsEachTaskRunner(t *testing.T) {
 		"Maven":               {files{"pom.xml": "", "mvnw": ""}, "./mvnw --batch-mode verify (check); ./mvnw --batch-mode -DskipTests package"},
 		"Gradle":              {files{"build.gradle.kts": ""}, "gradle --no-daemon --rerun-tasks check (check); gradle --no-daemon assemble"},
 		"included makefiles": {
-			files{"Makefile": "include mk/*.mk\n-include local.mk\n", "mk/a.mk": "include Makefile mk/b.inc\ntest:", "mk/b.inc": "lint:"},
-			"make test (check); make lint (check)",
+			files{"Makefile": "include mk/*.mk\n-include local.mk\n", "mk/a.mk": "include Makefile mk/b.inc\ntest: ; a", "mk/b.inc": "lint: ; b"},
+			"make -B test (check); make -B lint (check)",
 		},
-		"forwarded targets": {files{"Makefile": "%: common-% ;\n.PHONY: common-vet\ncommon-vet:\n"}, "make vet (check)"},
+		"forwarded targets": {files{"Makefile": "%: common-% ;\n.PHONY: common-vet\ncommon-vet: ; a\n"}, "make vet (check)"},
+	})
+}
+
+func TestAMakeCheckCannotPassHavingRunNothing(t *testing.T) {
+	beside := func(makefile string) files {
+		return files{"Makefile": makefile, "tests/a": "", "package.json": `{"scripts": {"test": "jest"}}`}
+	}
+	const own, forced, other = "make test (check)", "make -B test (check)", "npm run test (check)"
+	wantOffers(t, map[string]offer{
+		"phony":               {beside(".PHONY: test\ntest: tests\n\ta\n"), own},
+		"not phony":           {beside("test:\n\ta\n"), forced},
+		"a folder's name":     {beside(".PHONY: test\ntest: tests\ntests:\n\ta\n"), forced},
+		"a stamp":             {beside(".PHONY: test\ntest: .ok\n.ok:\n\ta\n"), forced},
+		"a pattern's stamp":   {beside(".PHONY: test\ntest: a.ok\n%.ok:\n\ta\n"), forced},
+		"no recipe":           {beside(".PHONY: test unit\ntest: unit tests\n"), other},
+		"in a conditional":    {beside(".PHONY: test\nifdef CI\ntest:\n\ta\nendif\n"), other},
+		"after a conditional": {beside(".PHONY: test\nifdef CI\nendif\ntest:\n\ta\n"), own},
 	})
 }
 
 func TestInitReadsTheMakefileThatMakeWould(t *testing.T) {
-	both := files{"Makefile": "lint:\n", "makefile": "test:\n"}
+	both := files{"Makefile": "lint: ; a\n", "makefile": "test: ; a\n"}
 	if root := both.repository(t).Dir; read(t, root, "Makefile") == read(t, root, "makefile") {
 		t.Skip("this file system takes the two names for one")
 	}
 	_, written := initialise(t, both)
-	equal(t, "the commands", offered(written), "make test (check)")
+	equal(t, "the commands", offered(written), "make -B test (check)")
 }
 
 func TestInitPrefersTheProjectsOwnTarget(t *testing.T) {
 	wantOffers(t, map[string]offer{
 		"under another name": {
-			files{"Makefile": "types:\n\t$(PYTHON) -m mypy src\n", "pyproject.toml": "[tool.mypy]"}, "make types (check); python3 -m pytest (check)",
+			files{"Makefile": "types:\n\t$(PYTHON) -m mypy src\n", "pyproject.toml": "[tool.mypy]"}, "make -B types (check); python3 -m pytest (check)",
 		},
-		"in its environment": {files{"Makefile": "check:\n\tpytest tests\n", "pyproject.toml": "", "poetry.lock": ""}, "poetry run make check (check)"},
-		"that enters it":     {files{"Makefile": "test:\n\tuv run pytest\n", "pyproject.toml": "", "uv.lock": ""}, "make test (check)"},
+		"in its environment": {files{"Makefile": "check:\n\tpytest tests\n", "pyproject.toml": "", "poetry.lock": ""}, "poetry run make -B check (check)"},
+		"that enters it":     {files{"Makefile": "test:\n\tuv run pytest\n", "pyproject.toml": "", "uv.lock": ""}, "make -B test (check)"},
 		"but not for another language": {
 			files{"justfile": "test:\n  cargo test\n", "package.json": `{"scripts": {"test": "jest"}}`}, "just test (check); npm run test (check)",
 		},
@@ -189,8 +206,8 @@ func TestATargetThatDependsOnAFormatterWrites(t *testing.T) {
 		"a call":              {files{"Makefile": "lint:\n\t$(MAKE) fmt\nfmt:\n\t./x\n"}, "make lint (writes); make fmt (writes)"},
 		"a script's hook":     {files{"package.json": `{"scripts": {"test": "jest", "pretest": "prettier -w ."}}`}, "npm run test (writes)"},
 		"an argument":         {files{"justfile": "lint:\n  just run black --check\nrun *a:\nblack:\n  black .\n"}, "just lint (check); just black (writes)"},
-		"one that only looks": {files{"Makefile": "lint: fmt\nfmt:\n\tblack --check .\n"}, "make lint (check); make fmt"},
-		"one that compares":   {files{"Makefile": "check:\n\tgo mod tidy\n\tgit diff --exit-code\n"}, "make check (check)"},
+		"one that only looks": {files{"Makefile": "lint: fmt\nfmt:\n\tblack --check .\n"}, "make -B lint (check); make fmt"},
+		"one that compares":   {files{"Makefile": "check:\n\tgo mod tidy\n\tgit diff --exit-code\n"}, "make -B check (check)"},
 	})
 }
 
@@ -241,7 +258,7 @@ func TestTheCratesChecksKeepTheFeaturesOfTheTargetThatTheyReplace(t *testing.T) 
 
 func TestInitSaysWhichFilesItPassedOver(t *testing.T) {
 	result, _ := initialise(t, files{
-		"GNUmakefile": "include $(SDK)/rules.mk\ntest:\n", "Makefile": "", "Taskfile.yml": "tasks: [", "Rakefile": "", "CMakeLists.txt": "",
+		"GNUmakefile": "include $(SDK)/rules.mk\ntest: ; a\n", "Makefile": "", "Taskfile.yml": "tasks: [", "Rakefile": "", "CMakeLists.txt": "",
 		"api/pyproject.toml": "", "pom.xml": "", "core/pom.xml": "", "testdata/justfile": "", "mise.toml": "[tools]",
 	})
 	var got []string

@@ -23,11 +23,8 @@ endef
 	dev test-watch deploy
 test lint: app
 	go test: ./...
-fmt:
-fmt-check:
-dev:
-test-watch:
-deploy:
+fmt fmt-check dev test-watch deploy:
+	x
 app: main.o
 %.o: %.c
 `
@@ -44,7 +41,7 @@ func TestInitFindsTheCommandsOfARepository(t *testing.T) {
 	}{
 		"make":                          {files{"Makefile": makefile}, "Makefile", "test lint fmt-check", fromMake},
 		"make on Windows":               {files{"Makefile": "\uFEFF" + strings.ReplaceAll(makefile, "\n", "\r\n")}, "Makefile", "test lint fmt-check", fromMake},
-		"a target that make would skip": {files{"Makefile": "build:\n\tcc\ntest:\n\tx\n", "test": ""}, "Makefile", "build", []string{"build: make build"}},
+		"a target that make would skip": {files{"Makefile": "build:\n\tcc\ntest:\n\tx\n", "test": ""}, "Makefile", "build", []string{"build: make -B build"}},
 		"pnpm": {files{"package.json": "\uFEFF" + manifest, "pnpm-lock.yaml": ""}, "package.json", "test type-check", []string{
 			"format: pnpm run format", "lint: pnpm run lint (writes)", "test: pnpm run test", "type-check: pnpm run type:check",
 		}},
@@ -55,7 +52,7 @@ func TestInitFindsTheCommandsOfARepository(t *testing.T) {
 			"test: uv run pytest", "lint: uv run ruff check .", "format: uv run ruff format . (writes)",
 		}},
 		"several": {
-			files{"Makefile": "build:\nfmt:\n", "package.json": `{"scripts": {"test": "jest"}}`, "go.mod": ""}, "Makefile package.json go.mod", "test go-test vet",
+			files{"Makefile": "build: ; a\nfmt: ; b\n", "package.json": `{"scripts": {"test": "jest"}}`, "go.mod": ""}, "Makefile package.json go.mod", "test go-test vet",
 			[]string{"build: make build", "fmt: make fmt (writes)", "test: npm run test", "go-test: go test -count=1 ./...", "vet: go vet ./..."},
 		},
 		"nothing": {files{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`}, "", "", []string{
@@ -87,7 +84,7 @@ func TestInitFindsTheCommandsOfARepository(t *testing.T) {
 
 func TestInitKeepsAnyTitleAsText(t *testing.T) {
 	for _, title := range []string{"Run it", "a: b", "a #b", `"q" \n 'r'`, "*é\x07\u2028😀", "null", "yes", "it's - {x}", "a:", "a\tb"} {
-		if _, written := initialise(t, files{"Makefile": "null: ## " + title + "\n"}); written.Command("null").Title != title {
+		if _, written := initialise(t, files{"Makefile": "null: ## " + title + "\n\ta\n"}); written.Command("null").Title != title {
 			t.Errorf("got %q, want %q", written.Command("null").Title, title)
 		}
 	}
