@@ -38,6 +38,8 @@ type draft struct {
 	check, writes, admin bool
 	// entersEnvironment marks a target whose file starts Python's tools in their environment.
 	entersEnvironment bool
+	// platformBound marks a target that does not run everywhere, and so proves nothing.
+	platformBound bool
 	// general marks a target of a task runner that belongs to no one language.
 	general bool
 	// scoped marks what belongs to one package of several.
@@ -130,7 +132,7 @@ func (p *proposal) addTargets(t tree) {
 	}
 }
 
-func (d *draft) verifies() bool { return d.check && !d.writes }
+func (d *draft) verifies() bool { return d.check && !d.writes && !d.platformBound }
 
 func (p proposal) verifyByBuilding() {
 	for _, d := range p.drafts {

@@ -44,7 +44,7 @@ func wrappedKind(s script) string {
 // standsIn reports whether a command makes a later one of the same name needless. A task runner's
 // target is taken to wrap the tools' own commands. Two languages' tests are two commands.
 func (d *draft) standsIn(later *draft) bool {
-	if later.verifies() && d.writes {
+	if later.verifies() && (d.writes || d.platformBound) {
 		return false
 	}
 	if d.kind == later.kind || d.general && later.general {
@@ -65,7 +65,7 @@ func (p *proposal) preferOwnTargets() {
 			return slices.ContainsFunc(all, func(d *draft) bool { return d.script.formats() && d.script.runs(guessed.tool) })
 		}
 		own := slices.DeleteFunc(slices.Clone(all), func(d *draft) bool {
-			return d.scoped || d.writes || d.admin || !d.script.runs(guessed.tool)
+			return d.scoped || d.writes || d.platformBound || d.admin || !d.script.runs(guessed.tool)
 		})
 		if slices.ContainsFunc(own, (*draft).verifies) {
 			return true

@@ -24,6 +24,8 @@ type target struct {
 	cached bool
 	// idle marks one that is not sure to run anything of its own.
 	idle bool
+	// platformBound marks one that the runner skips, in whole or in part, on some platforms.
+	platformBound bool
 }
 
 // runner is what the files of a task runner define. They are only read, since asking the runner would run their code.
@@ -126,6 +128,10 @@ func (r runner) draft(one *target, all []*target) (draft, bool) {
 		if d.check && at > 0 && plainTarget.MatchString(all[at].name) {
 			d.note = "Not in verify: it runs " + all[at].name + ", which rewrites files."
 		}
+	}
+	d.platformBound = slices.ContainsFunc(all, func(each *target) bool { return each.platformBound })
+	if d.platformBound && d.check {
+		d.note = "Not in verify: on some platforms it would pass without running."
 	}
 	if d.name == "test" && len(all) == 1 {
 		d.wraps = wrappedKind(one.script)

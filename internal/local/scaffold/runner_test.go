@@ -168,6 +168,26 @@ func TestAMakeCheckCannotPassHavingRunNothing(t *testing.T) {
 	})
 }
 
+func TestATaskCheckCannotPassHavingRunNothing(t *testing.T) {
+	beside := func(tasks string) files {
+		return files{"Taskfile.yml": "tasks: {" + tasks + "}", "package.json": `{"scripts": {"test": "jest"}}`}
+	}
+	const forced, other = "task --force test (check)", "task test; npm run test (check)"
+	wantOffers(t, map[string]offer{
+		"a status":             {beside("test: {deps: [a]}, a: {internal: true, status: [b], cmd: c}"), forced},
+		"an alias":             {beside("test: {deps: [s]}, a: {internal: true, aliases: [s], sources: [b], cmd: c}"), forced},
+		"a task's platform":    {beside("test: {deps: [a]}, a: {internal: true, platforms: [darwin], cmd: c}"), other},
+		"a command's platform": {beside("test: {cmds: [{cmd: c, platforms: [darwin]}]}"), other},
+		"an include's alias": {
+			files{
+				"Taskfile.yml": "includes: {api: {taskfile: api.yml, internal: true, aliases: [x]}}\ntasks: {test: {deps: ['x:a']}}",
+				"api.yml":      "tasks: {a: {sources: [b], cmd: c}}",
+			},
+			forced,
+		},
+	})
+}
+
 func TestInitReadsTheMakefileThatMakeWould(t *testing.T) {
 	both := files{"Makefile": "lint: ; a\n", "makefile": "test: ; a\n"}
 	if root := both.repository(t).Dir; read(t, root, "Makefile") == read(t, root, "makefile") {

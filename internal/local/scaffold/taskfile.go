@@ -37,9 +37,13 @@ func (r *runner) addTaskfile(t tree, file, namespace string, internal bool) erro
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(taskfile.Tasks)) {
-		one := taskTarget(namespace, name, table(taskfile.Tasks[name], "cmds"))
+		task := table(taskfile.Tasks[name], "cmds")
+		one := taskTarget(namespace, name, task)
 		one.hidden = one.hidden || internal
 		r.targets = append(r.targets, one)
+		for _, alias := range items(task["aliases"]) {
+			r.addAlias(namespace+joined(alias), one)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(taskfile.Includes)) {
 		include := table(taskfile.Includes[name], "taskfile")
@@ -55,18 +59,28 @@ func (r *runner) addTaskfile(t tree, file, namespace string, internal bool) erro
 		if len(files) == 0 || slices.Contains(r.files, files[0]) {
 			continue
 		}
+		first := len(r.targets)
 		if err := r.addTaskfile(t, files[0], inner, internal || include["internal"] == true); err != nil {
 			r.passOver(files[0], unreadable(err))
+		}
+		for _, one := range r.targets[first:] {
+			for _, alias := range items(include["aliases"]) {
+				r.addAlias(namespace+joined(alias)+":"+strings.TrimPrefix(one.name, inner), one)
+			}
 		}
 	}
 	return nil
 }
 
+func (r *runner) addAlias(name string, of *target) {
+	r.targets = append(r.targets, &target{name: name, needs: []string{of.name}, hidden: true})
+}
+
 func taskTarget(namespace, name string, task map[string]any) *target {
-	one := &target{name: namespace + name, title: joined(task["desc"]), cached: task["sources"] != nil}
+	one := &target{name: namespace + name, title: joined(task["desc"]), cached: task["sources"] != nil || task["status"] != nil}
 	asks := task["prompt"] != nil || task["requires"] != nil || task["interactive"] == true
 	one.hidden = name == "default" || asks || task["internal"] == true || task["watch"] == true
-	one.cached = one.cached || task["status"] != nil && checkName.MatchString(slug(name))
+	one.platformBound = task["platforms"] != nil
 	need := func(other string) {
 		if fromRoot, ok := strings.CutPrefix(other, ":"); ok {
 			one.needs = append(one.needs, fromRoot)
@@ -80,6 +94,7 @@ func taskTarget(namespace, name string, task map[string]any) *target {
 	for _, item := range append(items(task["cmds"]), task["cmd"]) {
 		step := table(item, "cmd")
 		need(joined(step["task"]))
+		one.platformBound = one.platformBound || step["platforms"] != nil
 		one.script = append(one.script, readScript(joined(step["cmd"]))...)
 	}
 	return one
