@@ -188,6 +188,19 @@ func TestATaskCheckCannotPassHavingRunNothing(t *testing.T) {
 	})
 }
 
+func TestAToxEnvironmentWhoseCommandsAreForOthersIsLeftOut(t *testing.T) {
+	beside := func(ini string) files {
+		return files{"tox.ini": ini + "[testenv:lint]\ncommands = flake8\n"}
+	}
+	const without, with = "tox -e lint (check)", "tox -e test (check); tox -e lint (check)"
+	wantOffers(t, map[string]offer{
+		"its own":        {beside("[testenv:test]\ncommands =\n  unit: a\n  !test: b\n"), without},
+		"inherited":      {beside("[testenv]\ncommands =\n  py3{11,12}: a\n[testenv:test]\n"), without},
+		"by reference":   {beside("[base]\ncommands =\n  unit: a\n[testenv]\ncommands = {[base]commands}\n[testenv:test]\n"), without},
+		"but not for it": {beside("[testenv]\ncommands =\n  unit, test: a\n[testenv:test]\n"), with},
+	})
+}
+
 func TestInitReadsTheMakefileThatMakeWould(t *testing.T) {
 	both := files{"Makefile": "lint: ; a\n", "makefile": "test: ; a\n"}
 	if root := both.repository(t).Dir; read(t, root, "Makefile") == read(t, root, "makefile") {

@@ -15,6 +15,7 @@ var (
 	toxComment = regexp.MustCompile(`(?m)^[ \t]*[;#].*\n`)
 	// toxCondition keeps a command for some environments only, as in `tests: pytest`.
 	toxCondition = regexp.MustCompile(`(?m)^\s*[\w.!{}-]+(, ?[\w.!{}-]+)*:\s`)
+	toxReference = regexp.MustCompile(`\{\[([^\]]+)\]commands\}`)
 	toxCall      = regexp.MustCompile(`^tox (?:run )?-e (\S+)`)
 )
 
@@ -65,27 +66,68 @@ func findTox(t tree, project pyproject) ([]*draft, error) {
 func toxTargets(ini string) (targets []*target) {
 	ini = toxComment.ReplaceAllString(continuedLine.ReplaceAllString(ini, " "), "")
 	bodies := toxSection.Split(ini, -1)[min(1, len(ini)):]
-	for i, section := range toxSection.FindAllStringSubmatch(ini, -1) {
+	sections := toxSection.FindAllStringSubmatch(ini, -1)
+	commands, descriptions := map[string]string{}, map[string]string{}
+	settings := map[string]map[string]string{"commands": commands, "description": descriptions}
+	for i, section := range sections {
+		for _, setting := range toxSetting.FindAllStringSubmatch(bodies[i], -1) {
+			settings[setting[1]][section[1]] = strings.TrimSpace(setting[2])
+		}
+	}
+	for _, section := range sections {
 		name, isNamed := strings.CutPrefix(section[1], "testenv:")
 		if !isNamed && name != "testenv" {
 			continue
 		}
-		settings := map[string]string{}
-		for _, setting := range toxSetting.FindAllStringSubmatch(bodies[i], -1) {
-			settings[setting[1]] = strings.TrimSpace(setting[2])
-		}
-		title, _, _ := strings.Cut(settings["description"], "\n")
-		one := &target{name: name, title: title, script: readScript(settings["commands"])}
+		title, _, _ := strings.Cut(descriptions[section[1]], "\n")
+		one := &target{name: name, title: title, script: readScript(commands[section[1]])}
+		lines := toxCommands(commands, section[1], map[string]bool{})
+		one.idle = !slices.ContainsFunc(lines, func(line string) bool { return toxRuns(line, name) })
 		// One that only starts make's targets would repeat them.
 		one.hidden = len(one.script) > 0 && !slices.ContainsFunc(one.script, func(command string) bool { return !makeCall.MatchString(command) })
 		if !isNamed {
 			one.name, one.check = toxTests, true
 			// Where the tests are only for other environments, this one would pass without them.
-			one.hidden = len(one.script) == 0 || toxCondition.MatchString(settings["commands"])
+			one.hidden = len(one.script) == 0 || slices.ContainsFunc(lines, toxCondition.MatchString)
 		}
 		targets = append(targets, one)
 	}
 	return targets
+}
+
+// toxCommands returns the lines of a section's commands, with those that it inherits or refers to.
+func toxCommands(commands map[string]string, section string, seen map[string]bool) []string {
+	if seen[section] {
+		return nil
+	}
+	seen[section] = true
+	text, hasOwn := commands[section]
+	if !hasOwn && strings.HasPrefix(section, "testenv:") {
+		return toxCommands(commands, "testenv", seen)
+	}
+	text = toxReference.ReplaceAllStringFunc(text, func(reference string) string {
+		return strings.Join(toxCommands(commands, toxReference.FindStringSubmatch(reference)[1], seen), "\n")
+	})
+	return strings.Split(text, "\n")
+}
+
+// toxRuns reports whether an environment is sure to run a line. A condition with braces is taken not to hold.
+func toxRuns(line, environment string) bool {
+	condition := strings.TrimSpace(toxCondition.FindString(line))
+	if condition == "" {
+		return strings.TrimSpace(line) != ""
+	}
+	if strings.Contains(condition, "{") {
+		return false
+	}
+	factors := strings.Split(environment, "-")
+	fails := func(factor string) bool {
+		name, negated := strings.CutPrefix(factor, "!")
+		return slices.Contains(factors, name) == negated
+	}
+	return slices.ContainsFunc(strings.Split(strings.TrimSuffix(condition, ":"), ","), func(choice string) bool {
+		return !slices.ContainsFunc(strings.Split(strings.TrimSpace(choice), "-"), fails)
+	})
 }
 
 func (s toxSettings) targets() []*target {
