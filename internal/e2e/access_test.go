@@ -94,12 +94,11 @@ func TestAuthenticationComesOnAndStaysOn(t *testing.T) {
 	p.Restart()
 	admins := printed.FindAllString(p.Stderr(), -1)
 	equal(t, "admin tokens printed", len(admins), 1)
-	for _, name := range []string{"first", "admin"} {
-		equal(t, "revoking "+name, p.Do("DELETE", "/tokens/"+name, "", bearer(admins[0])).Status, 200)
-	}
+	equal(t, "revoking the viewer", p.Do("DELETE", "/tokens/first", "", bearer(admins[0])).Status, 200)
+	refused(t, p.Do("DELETE", "/tokens/admin", "", bearer(admins[0])), 409, fault.Refused)
 	p.Restart()
 	refused(t, p.Do("GET", "/executions", ""), 401, fault.Unauthorized)
-	equal(t, "the way back in", p.Do("GET", "/tokens", "", bearer(printed.FindAllString(p.Stderr(), -1)[1])).Status, 200)
+	equal(t, "the way back in", p.Do("GET", "/tokens", "", bearer(admins[0])).Status, 200)
 
 	asked := newProject(t, "", harness.Args("--auth", "--log-level", "error"))
 	equal(t, "with --auth", asked.Do("GET", "/tokens", "", bearer(printed.FindString(asked.Stderr()))).Status, 200)

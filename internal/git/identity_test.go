@@ -10,20 +10,23 @@ func TestEveryKindOfRepositoryHasItsIDAndDisownsAnother(t *testing.T) {
 	t.Parallel()
 	stranger := gittest.New(t).Commit("Another repository")
 	for name, tc := range map[string]struct {
-		initArg func(*testing.T) string
+		initArg string
 		then    string
 	}{
-		"SHA-256":           {initArg: func(*testing.T) string { return "--object-format=sha256" }},
+		"SHA-256":           {initArg: "--object-format=sha256"},
 		"reftable":          {initArg: reftable},
 		"sparse":            {then: "git sparse-checkout set --sparse-index lib"},
 		"after maintenance": {then: "git maintenance run --task=loose-objects; git prune-packed"},
 		"with a graft":      {then: "git replace --graft HEAD"},
 	} {
+		if tc.initArg == reftable && !hasReftable() {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var initArgs []string
-			if tc.initArg != nil {
-				initArgs = append(initArgs, tc.initArg(t))
+			if tc.initArg != "" {
+				initArgs = append(initArgs, tc.initArg)
 			}
 			repo := seeded(t, initArgs...)
 			root := repo.Git("rev-parse", "HEAD")

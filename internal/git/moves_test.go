@@ -39,8 +39,8 @@ var checkoutKinds = map[string]func(t *testing.T, origin *gittest.Repo) (stamped
 		clone := origin.Clone("--config=transfer.unpackLimit=1")
 		return clone, clone
 	},
-	"reftable": func(t *testing.T, origin *gittest.Repo) (_, _ *gittest.Repo) {
-		clone := origin.Clone(reftable(t))
+	"reftable": func(_ *testing.T, origin *gittest.Repo) (_, _ *gittest.Repo) {
+		clone := origin.Clone(reftable)
 		return clone, clone
 	},
 	"no reflogs": func(_ *testing.T, origin *gittest.Repo) (_, _ *gittest.Repo) {
@@ -56,7 +56,10 @@ var checkoutKinds = map[string]func(t *testing.T, origin *gittest.Repo) (stamped
 	},
 	"submodule": func(t *testing.T, origin *gittest.Repo) (_, _ *gittest.Repo) {
 		outer := seeded(t)
-		outer.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", origin.Dir, "sub")
+		// A local clone shares its objects' files, whose times the other cases would renew.
+		own := t.TempDir()
+		outer.Git("clone", "--quiet", "--mirror", "--no-hardlinks", origin.Dir, own)
+		outer.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", own, "sub")
 		outer.Commit("Add a submodule")
 		return outer, outer.At("sub")
 	},
@@ -73,7 +76,7 @@ func stampInEachKind(t *testing.T, cases []interimCase, check func(*testing.T, i
 	origin := withBranches(t)
 	for kind, makeCheckout := range checkoutKinds {
 		for _, tc := range cases {
-			if kind == "submodule" && tc.notInSubmodule {
+			if (kind == "submodule" && tc.notInSubmodule) || (kind == "reftable" && !hasReftable()) {
 				continue
 			}
 			t.Run(kind+"/"+tc.name, func(t *testing.T) {

@@ -1,32 +1,36 @@
 package git
 
 import (
+	"context"
 	"os/exec"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git/gittest"
 )
 
-// reftable returns the option of `git init` and `git clone` for that format, or skips the test.
-func reftable(t *testing.T) string {
-	t.Helper()
-	const option = "--ref-format=reftable"
-	if exec.CommandContext(t.Context(), "git", "init", "--quiet", option, t.TempDir()).Run() != nil {
-		t.Skip("reftable needs git 2.45, which scripts/with-newest-git brings")
-	}
-	return option
-}
+// reftable is the option of `git init` and `git clone` for that format.
+const reftable = "--ref-format=reftable"
+
+// hasReftable is false before git 2.45. `make test` also runs these tests on the newest git.
+var hasReftable = sync.OnceValue(func() bool {
+	usage, _ := exec.CommandContext(context.Background(), "git", "init", "-h").CombinedOutput()
+	return strings.Contains(string(usage), "ref-format")
+})
 
 func inEachRefFormat(t *testing.T, test func(t *testing.T, cloneArgs ...string)) {
 	t.Run("files", func(t *testing.T) {
 		t.Parallel()
 		test(t)
 	})
-	t.Run("reftable", func(t *testing.T) {
-		t.Parallel()
-		test(t, reftable(t))
-	})
+	if hasReftable() {
+		t.Run("reftable", func(t *testing.T) {
+			t.Parallel()
+			test(t, reftable)
+		})
+	}
 }
 
 func commitARecord(t *testing.T, repo *gittest.Repo) error {
