@@ -188,8 +188,10 @@ func TestAReportedLogKeepsItsStartAndItsEnd(t *testing.T) {
 	}
 	p.Do("POST", "/reports/"+id+"/finish", `{"state": "succeeded"}`)
 	log := p.Log(id)
-	equal(t, "start, mark, end, limit", []bool{strings.Contains(log, "[0]"), strings.Contains(log, "were cut here"), strings.HasSuffix(log, "[69]"), len(log) < 66<<20},
-		[]bool{true, true, true, true})
+	equal(t, "the start is kept", strings.Contains(log, "[0]"), true)
+	equal(t, "the cut is marked", strings.Contains(log, "were cut here"), true)
+	equal(t, "the end is kept", strings.HasSuffix(log, "[69]"), true)
+	equal(t, "the log is within its limit", len(log) < 66<<20, true)
 }
 
 func TestAReportThatCannotWaitInTheCheckoutIsSentAllTheSame(t *testing.T) {

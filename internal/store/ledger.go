@@ -33,7 +33,14 @@ func (v View) LinesAfter(after, upTo int64) ([]NumberedLine, error) {
 	return v.numberedLines(`WHERE arrival > ? AND arrival <= ? ORDER BY arrival`, after, upTo)
 }
 
-func (v View) numberedLines(selection string, args ...any) (page []NumberedLine, err error) {
+const numberedColumns = `arrival, at, event, coalesce(task_id, ''), line`
+
+func (v View) numberedLines(selection string, args ...any) ([]NumberedLine, error) {
+	return v.linesOf(query{`SELECT ` + numberedColumns + ` FROM ledger ` + selection, args})
+}
+
+// linesOf returns the first page of a query for numberedColumns.
+func (v View) linesOf(q query) (page []NumberedLine, err error) {
 	size := 0
 	err = v.each(func(rows *sql.Rows) error {
 		var line NumberedLine
@@ -46,7 +53,7 @@ func (v View) numberedLines(selection string, args ...any) (page []NumberedLine,
 			return errEnough
 		}
 		return nil
-	}, `SELECT arrival, at, event, coalesce(task_id, ''), line FROM ledger `+selection, args...)
+	}, q.text, q.args...)
 	return page, err
 }
 
@@ -98,6 +105,14 @@ func JustBefore(t time.Time) Bookmark { return Bookmark{At: t.UnixMicro()} }
 // JustAfter returns the bookmark after every line of that time or earlier.
 func JustAfter(t time.Time) Bookmark { return Bookmark{At: t.UnixMicro() + 1} }
 
+// FirstLaterThan returns the bookmark of the oldest line that is later than t, or End.
+func (v View) FirstLaterThan(t time.Time) (Bookmark, error) {
+	first := End
+	err := v.each(func(rows *sql.Rows) error { return rows.Scan(&first.At, &first.Arrival) },
+		`SELECT at, arrival FROM ledger INDEXED BY ledger_by_time WHERE at > ? ORDER BY at, arrival LIMIT 1`, t.UnixMicro())
+	return first, err
+}
+
 // Cursor writes the bookmark for a caller to hand back.
 func (b Bookmark) Cursor() string { return fmt.Sprintf("%d_%d", b.At, b.Arrival) }
 
@@ -144,43 +159,32 @@ func (v View) BookmarkFromEnd(story Story, skip int) (bookmark Bookmark, found b
 
 // EachInStory calls visit with each line of the story, oldest first.
 func (s *Store) EachInStory(ctx context.Context, story Story, visit func(line []byte) error) error {
-	return s.eachLine(ctx, visit, &story.After, func() query { return story.query(`at, arrival, line`, `at, arrival`) })
+	return eachLine(visit, story.After, func(last Bookmark) ([]NumberedLine, error) {
+		story.After = last
+		return s.View(ctx).linesOf(story.query(numberedColumns, `at, arrival`))
+	})
 }
 
 // EachArrival calls visit with each line up to an arrival, in that order.
 func (s *Store) EachArrival(ctx context.Context, upTo int64, visit func(line []byte) error) error {
-	var last Bookmark
-	return s.eachLine(ctx, visit, &last, func() query {
-		return query{`SELECT at, arrival, line FROM ledger WHERE arrival > ? AND arrival <= ? ORDER BY arrival`, []any{last.Arrival, upTo}}
+	return eachLine(visit, Beginning, func(last Bookmark) ([]NumberedLine, error) {
+		return s.View(ctx).LinesAfter(last.Arrival, upTo)
 	})
 }
 
 // eachLine reads a page at a time and visits it with the connection put back,
 // so that a slow reader holds neither that nor the write-ahead log.
-func (s *Store) eachLine(ctx context.Context, visit func([]byte) error, last *Bookmark, next func() query) error {
+func eachLine(visit func([]byte) error, last Bookmark, pageAfter func(Bookmark) ([]NumberedLine, error)) error {
 	for {
-		var page [][]byte
-		size, q := 0, next()
-		err := s.View(ctx).each(func(rows *sql.Rows) error {
-			var line []byte
-			if err := rows.Scan(&last.At, &last.Arrival, &line); err != nil {
-				return err
-			}
-			if page, size = append(page, line), size+len(line); size > maxPageBytes {
-				return errEnough
-			}
-			return nil
-		}, q.text, q.args...)
-		if err != nil {
+		page, err := pageAfter(last)
+		if err != nil || len(page) == 0 {
 			return err
 		}
 		for _, line := range page {
-			if err := visit(line); err != nil {
+			if err := visit(line.Bytes); err != nil {
 				return err
 			}
-		}
-		if size <= maxPageBytes {
-			return nil
+			last = Bookmark{line.At.UnixMicro(), line.Arrival}
 		}
 	}
 }

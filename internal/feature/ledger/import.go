@@ -124,6 +124,10 @@ type merger struct {
 }
 
 func (m *merger) merge(stored store.View, to sink, batch []record) error {
+	empty, err := gapAfterFirstLine(stored, batch)
+	if err != nil {
+		return err
+	}
 	for _, r := range batch {
 		if r.damage != nil {
 			m.counts.Damaged++
@@ -135,9 +139,11 @@ func (m *merger) merge(stored store.View, to sink, batch []record) error {
 			}
 			continue
 		}
-		added, err := m.lines.claim(
-			func(after int64) (int64, error) { return stored.EqualLine(r.line, after) },
-			func() (int64, error) { return to.AppendLine(r.line) })
+		equal := func(after int64) (int64, error) { return stored.EqualLine(r.line, after) }
+		if empty.fill(r.line.At) {
+			equal = func(int64) (int64, error) { return 0, nil }
+		}
+		added, err := m.lines.claim(equal, func() (int64, error) { return to.AppendLine(r.line) })
 		switch {
 		case err != nil:
 			return err

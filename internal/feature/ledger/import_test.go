@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -75,6 +76,18 @@ func TestImportsCountEqualLinesAndNeverMergeThem(t *testing.T) {
 				t.Fatalf("seed %d: got %+v, want %d of %d imported", seed, output, added, len(file))
 			}
 		}
+	}
+}
+
+func TestLinesInOrderOfTimeAreComparedWithThoseStoredAmongThem(t *testing.T) {
+	at := func(second int) string { return fmt.Sprintf(`{"ts":"2026-09-03T12:00:%02dZ","event":"a"}`, second) }
+	l := newLedger(t)
+	_, err := l.add(t, fileOf([]string{at(4)}))
+	must(t, err)
+	output, err := l.add(t, fileOf([]string{at(1), at(3), at(2), at(3), at(4), at(5)}))
+	must(t, err)
+	if want := (ImportOutput{Imported: 5, Duplicates: 1}); output != want {
+		t.Fatalf("got %+v, want %+v", output, want)
 	}
 }
 
