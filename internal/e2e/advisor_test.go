@@ -57,7 +57,8 @@ func TestAdvisorsRunSideBySideAndOneAnswerIsASuccess(t *testing.T) {
 	refused(t, p.Do("POST", "/advisors/consult", `{"question":" "}`), 400, "invalid_input")
 
 	list := decode[advisor.List](t, p.conforms(p.description(), "GET", "/advisors", "/advisors", "", 200).Body).Items
-	equal(t, "installed", []bool{list[0].Installed, list[1].Installed}, []bool{false, true})
+	equal(t, "the first is installed", list[0].Installed, false)
+	equal(t, "the second is installed", list[1].Installed, true)
 	equal(t, "the last call", list[3].LastCall.Status, "empty")
 }
 

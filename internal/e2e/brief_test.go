@@ -28,7 +28,9 @@ func TestTheBriefTellsWhereThisCheckoutStands(t *testing.T) {
 	p := newPlan(t, briefConfig, harness.AdminToken(adminToken))
 	ann, bob := p.laptop(p.token("ann", auth.Operator)), p.laptop(p.token("bob", auth.Operator))
 	first := ann.brief()
-	equal(t, "with no task", []any{first.Task == nil, first.Issue.ID, first.Unverified}, []any{true, "I0001", []string{"test"}})
+	equal(t, "there is no task", first.Task == nil, true)
+	equal(t, "the issue", first.Issue.ID, "I0001")
+	equal(t, "what is unverified", first.Unverified, []string{"test"})
 
 	ann.exits(0, "plan", "edit", "I0001", "--scope", "till")
 	ann.exits(0, "start", "--issue", "I0001")
@@ -43,12 +45,16 @@ func TestTheBriefTellsWhereThisCheckoutStands(t *testing.T) {
 	contains(t, ann.exits(0, "brief").Stdout, "Add up", "I0001 ACTIVE", "It works", "Write the test", "Use cents: Floats drift",
 		"Which tax? → (open)", "Which currency? → Euro", "test (failed)", failed.ID, "of bob, in till: Round prices")
 	other := bob.brief()
-	equal(t, "another checkout's", []any{other.Task.Title, other.Issue == nil, other.LastFailure == nil}, []any{"Round prices", true, true})
+	equal(t, "another checkout's task", other.Task.Title, "Round prices")
+	equal(t, "it has no issue", other.Issue == nil, true)
+	equal(t, "it has no failure", other.LastFailure == nil, true)
 
 	ann.Write("till/code", "mended")
 	ann.exits(0, "verify")
 	last := ann.brief()
-	equal(t, "once it is mended", []any{*last.Verified, last.LastFailure == nil, last.Cut}, []any{true, true, false})
+	equal(t, "verified once it is mended", *last.Verified, true)
+	equal(t, "the failure is gone", last.LastFailure == nil, true)
+	equal(t, "the brief is cut", last.Cut, false)
 	contains(t, p.Do("GET", "/brief", "").Body, `"verified":false`, "no task")
 }
 

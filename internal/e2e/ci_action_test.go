@@ -33,7 +33,8 @@ func TestTheActionProvesThePullRequestsHead(t *testing.T) {
 	log := exited(t, p.runner(token, "merged").act(p.URL, token, "pull_request", head, "gate: merge", "checks: test"), 0).Stdout
 	x := succeeded(t, p.get(p.list("")[0]))
 	contains(t, log, "✅ Verified: 1 ran", p.URL+"/cockpit/executions/"+x.ID)
-	equal(t, "the run", []any{x.Repository.Commit, x.Repository.Branch, x.CI.PR, x.Variant, x.Evidence}, []any{head, "tills", 42, "linux", true})
+	equal(t, "the run", []any{x.Repository.Commit, x.Repository.Branch, x.CI.PR, x.Variant}, []any{head, "tills", 42, "linux"})
+	equal(t, "it is evidence", x.Evidence, true)
 	equal(t, "it built the program", strings.Contains(log, "building"), false)
 	equal(t, "the check saw the token", strings.Contains(readFile(t, p.pipes, "env"), token), false)
 	p.laptop(token).exits(0, "verified", "--gate", "merge", "--rev", head)

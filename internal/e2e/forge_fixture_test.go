@@ -121,14 +121,19 @@ func (f *forged) shows(commit, want string) {
 // deliver sends a hook, and returns its outcome or its error's code.
 func (f *forged) deliver(event, id, secret string, payload map[string]any) string {
 	f.t.Helper()
+	body, headers := giteaHook(event, id, secret, payload)
+	answer := f.Do("POST", "/hooks/forge", body, append(headers, "Authorization: ")...).Body
+	return gjson.Get(answer, "outcome").Str + gjson.Get(answer, "error.code").Str
+}
+
+// giteaHook signs a payload as Gitea does.
+func giteaHook(event, id, secret string, payload map[string]any) (body string, headers []string) {
 	if payload["repository"] == nil {
 		payload["repository"] = map[string]any{"full_name": "acme/shop"}
 	}
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write(show(payload))
-	answer := f.Do("POST", "/hooks/forge", string(show(payload)), "Authorization: ",
-		"X-Gitea-Event: "+event, "X-Gitea-Delivery: "+id, fmt.Sprintf("X-Gitea-Signature: %x", mac.Sum(nil))).Body
-	return gjson.Get(answer, "outcome").Str + gjson.Get(answer, "error.code").Str
+	return string(show(payload)), []string{"X-Gitea-Event: " + event, "X-Gitea-Delivery: " + id, fmt.Sprintf("X-Gitea-Signature: %x", mac.Sum(nil))}
 }
 
 func pushOf(branch, commit string) map[string]any {

@@ -134,7 +134,8 @@ func TestRetractingAFailureRevivesNoEarlierPassOfItsVariant(t *testing.T) {
 	p.Restart()
 	dev.answers(0, "api:exact", "verified", "api")
 	x := p.get(mistyped)
-	equal(t, "the run", []any{x.State, x.Retracted.By, x.Retracted.Why, *x.Counts}, []any{execution.Failed, "ada", "Mistyped", false})
+	equal(t, "the run", []any{x.State, x.Retracted.By, x.Retracted.Why}, []any{execution.Failed, "ada", "Mistyped"})
+	equal(t, "it counts", *x.Counts, false)
 	contains(t, p.lastLine("evidence.retracted").Raw, "ada", mistyped, "Mistyped")
 	contains(t, dev.exits(0, "executions", "show", mistyped).Stdout, "Mistyped")
 

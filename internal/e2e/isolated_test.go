@@ -47,7 +47,10 @@ func checkRunsOnABranch(t *testing.T, p *project, people *gittest.Repo) {
 		commit := pushFeature(people, "version", version)
 		dev.exits(10, "verified", "--rev", "feature")
 		x := succeeded(t, decode[execution.Execution](t, dev.exits(0, "run", "test", "ref=feature", "--json").Stdout))
-		equal(t, "the run", []any{p.Log(x.ID), x.Repository.Commit, x.Repository.Branch, *x.Repository.Clean}, []any{version, commit, "feature", true})
+		equal(t, "its log", p.Log(x.ID), version)
+		equal(t, "its commit", x.Repository.Commit, commit)
+		equal(t, "its branch", x.Repository.Branch, "feature")
+		equal(t, "it is clean", *x.Repository.Clean, true)
 		dev.exits(0, "verified", "--rev", "feature")
 		checkGone(t, x.Checkout)
 	}

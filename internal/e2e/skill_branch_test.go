@@ -106,7 +106,9 @@ func TestASkillWithOneSlotIsVerifiedAndSaysThatItsPushFailed(t *testing.T) {
 
 	x := succeeded(t, p.Wait(p.tidy("touch left; "+agentCommits+" Left; git checkout -q HEAD~1; touch new")))
 	work, changed := p.workOf(x)
-	equal(t, "the work", []any{changed, *work.Verified, work.PushedTo}, []any{"A new", true, ""})
+	equal(t, "what changed", changed, "A new")
+	equal(t, "the work is verified", *work.Verified, true)
+	equal(t, "where it was pushed", work.PushedTo, "")
 	contains(t, p.repo.Git("log", "--format=%s", work.Branch), "Left")
 	contains(t, strings.Join(diagnosticCodes(x), " "), "not_pushed")
 }
@@ -179,7 +181,8 @@ func TestAnAgentThatProvesItsIssueCompletesIt(t *testing.T) {
 	x := p.Wait(p.hand("I0001", fmt.Sprintf("touch sum; %q finish --outcome completed -m Done", harness.Binary())).ID)
 	t.Log(p.Log(x.ID))
 	work, changed := p.workOf(succeeded(t, x))
-	equal(t, "the work", []any{changed, *work.Verified}, []any{"A sum", true})
+	equal(t, "what changed", changed, "A sum")
+	equal(t, "the work is verified", *work.Verified, true)
 	equal(t, "the issue", p.issue("I0001").Status, plan.Done)
 }
 

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
@@ -51,11 +50,8 @@ func (w *releaseWitness) pushAndTest(ctx context.Context, random *rand.Rand, key
 	w.people.Git("push", "-q", "origin", "HEAD:refs/heads/"+branch)
 	w.heads[branch] = commit
 
-	push := pushOf(branch, commit)
-	push["repository"] = map[string]any{"full_name": "acme/shop"}
-	signature := hmac.New(sha256.New, []byte(hookSecret))
-	signature.Write(show(push))
-	w.call(ctx, "POST", "/hooks/forge", key, string(show(push)), "X-Gitea-Event: push", "X-Gitea-Delivery: "+key, fmt.Sprintf("X-Gitea-Signature: %x", signature.Sum(nil)))
+	hook, headers := giteaHook("push", key, hookSecret, pushOf(branch, commit))
+	w.call(ctx, "POST", "/hooks/forge", key, hook, headers...)
 	w.call(ctx, "POST", "/executions?wait=5s", key, fmt.Sprintf(`{"capability": "command.test", "input": {"ref": %q}}`, branch), w.asker)
 	if quality == "broken" {
 		w.broken = append(w.broken, commit)

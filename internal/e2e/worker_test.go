@@ -87,7 +87,10 @@ func TestTwoWorkersShareAQueue(t *testing.T) {
 	workers := map[string]bool{}
 	for _, id := range ids {
 		x := succeeded(t, f.Wait(id))
-		equal(t, "the record", []any{x.Source, x.Host != "", x.Actor.Name != x.Worker, len(x.Diagnostics)}, []any{execution.SourceWorker, true, true, 0})
+		equal(t, "the source", x.Source, execution.SourceWorker)
+		equal(t, "it names a host", x.Host != "", true)
+		equal(t, "the actor is not the worker", x.Actor.Name != x.Worker, true)
+		equal(t, "its diagnostics", len(x.Diagnostics), 0)
 		workers[x.Worker] = true
 	}
 	equal(t, "workers", len(workers), 2)
@@ -171,7 +174,8 @@ func TestOutagesDelayAWorkersRunAndLoseNothing(t *testing.T) {
 	f.temporal.CLI("workflow", "terminate", "--workflow-id", id)
 	for tries := 0; !strings.Contains(f.temporal.CLI("workflow", "describe", "--workflow-id", id, "--output", "json"), `"PENDING_ACTIVITY_STATE_STARTED"`) ||
 		!strings.Contains(f.temporal.CLI("workflow", "show", "--workflow-id", id, "--detailed"), "taskQueue.name: "+worker.ID); tries++ {
-		equal(t, "running, and still worth waiting for", []any{f.get(id).State, tries < 100}, []any{execution.Running, true})
+		equal(t, "the state", f.get(id).State, execution.Running)
+		equal(t, "it is still worth waiting for", tries < 100, true)
 	}
 
 	f.Kill()
