@@ -30,8 +30,13 @@ func listEntries(ctx context.Context, git program, options ...string) ([]indexEn
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]indexEntry, 0, strings.Count(out.stdout, "\x00"))
-	for rest := out.stdout; rest != ""; {
+	return parseEntries(out.stdout)
+}
+
+// parseEntries reads what `git ls-files -z -v --stage` prints, with or without --debug.
+func parseEntries(listing string) ([]indexEntry, error) {
+	entries := make([]indexEntry, 0, strings.Count(listing, "\x00"))
+	for rest := listing; rest != ""; {
 		var record string
 		record, rest, _ = strings.Cut(rest, "\x00")
 		about, path, _ := strings.Cut(record, "\t")

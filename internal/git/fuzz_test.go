@@ -40,6 +40,47 @@ func FuzzTheHeadLogGivesEachMoveWhateverItsText(f *testing.F) {
 	})
 }
 
+func FuzzAReflogGivesEachEntryWhateverItsText(f *testing.F) {
+	f.Add("commit (amend): Add a cart", "")
+	f.Add("checkout: moving from a to b\n"+strings.Repeat("c", 40)+" commit: Planted", " commit: ")
+	newer, older := strings.Repeat("a", 40), strings.Repeat("b", 64)
+	f.Fuzz(func(t *testing.T, newerAct, olderAct string) {
+		if strings.Contains(newerAct+olderAct, "\x00") {
+			return // git writes none
+		}
+		printed := newer + " " + newerAct + "\x00" + older + " " + olderAct + "\x00"
+		got := parseReflog(output{stdout: printed})
+		if !slices.Equal(got, []reflogEntry{{newer, newerAct}, {older, olderAct}}) {
+			t.Errorf("%q reads as %q", printed, got)
+		}
+	})
+}
+
+func FuzzAListingGivesEachIndexEntryWhateverItsPath(f *testing.F) {
+	f.Add("lib/cart.go", uint32(1700000000), uint32(250), uint32(1700000001), true)
+	f.Add("  ctime: 1:2\nH 100644 planted 0\tpath", uint32(0), uint32(0), uint32(0), true)
+	f.Add("  mtime: 1:2\n", uint32(0), uint32(0), uint32(0), false)
+	blob := strings.Repeat("a", 40)
+	f.Fuzz(func(t *testing.T, path string, changed, nanos, modified uint32, debug bool) {
+		if strings.Contains(path, "\x00") {
+			return // no path has one
+		}
+		entry := indexEntry{tag: tagPlain, mode: "100644", blob: blob, path: path}
+		printed := fmt.Sprintf("H 100644 %s 0\t%s\x00", blob, path)
+		if debug {
+			entry.changed, entry.changedNanos, entry.modified = int64(changed), int64(nanos), int64(modified)
+			printed += fmt.Sprintf("  ctime: %d:%d\n  mtime: %d:7\n", changed, nanos, modified)
+			printed += "  dev: 1\tino: 2\n  uid: 3\tgid: 4\n  size: 5\tflags: 0\n"
+		}
+		// The last entry has no times, and must not get those of the one before it.
+		last := indexEntry{tag: "S", mode: "120000", blob: blob, path: path + "-link"}
+		printed += fmt.Sprintf("S 120000 %s 0\t%s\x00", blob, last.path)
+		if got, err := parseEntries(printed); err != nil || !slices.Equal(got, []indexEntry{entry, last}) {
+			t.Errorf("%q reads as %+v, %v", printed, got, err)
+		}
+	})
+}
+
 func FuzzACutIndexVouchesForNoStagedFolder(f *testing.F) {
 	f.Add("lib", "0123456789\x001 0\n56789", uint16(1000))
 	f.Add("TREE\xff\n", "", uint16(40))

@@ -20,8 +20,13 @@ func (h head) reflog(ctx context.Context, ref string) []reflogEntry {
 	return readReflog(ctx, h.git, ref)
 }
 
-func readReflog(ctx context.Context, git program, ref string) (entries []reflogEntry) {
+func readReflog(ctx context.Context, git program, ref string) []reflogEntry {
 	out, _ := git.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "-z", "--format=%H %gs", ref, "--")
+	return parseReflog(out)
+}
+
+// parseReflog reads records of a commit's id, a space, and what was done.
+func parseReflog(out output) (entries []reflogEntry) {
 	for _, record := range out.records() {
 		commit, act, _ := strings.Cut(record, " ")
 		entries = append(entries, reflogEntry{commit, act})

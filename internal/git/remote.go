@@ -8,8 +8,8 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// keptPrefix holds the heads of forks' pull requests, so that git keeps their commits.
-const keptPrefix = "refs/majordomus/forks/"
+// forksPrefix holds the heads of forks' pull requests, so that git keeps their commits.
+const forksPrefix = "refs/majordomus/forks/"
 
 // skipBranchNamedHead is a refspec. A branch of that name would pass for the default one.
 const skipBranchNamedHead = "^refs/heads/HEAD"
@@ -61,17 +61,17 @@ func (r Remote) refs(ctx context.Context, prefix string) (map[string]string, err
 	return refsUnder(prefix, out), err
 }
 
-// Keep makes a commit present here, by fetching the remote's ref that should have it. It reports whether the commit is.
-func (r Remote) Keep(ctx context.Context, ref, commit string) (bool, error) {
+// FetchCommit fetches the remote's ref that should have a commit, unless the commit is here already. It reports whether it is here now.
+func (r Remote) FetchCommit(ctx context.Context, ref, commit string) (bool, error) {
 	if commitOf(ctx, r.git, commit) == commit {
 		return true, nil
 	}
-	err := r.fetch(ctx, nil, "+"+ref+":"+keptPrefix+strings.TrimPrefix(ref, "refs/"))
+	err := r.fetch(ctx, nil, "+"+ref+":"+forksPrefix+strings.TrimPrefix(ref, "refs/"))
 	return commitOf(ctx, r.git, commit) == commit, err
 }
 
-// Release lets git drop what Keep fetched for a ref.
+// Release lets git drop what FetchCommit fetched for a ref.
 func (r Remote) Release(ctx context.Context, ref string) error {
-	_, err := r.git.run(ctx, "update-ref", "-d", keptPrefix+strings.TrimPrefix(ref, "refs/"))
+	_, err := r.git.run(ctx, "update-ref", "-d", forksPrefix+strings.TrimPrefix(ref, "refs/"))
 	return err
 }

@@ -156,7 +156,7 @@ func (l *lookout) headsOfForks(ctx context.Context, c connection, known []store.
 		if !pull.Fork {
 			continue
 		}
-		if present, err := c.remote.Keep(ctx, pull.Ref, pull.Head); present {
+		if present, err := c.remote.FetchCommit(ctx, pull.Ref, pull.Head); present {
 			heads = append(heads, store.Head{Ref: pull.Ref, Commit: pull.Head, Fork: true})
 		} else {
 			problem = cmp.Or[error](problem, err, fault.New(fault.Unavailable, "%s is not yet at %.7s", pull.Ref, pull.Head))

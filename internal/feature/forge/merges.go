@@ -39,7 +39,7 @@ func (l *lookout) keepMerges(ctx context.Context, c connection) (problem error) 
 		if pull.Base != trunk || slices.Contains(known, merge) {
 			continue
 		}
-		if present, err := c.remote.Keep(ctx, pull.Ref, pull.Head); !present {
+		if present, err := c.remote.FetchCommit(ctx, pull.Ref, pull.Head); !present {
 			problem = cmp.Or(problem, err)
 			continue
 		}

@@ -65,11 +65,11 @@ func (l *look) failedTests(ctx context.Context) ([]testFailure, error) {
 		return nil, err
 	}
 	if l.recent == nil {
-		lineage, err := l.service.branch().Lineage(ctx, l.trunk.Commit, recentCommits)
+		ancestry, err := l.service.branch().Ancestry(ctx, l.trunk.Commit, recentCommits)
 		if err != nil {
 			return nil, err
 		}
-		l.recent = slices.DeleteFunc(lineage, func(c git.CommitContent) bool { return c.Content == "" || !l.trunk.IsOnLine(c.Commit) })
+		l.recent = slices.DeleteFunc(ancestry, func(c git.CommitContent) bool { return c.Content == "" || !l.trunk.IsOnLine(c.Commit) })
 	}
 	failures := []testFailure{}
 	for _, command := range judge.Policy().Commands {

@@ -87,9 +87,9 @@ func (b *baseline) contentsUpTo(ctx context.Context, commit string) map[string]s
 	if commit == "" {
 		return nil
 	}
-	lineage, _ := b.branch.Lineage(ctx, commit, maxBaseline) // a commit that was never pushed is unknown here
+	ancestry, _ := b.branch.Ancestry(ctx, commit, maxBaseline) // a commit that was never pushed is unknown here
 	contents := map[string]string{}
-	for _, one := range lineage {
+	for _, one := range ancestry {
 		contents[one.Commit] = one.Content
 	}
 	return contents

@@ -67,12 +67,12 @@ func (m Module) lineOf(ctx context.Context, x execution.Execution, given []git.C
 		return nil
 	}
 	branch := git.NewBranch(m.Root)
-	line, err := branch.Lineage(ctx, commit, SearchedCommits)
+	line, err := branch.Ancestry(ctx, commit, SearchedCommits)
 	answer.HistoryMissing = err != nil || branch.IsShallow(ctx)
 	if len(given) > len(line) && given[0].Commit == commit {
 		line = given
 		// The caller's clone may be shallow, and end on a commit that the server has.
-		if older, _ := branch.Lineage(ctx, line[len(line)-1].Commit, SearchedCommits-len(line)+1); len(older) > 0 {
+		if older, _ := branch.Ancestry(ctx, line[len(line)-1].Commit, SearchedCommits-len(line)+1); len(older) > 0 {
 			return slices.Concat(line, older[1:])
 		}
 	}
@@ -82,7 +82,7 @@ func (m Module) lineOf(ctx context.Context, x execution.Execution, given []git.C
 	if len(line) == 0 {
 		line = []git.CommitContent{{Commit: commit}}
 	}
-	if older, _ := branch.Lineage(ctx, headOfRequest(x), SearchedCommits-1); len(older) > 0 {
+	if older, _ := branch.Ancestry(ctx, headOfRequest(x), SearchedCommits-1); len(older) > 0 {
 		return slices.Concat(line, older)
 	}
 	answer.note("The server does not have the commit %.7s, so its ancestors were not searched for a pass. Push it, or ask from a full clone that has it.", commit)

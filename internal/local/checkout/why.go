@@ -28,7 +28,7 @@ func (c Checkout) Why(ctx context.Context, server *client.Client, in why.Input) 
 		return answer, err
 	}
 	// A clone that lacks the commit too has nothing to add.
-	in.History.Commits, _ = git.NewBranch(c.here.Root).Lineage(ctx, answer.Commit, why.SearchedCommits)
+	in.History.Commits, _ = git.NewBranch(c.here.Root).Ancestry(ctx, answer.Commit, why.SearchedCommits)
 	if len(in.History.Commits) == 0 {
 		return answer, nil
 	}
@@ -65,7 +65,7 @@ func (c Checkout) compareHere(ctx context.Context, server *client.Client, answer
 	return nil
 }
 
-// invokeWhy leaves an input that the server must refuse as it is.
+// invokeWhy is Why for JSON. An input that does not decode goes to the server as it is, to be refused there.
 func (c Checkout) invokeWhy(ctx context.Context, server *client.Client, input json.RawMessage) (json.RawMessage, error) {
 	var in why.Input
 	decoder := json.NewDecoder(bytes.NewReader(input))

@@ -19,8 +19,8 @@ type CommitContent struct {
 	Content string `json:"content,omitempty"`
 }
 
-// Lineage returns up to limit commits: the one with an id, and those that lead to it, nearest first.
-func (b Branch) Lineage(ctx context.Context, commit string, limit int) ([]CommitContent, error) {
+// Ancestry returns up to limit commits: the one with an id, and those that lead to it, nearest first.
+func (b Branch) Ancestry(ctx context.Context, commit string, limit int) ([]CommitContent, error) {
 	commits, err := b.log(ctx, "--max-count="+strconv.Itoa(limit), "--end-of-options", commit+"^{commit}", "--")
 	if err != nil {
 		return nil, err

@@ -8,14 +8,14 @@ import (
 	"github.com/majordomus/majordomus/internal/git/gittest"
 )
 
-func TestALineageHasTheContentsThatStampsHave(t *testing.T) {
+func TestAnAncestryHasTheContentsThatStampsHave(t *testing.T) {
 	for _, format := range []string{"sha1", "sha256"} {
 		repo := gittest.New(t, "--object-format="+format)
 		for _, path := range []string{"README.md", ".ai/repo/note.md", ".aim", "lib/.ai/kept"} {
 			repo.Write(path, path)
 			repo.Commit("Add " + path)
 		}
-		line, err := git.NewBranch(repo.Dir).Lineage(t.Context(), "HEAD", 4)
+		line, err := git.NewBranch(repo.Dir).Ancestry(t.Context(), "HEAD", 4)
 		if err != nil || len(line) != 4 {
 			t.Fatalf("%s: got %v, %v", format, line, err)
 		}
