@@ -14,9 +14,11 @@ const batchBytes = 900 << 10
 // batch is the next part of a spool that the server lacks.
 type batch struct {
 	execution.ReportBatch
-	// next is where it ends. The spool's end follows there, or more entries, or nothing yet.
+	// next is where the batch ends in the spool.
 	next cursor
-	end  *entry
+	// end is the run's end, if that comes next.
+	end *entry
+	// more says that entries follow which did not fit.
 	more bool
 }
 
@@ -38,23 +40,30 @@ func (s *sender) nextBatch() batch {
 		b.next.offset += int64(length)
 		switch {
 		case e.Event != nil:
-			if b.next.events++; b.next.events > s.receipt.Events {
-				b.Events, size = append(b.Events, e.Event.Clipped()), size+length
+			b.next.events++
+			if b.next.events > s.receipt.Events {
+				b.Events = append(b.Events, e.Event.Clipped())
+				size += length
 			}
 		case e.Path != nil && !skipPaths():
-			if b.next.paths++; b.next.paths > s.receipt.Paths {
-				b.ChangedPaths, size = append(b.ChangedPaths, e.Path.Clipped()), size+length
+			b.next.paths++
+			if b.next.paths > s.receipt.Paths {
+				b.ChangedPaths = append(b.ChangedPaths, e.Path.Clipped())
+				size += length
 			}
 		case e.Test != nil && !s.firstFormat && !s.testsRefused:
-			if b.next.tests++; b.next.tests > s.receipt.Tests {
-				b.Tests, size = append(b.Tests, *e.Test), size+length
+			b.next.tests++
+			if b.next.tests > s.receipt.Tests {
+				b.Tests = append(b.Tests, *e.Test)
+				size += length
 			}
 		}
 	}
 	if len(b.Tests) > 0 {
 		b.TestsFrom = b.next.tests - int64(len(b.Tests))
 	}
-	b.EventsFrom, b.PathsFrom = b.next.events-int64(len(b.Events)), b.next.paths-int64(len(b.ChangedPaths))
+	b.EventsFrom = b.next.events - int64(len(b.Events))
+	b.PathsFrom = b.next.paths - int64(len(b.ChangedPaths))
 	return b
 }
 

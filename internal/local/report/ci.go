@@ -23,10 +23,11 @@ func ciJob(getenv func(string) string, commit string) (_ *execution.CI, branch s
 	case getenv("GITLAB_CI") != "":
 		ci.URL, ci.HeadCommit = getenv("CI_JOB_URL"), getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")
 		if ci.PR, _ = strconv.Atoi(getenv("CI_MERGE_REQUEST_IID")); ci.PR > 0 {
-			// The first is set only in a pipeline that runs on the merged result.
+			// The source branch's commit is named only in a pipeline that runs on the merged result.
 			ci.HeadCommit = cmp.Or(ci.HeadCommit, getenv("CI_COMMIT_SHA"))
 		}
-		if branch = cmp.Or(getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"), getenv("CI_COMMIT_BRANCH")); getenv("CI_COMMIT_TAG") == "" {
+		branch = cmp.Or(getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"), getenv("CI_COMMIT_BRANCH"))
+		if getenv("CI_COMMIT_TAG") == "" {
 			branch = cmp.Or(branch, getenv("CI_COMMIT_REF_NAME"))
 		}
 	}
@@ -67,7 +68,8 @@ func githubJob(getenv func(string) string, commit string) (ci execution.CI, bran
 		return ci, branch
 	}
 	_, _ = fmt.Sscanf(ref, "refs/pull/%d/", &ci.PR) // other refs have no number
-	ci.PR, ci.HeadCommit = cmp.Or(int(request.Get("number").Int()), ci.PR), head
+	ci.PR = cmp.Or(int(request.Get("number").Int()), ci.PR)
+	ci.HeadCommit = head
 	return ci, cmp.Or(getenv("GITHUB_HEAD_REF"), request.Get("head.ref").Str, branch)
 }
 

@@ -75,14 +75,16 @@ func (r *Reporter) flush(ctx context.Context, paths []string, patience time.Dura
 			}
 		}
 		if err != nil && (serverAway || !flushed.setAside(path, err)) {
-			flushed.Waiting, failure = flushed.Waiting+1, err
+			flushed.Waiting++
+			failure = err
 		}
 		waiting.release()
 	}
 	return flushed, failure
 }
 
-// mayCarry keeps a run's token to that run's own reports: the server takes all that it sends for the run's children.
+// mayCarry reports whether a token may send a report. A run's token may send only those made under it,
+// since the server records whatever it sends as a child of that run.
 func mayCarry(token string, report *spool) bool {
 	return !strings.HasPrefix(token, auth.ChildTokenPrefix) || report.Author == authorOf(report.Key, token)
 }
@@ -92,7 +94,7 @@ func concernsAll(err error) bool {
 	return fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Busy) || fault.Is(err, fault.Unauthorized)
 }
 
-// claimWaiting returns nil for a report that has been sent, or whose run goes on.
+// claimWaiting locks a report for this process to send. It returns nil for one that has been sent, or whose run goes on.
 func claimWaiting(ctx context.Context, path string, patience time.Duration) (*spool, error) {
 	s, err := openSpool(path)
 	if s == nil {
@@ -110,7 +112,8 @@ func claimWaiting(ctx context.Context, path string, patience time.Duration) (*sp
 	return s, nil
 }
 
-// setAside reports whether the server can never take the report as it is, and then has it nag no more.
+// setAside renames a report that the server can never take as it is, so that later flushes do not fail for it.
+// It reports whether this is such a report.
 func (f *Flushed) setAside(path string, refusal error) bool {
 	aside := strings.TrimSuffix(path, filepath.Ext(path)) + rejectedSuffix
 	switch {

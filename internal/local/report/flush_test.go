@@ -12,6 +12,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/local/report"
+	"github.com/majordomus/majordomus/internal/watch"
 )
 
 func TestAProxyThatTakesOnlySmallBodiesCostsNoResult(t *testing.T) {
@@ -110,6 +111,20 @@ func TestAnOlderServerGetsAReportThatProvesNoMoreThanTheWholeWould(t *testing.T)
 			equal(t, "evidence", r.flushOne().Evidence, test.evidence)
 		})
 	}
+}
+
+func TestAServerThatRefusesAFieldOfTheEndStillHearsOfUndeclaredReads(t *testing.T) {
+	if err := watch.Supported(); err != nil {
+		t.Skip(err)
+	}
+	r := newRig(t)
+	r.repo.Write("majordomus.yaml", "commands:\n  test: {run: cat declared undeclared, inputs: [declared]}\n")
+	r.repo.Write("declared", "a")
+	r.repo.Write("undeclared", "b")
+	r.repo.Commit("Declare too few inputs")
+	r.leave(testJob, "")
+	r.through(refusing(http.StatusBadRequest, `"waited_ms"`))
+	equal(t, "undeclared reads", r.flushOne().UndeclaredReads, []string{"undeclared"})
 }
 
 func TestAReportIsForwardedUnlessItsOwnTokenSendsIt(t *testing.T) {

@@ -103,7 +103,7 @@ func Ended(dir string) (runs []execution.Execution, unreadable error) {
 	return runs, unreadable
 }
 
-// Unheard returns the judge's marks of the failures among them.
+// Unheard returns the judge's marks of the failed runs whose reports are in a folder.
 func Unheard(dir string) []string {
 	runs, unreadable := Ended(dir)
 	if unreadable != nil {

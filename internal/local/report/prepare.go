@@ -115,11 +115,13 @@ func (r *Reporter) Prepare(ctx context.Context, job Job) (_ *Run, err error) {
 	opening.Repository, opening.Identity = start.Repository, run.envelope.Identity()
 	opening.Setup = run.envelope.Setup(command.Steps(run.runner.Config, run.command))
 	opening.Host, _ = os.Hostname() // absent where it is unknown
-	opening.Checkout, opening.Variant, opening.StartedAt = r.Root, job.Variant, new(execution.At(time.Now()))
+	opening.Checkout, opening.Variant = r.Root, job.Variant
+	opening.StartedAt = new(execution.At(time.Now()))
 	opening.ChildTokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(run.envelope.Token)))
 
 	first := header{Key: cmp.Or(job.Key, rand.Text()), Report: opening, Kind: job.Caller.Actor.Kind, Agent: job.Caller.Actor.Agent, Task: job.Caller.TaskID}
-	first.Author, first.Local = authorOf(first.Key, token), r.NamesNoServer && token == ""
+	first.Author = authorOf(first.Key, token)
+	first.Local = r.NamesNoServer && token == ""
 	run.record = startedRecord(opening)
 	run.record.Actor = job.Caller.Actor
 	run.sender = &sender{connect: r.Connect}
@@ -191,7 +193,7 @@ func (r *Reporter) defineProof(run *Run, job Job) (execution.Report, error) {
 	own := plan.ProveInput{ID: job.Prove.ID, Validation: job.Prove.Validation}
 	r.undeclared(run)
 	run.command = &config.Command{Name: "the validation of " + own.ID}
-	if len(own.Validation) == 1 { // of several, the step is named anyway
+	if len(own.Validation) == 1 { // with several steps, an error names the one that failed
 		run.command.Name += fmt.Sprintf(", %.80q,", own.Validation[0])
 	}
 	for _, script := range own.Validation {
@@ -215,7 +217,8 @@ func (r *Reporter) defineArgv(run *Run, job Job) (execution.Report, error) {
 	}
 	size := 0
 	for i, argument := range job.Argv {
-		if size += len(argument) + 1; size > maxStoredArgv {
+		size += len(argument) + 1
+		if size > maxStoredArgv {
 			run.warn("argv_truncated", fmt.Sprintf("The record keeps the first %d of the %d arguments.", i, len(job.Argv)))
 			break
 		}

@@ -20,7 +20,7 @@ import (
 	"github.com/majordomus/majordomus/internal/journal"
 )
 
-// heartbeat is also the longest that a cancel takes to arrive.
+// heartbeat is how often a silent run reports that it is alive. A cancel arrives in the answer.
 const heartbeat = time.Second
 
 // Run is one job, from its start stamp to the delivery of its report.
@@ -43,7 +43,7 @@ type Run struct {
 
 	// Interrupted says that Ctrl-C was pressed while the command had the terminal.
 	Interrupted bool
-	// FailedTests has the first of an executed run's.
+	// FailedTests has the first tests that failed, once the run has been executed.
 	FailedTests []execution.Test
 }
 
@@ -136,7 +136,8 @@ func (r *Run) sendLive(ctx context.Context, stop context.CancelCauseFunc, onTrou
 		if err != nil && !troubled {
 			onTrouble(err)
 		}
-		if troubled = err != nil; troubled && !Passing(err) {
+		troubled = err != nil
+		if troubled && !IsTransient(err) {
 			return
 		}
 	}
@@ -195,7 +196,7 @@ type Delivery struct {
 	// Receipt and Server are set if the server has the whole report.
 	Receipt execution.Receipt
 	Server  *client.Client
-	// Err is why it has not, and Path where the report then waits, if it does.
+	// Err says why the server lacks some of it. Path is then the file in which the report waits, if there is one.
 	Err  error
 	Path string
 }

@@ -45,7 +45,7 @@ type cursor struct{ offset, events, paths, tests int64 }
 // push sends all that the spool holds now, or else a sign of life.
 func (s *sender) push(ctx context.Context) error {
 	err := s.catchUp(ctx)
-	// The server gave the report up, or was restored to before some of it.
+	// The server gave the report up, or lost some of it when a backup was restored. It is opened again.
 	if s.receipt.ID != "" && (fault.Is(err, fault.Refused) || fault.Is(err, fault.NotFound)) {
 		s.receipt = execution.Receipt{}
 		err = s.catchUp(ctx)
@@ -79,7 +79,7 @@ func (s *sender) catchUp(ctx context.Context) error {
 		if b.end != nil {
 			return s.finish(ctx, *b.end)
 		}
-		// Someone who cancels must not wait for a backlog that may never end.
+		// Return on a cancel, so that the run is stopped now and not after a backlog that may never end.
 		if !b.more || (s.receipt.Cancelled && !closed) {
 			break
 		}
@@ -110,7 +110,7 @@ func (s *sender) open(ctx context.Context) error {
 
 func (s *sender) sendOpening(ctx context.Context, key string, opening execution.Report) error {
 	err := s.post(ctx, "", key, opening)
-	// custom_input says all that the judge needs of a command's parameters.
+	// An opening that is too large goes without its details. Of the parameters, the judge needs only custom_input.
 	if fault.Is(err, fault.TooLarge) {
 		opening.Definition, opening.Repository.DirtyPaths = nil, nil
 		if opening.CustomInput != nil {
@@ -127,22 +127,30 @@ func (s *sender) sendOpening(ctx context.Context, key string, opening execution.
 
 func (s *sender) finish(ctx context.Context, last entry) error {
 	end, now := last.End.Clipped(), time.Now()
-	end.Events, end.SentAt, end.WaitedMS = s.sent.events, new(execution.At(now)), waited(end, last.Ended, uptimeNow(), now)
+	end.Events = s.sent.events
+	end.SentAt = new(execution.At(now))
+	end.WaitedMS = waited(end, last.Ended, uptimeNow(), now)
 	if hasTooManyPaths(end) {
 		end.Repository.ChangedCount = nil
 	}
 	if end.Tests != nil && int64(end.Tests.Total()) != s.sent.tests {
-		end.Tests = nil // a part of them would say that the others are gone
+		end.Tests = nil // with only some tests, the others would seem to have vanished
 	}
 	if !s.firstFormat {
 		if err := s.post(ctx, "/finish", "", end); !fault.Is(err, fault.InvalidInput) {
 			return err
 		}
 	}
-	return s.post(ctx, "/finish", "", endInFirstFormat(end, s.forwarded && s.spool.Author != ""))
+	reduced := endInFirstFormat(end, s.forwarded && s.spool.Author != "")
+	// A server that took the fingerprint may carry the pass, so it must hear of the reads that forbid that.
+	if !s.firstFormat && s.spool.Report.Fingerprint != "" {
+		reduced.Reads = end.Reads
+	}
+	return s.post(ctx, "/finish", "", reduced)
 }
 
-// brokenOff ends a spool whose lines do not lead to an end. A failure beyond a damaged line still stands.
+// brokenOff returns the end to send for a spool that is cut short or has a damaged line.
+// That is its own end if the run failed, and otherwise a failure that says so.
 func (s *sender) brokenOff() *entry {
 	if last := s.spool.ending(); last != nil && last.End.State == execution.Failed {
 		if stamp := last.End.Repository; stamp != nil {
@@ -199,8 +207,8 @@ func (s *sender) post(ctx context.Context, route, key string, body any) (err err
 	return err
 }
 
-// Passing reports whether waiting a little could mend a failure.
-func Passing(err error) bool {
+// IsTransient reports whether waiting a little could mend a failure.
+func IsTransient(err error) bool {
 	return fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Busy) || fault.Is(err, fault.Internal)
 }
 
@@ -212,7 +220,7 @@ func (s *sender) deliver(ctx context.Context, patience time.Duration) error {
 		if err == nil {
 			s.spool.remove()
 		}
-		if !Passing(err) || !time.Now().Before(deadline) {
+		if !IsTransient(err) || !time.Now().Before(deadline) {
 			return err
 		}
 		select {

@@ -34,7 +34,7 @@ const (
 type header struct {
 	Key    string           `json:"key"`
 	Report execution.Report `json:"report"`
-	// Whoever sends it later speaks for this run, not for their own.
+	// These are the run's own, and are sent in place of those of whoever sends the report later.
 	Kind  execution.ActorKind `json:"kind"`
 	Agent string              `json:"agent,omitempty"`
 	Task  string              `json:"task,omitempty"`
@@ -44,7 +44,8 @@ type header struct {
 	Local bool `json:"local,omitempty"`
 }
 
-// authorOf is salted with the report's key, and gives no token away. With no token a server goes by the user's name.
+// authorOf returns a digest of a token, salted with the report's key so that it gives no token away.
+// With no token it is of the user's name, which a server then goes by.
 func authorOf(key, token string) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(key+"\n"+cmp.Or(strings.TrimSpace(token), auth.LocalUser()))))
 }

@@ -25,7 +25,7 @@ const lastDelivery = 5 * time.Second
 // errNotRun is all that Temporal hears of a failure, since its history must hold no text of a run's.
 var errNotRun = errors.New("this worker did not run it; its log says why")
 
-// take is the activity on the shared queue.
+// take runs an execution. It is the activity on the shared queue.
 func (w *Worker) take(task context.Context, id string) error {
 	ended := make(chan struct{})
 	if _, again := w.running.LoadOrStore(id, ended); again {
@@ -140,7 +140,8 @@ func (w *Worker) execute(ctx context.Context, run *report.Run, id string) error 
 	w.Logger.Info("execution finished", "id", id, "capability", x.Capability, "state", x.State)
 	for {
 		stopping := w.life.Err() != nil
-		if delivery := run.Deliver(context.WithoutCancel(ctx), lastDelivery); stopping || delivery.Path == "" || !report.Passing(delivery.Err) {
+		delivery := run.Deliver(context.WithoutCancel(ctx), lastDelivery)
+		if stopping || delivery.Path == "" || !report.IsTransient(delivery.Err) {
 			return delivery.Err
 		}
 	}

@@ -83,7 +83,7 @@ func (w *Worker) serve(ctx context.Context, ready func(id string)) error {
 	if err != nil {
 		return err
 	}
-	// Its own queue is served to the last, since it answers for what still runs.
+	// Its own queue is started first and so stopped last, since that tells Temporal what still runs here.
 	own := w.poller(temporal, w.id, 1000, w.await)
 	shared := w.poller(temporal, w.Queue, w.Concurrency, w.take)
 	for _, poller := range []temporalworker.Worker{own, shared} {
@@ -132,7 +132,8 @@ func (w *Worker) meetServer(ctx context.Context) error {
 	if !slices.ContainsFunc(queues.Items, func(q dispatch.Queue) bool { return q.Name == w.Queue }) {
 		w.Logger.Warn("no command of the server names this queue yet", "queue", w.Queue)
 	}
-	w.Temporal.Address, w.Temporal.Namespace = cmp.Or(w.Temporal.Address, queues.Temporal.Address), cmp.Or(w.Temporal.Namespace, queues.Temporal.Namespace)
+	w.Temporal.Address = cmp.Or(w.Temporal.Address, queues.Temporal.Address)
+	w.Temporal.Namespace = cmp.Or(w.Temporal.Namespace, queues.Temporal.Namespace)
 	return nil
 }
 
@@ -141,7 +142,7 @@ func (w *Worker) tidy(ctx context.Context) {
 	if err := w.Workspaces.Sweep(ctx); err != nil {
 		w.Logger.Warn("an old throw-away checkout cannot be removed", "error", err)
 	}
-	// A run that died with its worker is for Temporal to find lost.
+	// A run that died with its worker is not reported from here: Temporal finds that it is lost.
 	report.DropUnfinished(w.Reporter.Folder)
 	if _, err := w.Reporter.Flush(ctx, 0); err != nil {
 		w.Logger.Warn("a report still waits on disk", "error", err)
@@ -161,7 +162,7 @@ func call[T any](ctx context.Context, w *Worker, request client.Request) (value 
 func (w *Worker) insist(ctx context.Context, whom string, attempt func() error) error {
 	for warned := false; ; warned = true {
 		err := attempt()
-		if !report.Passing(err) || ctx.Err() != nil {
+		if !report.IsTransient(err) || ctx.Err() != nil {
 			return err
 		}
 		if !warned {
