@@ -19,7 +19,7 @@ func unsound(format string, args ...any) error {
 		Suggest("Do not rely on it. Have an admin of its server run `majordomus ledger audit`.")
 }
 
-// checkClaims holds what a statement says against itself, and against its ledger.
+// checkClaims checks that a statement agrees with itself, and with the ledger lines that it cites.
 func (o *Opened) checkClaims() error {
 	p := &o.Predicate
 	if !execution.IsObjectID(p.Commit) || !slices.EqualFunc(o.Subject, p.subjects(), Subject.equal) {
@@ -82,7 +82,9 @@ func (o *Opened) checkRun(run *Run) error {
 		"head": cmp.Or(run.Commit, ledgerline.NoHead), "actor": run.Actor.Name, "log_sha256": run.LogSHA256,
 	}
 	if run.lineNamesContent() {
-		says["content"], says["variant"], says["source"] = run.Content, run.Variant, string(run.Source)
+		says["content"] = run.Content
+		says["variant"] = run.Variant
+		says["source"] = string(run.Source)
 	}
 	err := o.checkLine(run.ExecutionID, run.Ledger, says)
 	if ruling := run.Retracted; err == nil && ruling != nil {

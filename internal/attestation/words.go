@@ -135,7 +135,7 @@ func (r *Run) reporter() string {
 	return r.Actor.Name
 }
 
-// result follows "passed".
+// result returns the words that follow "passed": on what content, and with what tests.
 func (p *Pass) result() string {
 	text := "on this content"
 	if p.Basis != Exact {

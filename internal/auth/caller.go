@@ -19,7 +19,7 @@ type Caller struct {
 	TaskID string
 	// ParentID is the execution whose process is calling.
 	ParentID string
-	// Unheard marks the failures that wait on the caller's disk.
+	// Unheard has a mark for each failure whose report still waits on the caller's disk.
 	Unheard []string
 	// Secrets are those of the caller's own that the request holds.
 	Secrets []string

@@ -1,10 +1,10 @@
 package auth
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // Trust, ownership and idempotency all go by an actor's name. These prefixes keep
@@ -31,7 +31,7 @@ func Server(act string, role Role) Caller {
 	return Caller{Actor: execution.Actor{Kind: execution.ViaHTTP, Name: serverPrefix + act, Issuer: ServerIssuer, Subject: act}, Role: role}
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$`)
+var plainName = lazyregexp.New(`^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$`)
 
 // IsPlainName reports whether a token or a CI job may have a name.
 func IsPlainName(name string) bool { return plainName.MatchString(name) }

@@ -23,7 +23,10 @@ func IsJob(actor execution.Actor) bool { return actor.Issuer != "" && IsPlainNam
 
 // SameJob reports whether two actors of one name are also the same job, if either is one.
 func SameJob(a, b execution.Actor) bool {
-	return !IsJob(a) && !IsJob(b) || a.Issuer == b.Issuer && a.Subject == b.Subject
+	if !IsJob(a) && !IsJob(b) {
+		return true
+	}
+	return a.Issuer == b.Issuer && a.Subject == b.Subject
 }
 
 // CIOf returns the job to record for the caller's report. Only the server can call it signed.

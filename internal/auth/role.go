@@ -20,6 +20,9 @@ var Roles = []Role{Viewer, Reporter, Worker, Operator, Admin}
 
 // Covers reports whether r may do what needs the role least.
 func (r Role) Covers(least Role) bool {
+	if r == Operator && least == Worker {
+		return false
+	}
 	rank := slices.Index(Roles, r)
-	return rank >= 0 && rank >= slices.Index(Roles, least) && (r != Operator || least != Worker)
+	return rank >= 0 && rank >= slices.Index(Roles, least)
 }

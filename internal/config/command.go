@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // DefaultTimeout ends a command that declares no timeout.
@@ -57,7 +57,7 @@ type Command struct {
 	// Schedule is nil unless the server starts it by itself.
 	Schedule *Schedule
 
-	// requiresLine is where Requires stands.
+	// requiresLine is the file's line that has Requires.
 	requiresLine int
 	// needLines has the line of each of Needs.
 	needLines []int
@@ -81,8 +81,8 @@ func (r Run) isZero() bool { return r.Script == "" && r.Argv == nil }
 func (r Run) String() string { return strings.TrimSpace(r.Script + strings.Join(r.Argv, " ")) }
 
 var (
-	namePattern     = regexp.MustCompile(`^[a-z][a-z0-9-]{0,39}$`)
-	variablePattern = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	namePattern     = lazyregexp.New(`^[a-z][a-z0-9-]{0,39}$`)
+	variablePattern = lazyregexp.New(`^[A-Za-z_]\w*$`)
 )
 
 func readCommand(name string, v value) (Command, error) {
@@ -205,7 +205,7 @@ func (c *Command) readSecret(v value) (string, error) {
 	case err != nil:
 		return "", err
 	case !variablePattern.MatchString(name):
-		// Not quoted: it may be the secret itself.
+		// The error does not quote it, as it may be the secret itself.
 		return "", v.errorf("%s is not the name of a variable", v.path).Suggest("List names only. Their values come from the server's environment.")
 	case strings.HasPrefix(name, OwnPrefix):
 		return "", v.errorf("%s is the server's own, and is never passed on", name).Suggest("A command gets a MAJORDOMUS_TOKEN of its own.")

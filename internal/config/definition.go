@@ -54,8 +54,10 @@ func (c *Config) RunsTheSame(other *Config, name string) bool {
 
 // withoutCosmetics clears a command's wording, who may start it and when, and where it runs.
 func withoutCosmetics(c Command) Command {
-	c.Title, c.Description, c.Role, c.Isolated, c.Queue, c.needLines = "", "", "", false, "", nil
-	c.Requires, c.Approval, c.Schedule, c.requiresLine = "", "", nil, 0
+	c.Title, c.Description = "", ""
+	c.Role, c.Requires, c.Approval, c.Schedule = "", "", "", nil
+	c.Isolated, c.Queue = false, ""
+	c.needLines, c.requiresLine = nil, 0
 	if c.Dir == "." {
 		c.Dir = ""
 	}

@@ -54,7 +54,8 @@ func (w *Watcher) Current() (*Config, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(FileName, err)
 	}
-	if nearMiss := strings.TrimSuffix(w.path, "yaml") + "yml"; err != nil {
+	if err != nil {
+		nearMiss := strings.TrimSuffix(w.path, "yaml") + "yml"
 		if _, err := os.Stat(nearMiss); err == nil {
 			return nil, fault.New(fault.InvalidInput, "%s is not read", filepath.Base(nearMiss)).Suggest("Rename it to %s.", FileName)
 		}

@@ -61,7 +61,7 @@ func readAddress(v value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Not quoted: an address may hold a secret.
+	// The errors do not quote the address, as it may hold a secret.
 	if parsed, _ := url.Parse(address); !execution.IsWebAddress(address) || parsed.Host == "" {
 		return "", v.errorf("%s is not an http or https URL", v.path).Suggest("Write it in full, as in https://example.com/path.")
 	} else if parsed.User != nil {

@@ -114,7 +114,7 @@ func (c *Config) readGate(name string, v value) (Gate, error) {
 	return gate, err
 }
 
-// refuseEmpty is for keys that make a policy stricter. Elsewhere a key with no value is as good as absent.
+// refuseEmpty refuses any of the keys that has no value. Such a key usually counts as absent, which here would loosen a policy.
 func refuseEmpty(v value, keys ...string) error {
 	for _, e := range v.entries {
 		if e.value.kind == null && slices.Contains(keys, strings.ToLower(e.key)) {

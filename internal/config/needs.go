@@ -31,7 +31,8 @@ func (c *Config) checkNeeds() error {
 				return err
 			}
 		}
-		trail, checked[command.Name] = trail[:len(trail)-1], true
+		trail = trail[:len(trail)-1]
+		checked[command.Name] = true
 		return nil
 	}
 	for i := range c.Commands {

@@ -7,7 +7,7 @@ import (
 	"github.com/majordomus/majordomus/internal/text/typo"
 )
 
-// maxOffered takes in all the keys of a command.
+// maxOffered is how many choices an error lists. It is enough for all the keys of a command.
 const maxOffered = 30
 
 // offer suggests the choice that a wrong word was probably meant to be, and

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // ParamPrefix starts the name of the variable that carries a parameter.
@@ -39,8 +41,8 @@ func (p Param) Variable() string {
 }
 
 var (
-	paramPattern   = regexp.MustCompile(`^[A-Za-z][\w-]{0,63}$`)
-	integerPattern = regexp.MustCompile(`^(?:\+|(-))?0*(\d+)$`)
+	paramPattern   = lazyregexp.New(`^[A-Za-z][\w-]{0,63}$`)
+	integerPattern = lazyregexp.New(`^(?:\+|(-))?0*(\d+)$`)
 	reservedParams = []string{"PARAM_REF", "PARAM_IDEMPOTENCY_KEY"}
 )
 

@@ -22,7 +22,7 @@ func (c *Config) readServerKey(v value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Not quoted: it may be the secret itself. Tokens such as ghp_… would pass for names, but for their letter case.
+	// Only upper case tells a name from a token such as ghp_…. The error does not quote it, as it may be that token.
 	if !variablePattern.MatchString(name) || name != strings.ToUpper(name) {
 		return "", v.errorf("%s is not the name of a variable in upper case", v.path).Suggest("Put the value in the server's environment, and give its name, such as FORGE_TOKEN.")
 	}

@@ -22,8 +22,9 @@ func readRecords(v value) (r Records, err error) {
 
 func readBranch(v value) (string, error) {
 	name, err := text(v)
-	if err == nil && (!branchPattern.MatchString(name) || strings.Contains(name, "..") || strings.HasSuffix(name, ".lock") ||
-		strings.EqualFold(name, "true") || strings.EqualFold(name, "false")) {
+	isBranch := branchPattern.MatchString(name) && !strings.Contains(name, "..") && !strings.HasSuffix(name, ".lock")
+	isBoolean := strings.EqualFold(name, "true") || strings.EqualFold(name, "false")
+	if err == nil && (!isBranch || isBoolean) {
 		return "", v.errorf("%.80q is not the name of a branch", name).Suggest("Name the branch that sync pushes records to, such as majordomus/records.")
 	}
 	return name, err

@@ -47,7 +47,7 @@ func (v value) where() string {
 	return v.path
 }
 
-// child is placed on its key's line, where a person looks for it.
+// child returns an entry's value. Its errors name the line of the key, where a person looks for it.
 func (v value) child(e entry) value {
 	placed := *e.value
 	placed.line = e.line
@@ -55,7 +55,7 @@ func (v value) child(e entry) value {
 }
 
 // members returns a mapping's entries, less merged ones that are overridden.
-// Keys are the same if they are after fold.
+// Two keys are the same if fold gives the same text for both.
 func (v value) members(fold func(string) string) ([]entry, error) {
 	if v.kind != mapping && v.kind != null {
 		return nil, v.errorf("%s must be a mapping, not %s", v.where(), v.kind).Suggest("Write it as `key: value` lines.")

@@ -164,7 +164,9 @@ func (a anchors) convertCollection(source *yaml.Node) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts[i], n.size, n.depth = part, n.size+part.size+nodeCost, max(n.depth, part.depth+1)
+		parts[i] = part
+		n.size += part.size + nodeCost
+		n.depth = max(n.depth, part.depth+1)
 		switch {
 		case n.depth > maxDepth:
 			return nil, tooDeep(content.Line)

@@ -98,8 +98,11 @@ func (x Execution) Apply(e Event) Execution {
 	case EventQueued:
 		x.State = Queued
 	case EventStarted:
-		x.State, x.StartedAt, x.Repository = Running, &e.Timestamp, e.Data.Repository
-		x.Host, x.Checkout, x.Worker = cmp.Or(e.Data.Host, x.Host), cmp.Or(e.Data.Checkout, x.Checkout), cmp.Or(e.Data.Worker, x.Worker)
+		x.State, x.StartedAt = Running, &e.Timestamp
+		x.Repository = e.Data.Repository
+		x.Host = cmp.Or(e.Data.Host, x.Host)
+		x.Checkout = cmp.Or(e.Data.Checkout, x.Checkout)
+		x.Worker = cmp.Or(e.Data.Worker, x.Worker)
 		x.Setup, x.Identity = e.Data.Setup, e.Data.Identity
 		x.Diagnostics = withoutWaits(x.Diagnostics)
 		if e.Timestamp.Before(x.CreatedAt.Time) { // a run elsewhere starts before the server hears of it
@@ -115,7 +118,8 @@ func (x Execution) Apply(e Event) Execution {
 		x.LogBytes += int64(len(e.Data.Text))
 	case EventDiagnostic:
 		if e.Data.Approval != nil {
-			x.Approval, x.Awaiting, x.Diagnostics = e.Data.Approval, "", withoutWaits(x.Diagnostics)
+			x.Approval, x.Awaiting = e.Data.Approval, ""
+			x.Diagnostics = withoutWaits(x.Diagnostics)
 		}
 		if e.Data.Diagnostic.ExplainsWait() {
 			x.Diagnostics = withoutWaits(x.Diagnostics)
@@ -145,7 +149,8 @@ func completeStep(steps []Step, completed Step) []Step {
 }
 
 func (x Execution) end(state State, e Event) Execution {
-	x.State, x.FinishedAt, x.Output, x.Error = state, &e.Timestamp, e.Data.Output, e.Data.Error
+	x.State, x.FinishedAt = state, &e.Timestamp
+	x.Output, x.Error = e.Data.Output, e.Data.Error
 	x.Awaiting = ""
 	if e.Data.Repository != nil {
 		x.Repository = e.Data.Repository

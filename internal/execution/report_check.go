@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"io/fs"
 	"net/url"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // The limits of a report. They bound an execution's record, which is rewritten with every batch.
@@ -25,9 +25,9 @@ const (
 )
 
 var (
-	commandID      = regexp.MustCompile(`^command\.[a-z][a-z0-9-]{0,39}$`)
-	objectID       = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-	variantPattern = regexp.MustCompile(`^[^\s@\pC]+$`)
+	commandID      = lazyregexp.New(`^command\.[a-z][a-z0-9-]{0,39}$`)
+	objectID       = lazyregexp.New(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	variantPattern = lazyregexp.New(`^[^\s@\pC]+$`)
 )
 
 // IsObjectID reports whether text is the full id of a git object.
@@ -165,7 +165,8 @@ func (e ReportedEvent) check() error {
 // Check refuses an end that contradicts itself.
 func (r ReportEnd) Check() error {
 	code, _ := Execution{Output: r.Output}.ExitCode()
-	stamp, failure := cmp.Or(r.Repository, &Repository{}), cmp.Or(r.Error, &fault.Error{Code: fault.CommandFailed})
+	stamp := cmp.Or(r.Repository, &Repository{})
+	failure := cmp.Or(r.Error, &fault.Error{Code: fault.CommandFailed})
 	switch {
 	case !r.State.Final():
 		return badReport("state %.80q is none of succeeded, failed and cancelled", r.State)
@@ -189,7 +190,7 @@ func (r ReportEnd) Check() error {
 		r.check(), checkTimes(r.FinishedAt, r.SentAt))
 }
 
-// isObject accepts no JSON at all, too.
+// isObject reports whether text is a JSON object, or empty.
 func isObject(text json.RawMessage) bool {
 	return len(text) == 0 || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
 }
@@ -197,7 +198,7 @@ func isObject(text json.RawMessage) bool {
 // IsDigest reports whether text is a SHA-256 in hex.
 func IsDigest(text string) bool { return len(text) == 2*sha256.Size && IsObjectID(text) }
 
-// areDigests accepts empty texts too.
+// areDigests reports whether each text is a SHA-256 in hex, or empty.
 func areDigests(texts ...string) bool {
 	return !slices.ContainsFunc(texts, func(text string) bool { return text != "" && !IsDigest(text) })
 }
@@ -220,7 +221,7 @@ func checkTexts(texts ...string) error {
 	return nil
 }
 
-// checkTimes keeps to times whose differences a Duration can hold.
+// checkTimes refuses a time so far off that the span to another would overflow a Duration.
 func checkTimes(times ...*Time) error {
 	for _, t := range times {
 		if t != nil && (t.Year() < 1970 || t.Year() > 2200) {

@@ -27,7 +27,10 @@ func (r Report) Execution() Execution {
 	}
 	if _, declared := x.CommandName(); declared {
 		delete(parameters, RefParam)
-		x.CustomInput = *cmp.Or(r.CustomInput, new(len(parameters) > 0))
+		x.CustomInput = len(parameters) > 0
+		if r.CustomInput != nil {
+			x.CustomInput = *r.CustomInput
+		}
 	}
 	return x
 }
@@ -39,7 +42,9 @@ func (r Report) Started() EventData {
 
 // AtStart returns the fields that a run has when it starts.
 func (r Repository) AtStart() *Repository {
-	r.Undisturbed, r.EndCommit, r.EndTree, r.ChangedCount, r.ChangedPaths = nil, "", "", nil, nil
+	r.Undisturbed = nil
+	r.EndCommit, r.EndTree = "", ""
+	r.ChangedCount, r.ChangedPaths = nil, nil
 	return &r
 }
 
@@ -48,7 +53,8 @@ func (e ReportedEvent) Event(now Time) Event {
 	event := Event{Timestamp: At(cmp.Or(e.Timestamp, &now).Time), Type: e.Type}
 	switch e.Type {
 	case EventLog:
-		event.Data.Stream, event.Data.Text = cmp.Or(e.Data.Stream, Stdout), cmp.Or(string(e.Bytes), e.Data.Text)
+		event.Data.Stream = cmp.Or(e.Data.Stream, Stdout)
+		event.Data.Text = cmp.Or(string(e.Bytes), e.Data.Text)
 	case EventProgress:
 		event.Data.Progress = e.Data.Progress
 	case EventDiagnostic:
@@ -73,7 +79,8 @@ func (r ReportEnd) Event(x Execution, paths []ChangedPath, now Time) (Event, err
 	case Cancelled:
 		last.Type = EventCancelled
 	case Failed:
-		last.Type, last.Data.Error = EventFailed, cmp.Or(r.Error, fault.New(fault.CommandFailed, "%s failed", x.Title))
+		last.Type = EventFailed
+		last.Data.Error = cmp.Or(r.Error, fault.New(fault.CommandFailed, "%s failed", x.Title))
 	}
 	if r.Repository == nil {
 		return last, nil

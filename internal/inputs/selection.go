@@ -63,7 +63,11 @@ func (s *Selection) digest() string {
 		sum := sha256.New()
 		var line []byte
 		for file := range s.Files() {
-			line = append(append(append(append(append(line[:0], file.Mode...), file.Blob...), ' '), file.Path...), 0)
+			line = append(line[:0], file.Mode...)
+			line = append(line, file.Blob...)
+			line = append(line, ' ')
+			line = append(line, file.Path...)
+			line = append(line, 0)
 			sum.Write(line)
 		}
 		s.sum = hex.EncodeToString(sum.Sum(nil))
@@ -102,7 +106,7 @@ func (s *Selection) Undeclared(opened []string) []string {
 // Unmatched returns the patterns that match nothing, which are most often misspelt.
 func (s *Selection) Unmatched() []glob.Pattern { return s.unmatched }
 
-// Warning tells of such a pattern.
+// Warning tells of a command's pattern that matches nothing.
 func Warning(command string, pattern glob.Pattern) execution.Diagnostic {
 	return execution.Diagnostic{
 		Severity: execution.SeverityWarning, Code: "inputs_match_nothing",
@@ -123,7 +127,9 @@ func Changed(before, after *Selection) (paths []string) {
 		}
 		delete(old, file.Path)
 	}
-	return slices.Sorted(slices.Values(slices.AppendSeq(paths, maps.Keys(old))))
+	paths = slices.AppendSeq(paths, maps.Keys(old))
+	slices.Sort(paths)
+	return paths
 }
 
 // Uncovered returns the top-level folders of which no selection has a file.

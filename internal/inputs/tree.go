@@ -18,7 +18,7 @@ type Tree struct {
 	submodules, symlinks []int
 	// matches has the indexes of the files that each pattern covers.
 	matches map[glob.Pattern][]int
-	// selections has those that were made, by the digest of their patterns.
+	// selections caches the results of Select, by the digest of their patterns.
 	selections map[string]*Selection
 }
 

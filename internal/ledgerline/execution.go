@@ -31,11 +31,12 @@ func Finished(x execution.Execution) Entry {
 		payload.Exit = &code
 	}
 	if stamp := x.Repository; stamp != nil {
-		payload.Clean, payload.EndHead, payload.Changed = stamp.Clean, stamp.EndCommit, stamp.ChangedCount
-		payload.Content = stamp.Content
+		payload.Clean, payload.Content = stamp.Clean, stamp.Content
+		payload.EndHead, payload.Changed = stamp.EndCommit, stamp.ChangedCount
 		size := 0
 		for _, changed := range stamp.ChangedPaths {
-			if size += len(changed.Path); size > maxPathBytes || len(payload.Paths) == maxPaths {
+			size += len(changed.Path)
+			if size > maxPathBytes || len(payload.Paths) == maxPaths {
 				break
 			}
 			payload.Paths = append(payload.Paths, changed.Path)

@@ -29,11 +29,11 @@ type Entry struct {
 	TaskID string
 	// Payload is a struct. Its fields follow task_id on the line.
 	Payload any
-	// Verbatim keeps secrets' masks out of a payload whose names an audit looks up. Its free text must be masked already.
+	// Verbatim leaves the payload unmasked, since a mask could spoil a name that an audit looks up. Its free text must be masked already.
 	Verbatim bool
 }
 
-// What a line says in place of a commit or a branch that there is not.
+// What a line says where there is no commit, or no branch.
 const (
 	NoHead   = "NONE"
 	Detached = "DETACHED"

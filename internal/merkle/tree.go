@@ -18,7 +18,8 @@ func Resume(size int64, stored tlog.HashReader) (*Tree, error) {
 	var indexes []int64
 	for height := 0; size>>height > 0; height++ {
 		if subtrees := size >> height; subtrees%2 == 1 {
-			heights, indexes = append(heights, height), append(indexes, tlog.StoredHashIndex(height, subtrees-1))
+			heights = append(heights, height)
+			indexes = append(indexes, tlog.StoredHashIndex(height, subtrees-1))
 		}
 	}
 	hashes, err := stored.ReadHashes(indexes)

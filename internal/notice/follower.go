@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Follower is one loop's place in a feed.
+// Follower lets one loop wait for a feed's notices, and remembers how far it has read.
 type Follower struct {
 	Feed *Feed
 	// Wake also ends a wait. It may be nil.
@@ -24,7 +24,8 @@ func (f *Follower) Await(ctx context.Context, limit time.Duration, matters func(
 		items, changed := f.Feed.After(f.cursor)
 		found := false
 		for _, item := range items {
-			f.cursor, found = item.Cursor, found || matters(item.Notice)
+			f.cursor = item.Cursor
+			found = found || matters(item.Notice)
 		}
 		if found {
 			return

@@ -77,7 +77,7 @@ func (g *group) start(cmd *exec.Cmd) error {
 	return nil
 }
 
-// stop asks the group to end, makes it after grace, and reaps the command.
+// stop sends the group SIGTERM, kills it after grace, and reaps the command.
 func (g *group) stop(grace time.Duration) {
 	g.ask(syscall.SIGTERM, grace)
 	g.signal(syscall.SIGKILL)

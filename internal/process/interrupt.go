@@ -9,12 +9,12 @@ import (
 	"time"
 )
 
-// ErrSIGINT is the cause of a context's end that makes Run pass that signal on to the program.
+// ErrSIGINT, as the cause of a context's end, makes Run send the program SIGINT before SIGTERM.
 var ErrSIGINT = fmt.Errorf("%w by SIGINT", context.Canceled)
 
-// EndBySIGINT ends us as Ctrl-C does: a shell stops its loop or script for nothing less.
+// EndBySIGINT ends us as Ctrl-C does, since a shell leaves its loop or script only if a command died of that signal.
 // With wholeJob, our group gets the signal too, as it would have if we had held the terminal.
-// It returns where the signal cannot end us.
+// It returns only if the signal cannot end us.
 func EndBySIGINT(wholeJob bool) {
 	target := os.Getpid()
 	if target == 1 { // a container's first process outlives its own signals

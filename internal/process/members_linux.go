@@ -28,6 +28,6 @@ func hasMembers(group int) bool {
 // alive leaves out zombies, which stay for ever in a container with no init.
 func alive(pid string) bool {
 	stat, err := os.ReadFile("/proc/" + pid + "/stat")
-	// The state follows the program's name, which is in brackets and may hold any.
+	// The state follows the program's name, which is in brackets and may itself hold brackets.
 	return err == nil && !bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" Z"))
 }

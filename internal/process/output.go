@@ -28,7 +28,8 @@ type output struct {
 }
 
 func captureOutput(cmd *exec.Cmd, spec Spec) (*output, error) {
-	stdout, stderr, openStdout := spec.Stdout, spec.Stderr, os.Pipe
+	stdout, stderr := spec.Stdout, spec.Stderr
+	openStdout := os.Pipe
 	if spec.Screen {
 		openStdout = openScreen
 	}
@@ -116,8 +117,12 @@ func buffered(pipe *os.File) []byte {
 	}
 	buffer, n := make([]byte, pipeCapacity), 0
 	_ = raw.Control(func(fd uintptr) {
-		for more := 1; more > 0 && n < len(buffer); n += max(more, 0) {
-			more, _ = syscall.Read(int(fd), buffer[n:]) // EAGAIN: it is empty
+		for n < len(buffer) {
+			more, _ := syscall.Read(int(fd), buffer[n:]) // fails with EAGAIN once the pipe is empty
+			if more <= 0 {
+				return
+			}
+			n += more
 		}
 	})
 	return buffer[:n]

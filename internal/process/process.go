@@ -51,7 +51,7 @@ type Spec struct {
 func (s *Spec) MergeStreams() {
 	s.Stderr = s.Stdout
 	if s.Screen {
-		// A pager reads its keys from the terminal behind stderr, and none reach a screen.
+		// A pager reads its keys from stderr's terminal. That is now our stand-in, where it would wait for ever.
 		s.Env = append(s.Env, "PAGER=cat", "GIT_PAGER=cat")
 	}
 }
@@ -96,7 +96,9 @@ func Run(ctx context.Context, spec Spec) (exitCode int, err error) {
 		var interrupted atomic.Bool
 		lent := lendTerminal(group.id, spec.Screen && term.IsTerminal(syscall.Stdin), func() { interrupted.Store(true) })
 		defer func() {
-			if lent.takeBack(exitCode > 128); interrupted.Load() && err == nil {
+			killed := exitCode > 128
+			lent.takeBack(killed)
+			if interrupted.Load() && err == nil {
 				err = ErrInterrupted
 				group.awaitMembers(time.Now().Add(grace)) // they got the key too, and may still be tidying up
 			}

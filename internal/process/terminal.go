@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 )
 
-// terminal lends ours to a group, as a shell does to a job.
+// terminal is our terminal while a process group has it on loan, as a shell's job does.
 //
 // The keys that a person presses then signal that group and not us. So a witness
 // stands in it: a process that does nothing, and whose stop or death tells which key it was.
@@ -25,13 +25,13 @@ type terminal struct {
 	// modes are as they were when it was lent.
 	modes *term.State
 
-	// leave is the witnesses' stdin, whose end ends them.
+	// witnessed is the read end of a pipe, and each witness's stdin. Closing leave, its write end, ends them.
 	leave, witnessed *os.File
 	watching         sync.WaitGroup
 }
 
-// lendTerminal returns nil if there is no terminal. Unless now is set, the group
-// gets it only when it asks, so that a pager at the end of our pipe keeps it.
+// lendTerminal lets a group use our terminal, and returns nil if we have none. Unless now is set,
+// the group gets it only once it tries to use it, so that a pager at the end of our pipe keeps it.
 func lendTerminal(group int, now bool, onInterrupt func()) *terminal {
 	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
@@ -80,8 +80,8 @@ func (t *terminal) watch(witness *os.Process) (interrupted bool) {
 	}
 }
 
-// resume lets the group go on: at once if it only asked for a terminal that we
-// hold, and otherwise when our own shell has let us go on.
+// resume continues a stopped group, and gives it the terminal. After Ctrl-Z, or if we are in the
+// background, we first stop too, and wait for our own shell to continue us.
 func (t *terminal) resume(stop syscall.Signal) {
 	ours := syscall.Getpgrp()
 	if stop == syscall.SIGTSTP || (t.foreground() != ours && t.foreground() != t.group) {
@@ -104,8 +104,8 @@ func (t *terminal) foreground() int {
 	return group
 }
 
-// pass gives the terminal to a group, if another holds it. A child does that for
-// us, as only between fork and exec is SIGTTOU blocked without lasting effect.
+// pass hands the terminal to the group `to`, if the group `from` holds it. From the background that needs
+// SIGTTOU blocked, so a child does it between fork and exec, where blocking has no lasting effect on us.
 func (t *terminal) pass(from, to int) {
 	if t.foreground() == from {
 		_ = (&exec.Cmd{
@@ -115,8 +115,8 @@ func (t *terminal) pass(from, to int) {
 	}
 }
 
-// takeBack returns once every key that was pressed has been told of. A program
-// that was killed could not undo its modes, so as a shell would, we do.
+// takeBack ends the loan, and returns once onInterrupt has heard of every Ctrl-C. A program
+// that was killed could not restore the terminal's modes, so we do, as a shell would.
 func (t *terminal) takeBack(killed bool) {
 	if t == nil {
 		return

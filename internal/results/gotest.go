@@ -33,7 +33,7 @@ type goPackage struct {
 	output     transcript
 	running    map[string]*goCase
 	testFailed bool
-	// first is the place in the collection from which its tests come.
+	// first is how many tests the collection had when the package started.
 	first int
 }
 
@@ -183,7 +183,7 @@ func (g *goTest) endPackage(pkg *goPackage, event goEvent) {
 	}
 }
 
-// skipParents takes a package in which -run matched nothing. Go still passes the tests whose subtests it searched.
+// skipParents turns passes into skips in a package where -run matched nothing: Go passes each test whose subtests it only searched.
 func (g *goTest) skipParents(pkg *goPackage) {
 	tests, suite := g.collection.tests[pkg.first:], g.collection.name(pkg.name)
 	for i, test := range tests {

@@ -84,7 +84,8 @@ func (j *junit) document() error {
 // suite reads a testsuite, or any other element that may hold tests.
 func (j *junit) suite(element xml.StartElement, parent junitSuite) error {
 	suite := parent
-	if suite.depth++; suite.depth > maxDepth {
+	suite.depth++
+	if suite.depth > maxDepth {
 		return fmt.Errorf("suites lie more than %d deep; flatten them", maxDepth)
 	}
 	if element.Name.Local == "testsuite" {
@@ -116,7 +117,8 @@ func (j *junit) suite(element xml.StartElement, parent junitSuite) error {
 			if nothingPassed {
 				skipEmptySuites(j.collection.tests[first:])
 			}
-			if j.failed == before.failed && (summaryFails || declared > float64(j.excused-before.excused)) {
+			countsFailure := summaryFails || declared > float64(j.excused-before.excused)
+			if countsFailure && j.failed == before.failed {
 				return j.failSuite(suite, "The runner counts a failure here, but names no failed test. See the log.")
 			}
 			return nil

@@ -136,18 +136,18 @@ func (j *junit) text() (string, error) {
 	return original(text.String()), nil
 }
 
-// reruns knows pytest-rerunfailures, which writes each failed attempt as a bare
-// testcase. Only in pytest can two tests not have the same name.
+// reruns reports whether t is another attempt at the last test. pytest-rerunfailures writes each
+// failed attempt as a bare testcase. With other runners, a repeated name may be another test.
 func (t *junitCase) reruns(last *junitCase, suite junitSuite) bool {
 	return suite.name == "pytest" && last != nil && !last.failed && !last.skipped && last.class == t.class && last.name == t.name
 }
 
-// echoes knows jest-junit, which writes a file that could not load twice.
+// echoes reports whether t only repeats the last failure, as jest-junit does for a file that could not load.
 func (t *junitCase) echoes(last *junitCase) bool {
 	return t.class == jestLoadFailure && last != nil && last.fails() && last.class == t.class && last.name == t.name
 }
 
-// fails spares a test that is still to do, as node --test does.
+// fails reports whether the test's failure counts. As in node --test, that of a test marked "todo" does not.
 func (t *junitCase) fails() bool { return t.failed && !t.todo }
 
 func (t *junitCase) result(suite junitSuite) execution.Test {
@@ -165,7 +165,8 @@ func (t *junitCase) result(suite junitSuite) execution.Test {
 			test.Message = t.skipReason
 		}
 	default:
-		test.Outcome, test.Retried, test.Message = execution.TestPassed, t.retried, t.firstAttempt
+		test.Outcome = execution.TestPassed
+		test.Retried, test.Message = t.retried, t.firstAttempt
 	}
 	return test
 }

@@ -15,7 +15,7 @@ var (
 	nodePasses   = regexp.MustCompile(`^ pass (\d+) $`)
 )
 
-// isEmptyNodeFile knows node --test, which writes a file without tests as a test that passed.
+// isEmptyNodeFile reports whether t is a file without tests, which node --test writes as a test that passed.
 func (t *junitCase) isEmptyNodeFile(suite junitSuite) bool {
 	return t.class == nodeClass && suite.path == "" && !t.failed && !t.skipped && nodeTestFile.MatchString(t.name)
 }
@@ -26,7 +26,7 @@ func saysNothingPassed(comment []byte, emptyFiles int) bool {
 	return match != nil && string(match[1]) == strconv.Itoa(emptyFiles)
 }
 
-// skipEmptySuites takes the tests of a report in which nothing passed. What looks like a pass there is an empty describe.
+// skipEmptySuites turns passes into skips, for a report whose summary counts no pass. Each is a `describe` with no test in it.
 func skipEmptySuites(tests []execution.Test) {
 	for i, test := range tests {
 		if test.Outcome == execution.TestPassed {

@@ -33,7 +33,8 @@ func (c *Collection) clean(raw string) string {
 	return c.mask(strings.ToValidUTF8(visible(masked), "\uFFFD"))
 }
 
-// visible keeps the joiners, which shape emoji and some scripts. A masker sees through them.
+// visible drops what a view hides, except the zero-width joiners, which shape emoji and some scripts.
+// A secret that has one inside it is still masked.
 func visible(text string) string {
 	var shown strings.Builder
 	for {

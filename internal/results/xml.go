@@ -29,7 +29,7 @@ func newDecoder(in *bufio.Reader, head []byte) (*xml.Decoder, error) {
 		return nil, err
 	}
 	var text io.Reader = in
-	// A declaration that could be read is not, or no longer, in UTF-16.
+	// A label of UTF-16 is ignored: if the declaration could be read, the text is UTF-8 by now.
 	if label := encodingIn.FindStringSubmatch(declared); label != nil && !strings.HasPrefix(strings.ToLower(label[1]), "utf") {
 		var err error
 		if text, err = charset.NewReaderLabel(label[1], in); err != nil {
@@ -70,7 +70,7 @@ func (allowedCharacters) Transform(dst, src []byte, atEOF bool) (written, read i
 	return written, read, nil
 }
 
-// nextCharacter resolves only a reference that the decoder would refuse.
+// nextCharacter returns the first character of text. It resolves a reference such as &#27; only if the decoder would refuse it.
 func nextCharacter(text []byte) (character rune, size int) {
 	if !bytes.HasPrefix(text, []byte("&#")) {
 		return utf8.DecodeRune(text)

@@ -70,7 +70,7 @@ func (p *pieces) breakOff() string {
 	return ""
 }
 
-// advance follows the start of text, and returns how many bytes that is.
+// advance notes whether text starts by opening or closing markup, and returns how many bytes it has consumed.
 func (p *pieces) advance(text []byte) int {
 	p.length++
 	switch b := text[0]; {

@@ -108,11 +108,12 @@ func (m *Masker) scan(out, text []byte, covered int, more bool) (masked, tail []
 			out = append(append(out, text[done:i]...), Mask...)
 		}
 		if end := i + length; end > done {
-			out, done = m.appendStyles(out, text[max(i, done):end]), end
+			out = m.appendStyles(out, text[max(i, done):end])
+			done = end
 		}
 	}
 	if more {
-		i = openSequence(text[:i]) // the next scan must see that it is in one
+		i = openSequence(text[:i]) // half an escape sequence waits, so that the next scan sees its start
 	}
 	if done < i {
 		out = append(out, text[done:i]...)

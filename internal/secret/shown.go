@@ -13,8 +13,8 @@ const (
 	spreadPerByte = 64
 )
 
-// plainlyDiffers reports whether text parts from form before anything could be
-// hidden or underlined. It spares nearly all text the slower reading below.
+// plainlyDiffers reports whether text differs from form before any byte that could be
+// hidden or underlined. It spares nearly all text the slower shownAs.
 func plainlyDiffers(text, form []byte) bool {
 	for i, b := range text[:min(len(text), len(form))] {
 		if mayStartHidden(b) {
@@ -115,6 +115,7 @@ func (v *view) skipStruck(expected []byte) bool {
 var lasting = regexp.MustCompile(`\x1b(?:\[[\d;:]*m|[()][0B]|\]8;;(?:\x07|\x1b\\))|[\x0e\x0f]`)
 
 // appendStyles appends the styles that are set within masked text, so that what follows looks as it did.
+// It appends none if they would spell a secret.
 func (m *Masker) appendStyles(out, masked []byte) []byte {
 	styles := bytes.Join(lasting.FindAll(masked, -1), nil)
 	for i := range styles {

@@ -27,7 +27,7 @@ type Watch struct {
 	root    string
 	folders map[string]*folder // by path from the root
 	queue   *os.File
-	// What each of the kernel's watches stands for. A file has its own only if it has several names.
+	// What each of the kernel's watches stands for. Only a file with hard links has a watch of its own.
 	folderOf map[int32]*folder
 	filesOf  map[int32][]*file
 	// Gives why events were lost, or nil, once the queue is no longer read.
@@ -69,7 +69,7 @@ func Start(root string, paths []string) (*Watch, error) {
 	return w, nil
 }
 
-// folderAt returns a folder, which it enters along with those above it.
+// folderAt returns a folder, and adds it and those above it to the watch if they are new.
 func (w *Watch) folderAt(name string) *folder {
 	if w.folders[name] == nil {
 		w.folders[name] = &folder{path: name, files: map[string]*file{}}
@@ -107,7 +107,7 @@ func (w *Watch) subscribe(queue int) error {
 		}
 		w.folderOf[id] = dir
 	}
-	// An open by another name is told to that name's folder, and to the file itself.
+	// An open through a hard link shows only on the link's folder and on the file itself, so the file is watched.
 	for _, f := range linked {
 		id, err := w.add(queue, f.path, unix.IN_OPEN)
 		if err != nil {

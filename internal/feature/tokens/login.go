@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"maps"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 	maxLogins = 5000
 )
 
-var machinePattern = regexp.MustCompile(`^[A-Za-z0-9._-]{1,255}$`)
+var machinePattern = lazyregexp.New(`^[A-Za-z0-9._-]{1,255}$`)
 
 var errNoLogin = fault.New(fault.NotFound, "no login waits under that code: it was used, or has expired").Suggest("Run `majordomus login URL` again.")
 

@@ -2,7 +2,6 @@ package tokens
 
 import (
 	"context"
-	"regexp"
 	"strings"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/store"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // The provider is asked only at a sign-in, so these bound how long a role that it took away can last.
@@ -19,7 +19,7 @@ const (
 	PersonalTokenLife = 24 * time.Hour
 )
 
-var personPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._@+'-]{0,127}$`)
+var personPattern = lazyregexp.New(`^[A-Za-z0-9][A-Za-z0-9._@+'-]{0,127}$`)
 
 // Person is someone for whom the provider has just vouched.
 type Person struct {

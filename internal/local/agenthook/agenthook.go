@@ -99,7 +99,7 @@ func briefAlone(ctx context.Context, own *client.Client, content *checkout.Conte
 	return noServer, nil
 }
 
-// judge goes by the gate that finishing a task does.
+// judge asks how the content stands under the gate that a task must pass to be completed.
 func judge(ctx context.Context, server *client.Client, content *checkout.Content) (*evidence.Answer, error) {
 	if content.File == nil {
 		return nil, content.FileErr
@@ -129,7 +129,7 @@ func (h Hook) Stop(ctx context.Context) (*Reply, error) {
 	}
 	lacking := unverified(answer)
 	now.TurnedBack = lacking != ""
-	// What is not remembered is not said, or it could be said for ever.
+	// The agent is turned back only once that is remembered, or it could be turned back for ever.
 	if err := h.remember(now); err != nil || !now.TurnedBack {
 		return nil, err
 	}

@@ -30,7 +30,8 @@ var (
 	marker        = regexp.MustCompile(`(?m)^<!-- majordomus:(start|end) -->`)
 )
 
-// instruct is for a client that has a file of its own, by one of these names. A new one only imports the shared file.
+// instruct adds the instructions for a client that reads a file of its own, by one of these names.
+// If none exists, they go into the shared file, and the first name is made to import that.
 func (p *Plan) instruct(names ...string) error {
 	i := slices.IndexFunc(names, p.exists)
 	if i < 0 {
@@ -46,7 +47,7 @@ func (p *Plan) instruct(names ...string) error {
 	return p.edit(names[i], addBlock)
 }
 
-// importShared leaves a new file that has text as it is: the shared one is a link to it.
+// importShared fills a new file with an import of the shared one. If it has text already, the shared one is a link to it, and it stays as it is.
 func importShared(text string) (string, error) {
 	return cmp.Or(text, "@./"+sharedInstructions+"\n"), nil
 }

@@ -39,7 +39,7 @@ func (d *document) find(path []string) (value hujson.Value, depth int) {
 	if d.err != nil {
 		return value, 0
 	}
-	// A comment on the last line needs its end.
+	// The parser refuses a last line that is a comment with no newline.
 	if value, d.err = hujson.Parse([]byte(d.text + "\n")); d.err != nil {
 		d.err = errors.New(strings.TrimPrefix(d.err.Error(), "hujson: "))
 		return value, 0

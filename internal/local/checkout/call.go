@@ -113,7 +113,7 @@ func (c Checkout) complete(ctx context.Context, server *client.Client, d capabil
 		if err != nil {
 			return nil, err
 		}
-		// Over whatever was given: an agent does not get to describe its own checkout.
+		// This replaces whatever was given: an agent does not get to describe its own checkout.
 		given.set("checkout", c.observe(ctx, d, found))
 	}
 	return plainjson.Marshal(given)

@@ -54,7 +54,7 @@ func (c Checkout) Is(served execution.RepositoryStatus) bool {
 	return announced && host() == served.Host && ourErr == nil && theirErr == nil && os.SameFile(ours, theirs)
 }
 
-// IsServedBy asks the server each time, as another checkout's may have taken its address.
+// IsServedBy reports whether a server stands beside this checkout. It asks each time, as another server may have taken the address.
 func (c Checkout) IsServedBy(ctx context.Context, server *client.Client) (bool, error) {
 	served, err := client.Persist[execution.RepositoryStatus](ctx, server, client.Request{Path: "/repository"})
 	return err == nil && c.Is(served.Value), err

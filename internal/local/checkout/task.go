@@ -34,7 +34,7 @@ func (c Checkout) Task() string {
 	return strings.TrimSpace(string(id))
 }
 
-// remember may fail harmlessly: the server knows which task is where.
+// remember notes this worktree's task, or with "" forgets it. It may fail harmlessly: the server knows which task is where.
 func (c Checkout) remember(id string) {
 	if id == "" {
 		_ = os.Remove(c.memory())
@@ -67,9 +67,11 @@ func (c Checkout) Find(ctx context.Context, server *client.Client, id string) (*
 		c.remember(list.Value.Items[0].ID)
 		return show(ctx, server, list.Value.Items[0].ID)
 	}
-	// One that was moved away is still meant, so that the refusal can say where it went.
+	// A task that has moved to another checkout is still returned, so that the refusal can say where it went.
 	if id = c.Task(); id != "" {
-		if found, err := show(ctx, server, id); !fault.Is(err, fault.NotFound) && (err != nil || found.State == task.Active) {
+		found, err := show(ctx, server, id)
+		isOver := fault.Is(err, fault.NotFound) || (err == nil && found.State != task.Active)
+		if !isOver {
 			return found, err
 		}
 	}
@@ -86,7 +88,7 @@ func show(ctx context.Context, server *client.Client, id string) (*task.Detail, 
 var ErrNoTask = fault.New(fault.NotFound, "this checkout has no active task").
 	Suggest("Start one with `majordomus start TITLE --scope PATHS`, or take one over with `majordomus start --resume ID`.")
 
-// noTask does not send someone off to start a task whose role would not let them.
+// noTask returns ErrNoTask, or else the refusal of a caller whose role could not make the call even with a task.
 func noTask(ctx context.Context, server *client.Client, d capability.Descriptor) error {
 	session, err := client.Call[struct{ Role auth.Role }](ctx, server, client.Request{Path: "/session"})
 	return cmp.Or[error](err, auth.Caller{Role: session.Value.Role}.Require(d.Role, d.ID), ErrNoTask)

@@ -57,7 +57,8 @@ func (c *Content) Verified(ctx context.Context, server *client.Client, q verifie
 	return answer, err
 }
 
-// askOlderServer asks for exact proof alone, which is all that the first release knows. A newer one's refusal stands.
+// askOlderServer asks for exact proof alone, which is all that the first release knows.
+// An answer with diagnostics is from a newer server, whose refusal of the full question is then returned.
 func askOlderServer(ctx context.Context, server *client.Client, input verified.Input, refusal error) (*evidence.Answer, error) {
 	reply, err := client.Call[*evidence.Answer](ctx, server, client.Request{Path: "/verified", Query: url.Values{"content": {input.Content}, "command": input.Command}})
 	if err != nil {
@@ -73,7 +74,7 @@ func askOlderServer(ctx context.Context, server *client.Client, input verified.I
 	return answer, nil
 }
 
-// invokeVerified leaves an input that names a content, or that the server must refuse, as it is.
+// invokeVerified asks about this checkout. An input that names other content, or does not decode, goes to the server as it is.
 func (c Checkout) invokeVerified(ctx context.Context, server *client.Client, input json.RawMessage) (json.RawMessage, error) {
 	var in verified.Input
 	decoder := json.NewDecoder(bytes.NewReader(input))

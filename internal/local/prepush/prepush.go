@@ -68,13 +68,14 @@ type update struct{ id, ref string }
 func readUpdates(lines string) (updates []update, _ error) {
 	for line := range strings.Lines(strings.Trim(lines, " \t\r\n")) {
 		// The local ref comes first, as it was typed: it may hold spaces.
-		// Only ASCII ones divide, since a ref's name may hold any other.
+		// Only ASCII spaces divide words, since a ref's name may hold any other.
 		words := strings.FieldsFunc(line, func(r rune) bool { return r <= ' ' })
 		if len(words) < 4 {
 			return nil, fault.New(fault.InvalidInput, "%.120q is not a line that git gives a pre-push hook", line).
 				Suggest("`majordomus init --hooks` says how to call this from a hook.")
 		}
-		if id, ref := words[len(words)-3], words[len(words)-2]; strings.Trim(id, "0") != "" {
+		id, ref := words[len(words)-3], words[len(words)-2]
+		if isDeletion := strings.Trim(id, "0") == ""; !isDeletion {
 			updates = append(updates, update{id, ref})
 		}
 	}

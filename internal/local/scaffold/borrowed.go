@@ -2,13 +2,14 @@ package scaffold
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // upwardPath is a string in source code that starts by leaving a folder.
-var upwardPath = regexp.MustCompile(`"(?:\./)?(\.\./[\w./-]+)"`)
+var upwardPath = lazyregexp.New(`"(?:\./)?(\.\./[\w./-]+)"`)
 
 // borrowed returns the files and folders outside a package that its sources name, such as shared
 // test data. A path may start at the source's folder or at the package's.

@@ -3,11 +3,12 @@ package scaffold
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const cargoManifest = "Cargo.toml"
@@ -87,7 +88,7 @@ func (w cargoWorkspace) read(dir string) error {
 }
 
 // crateName is what Cargo allows, and is one word to the shell.
-var crateName = regexp.MustCompile(`^[\pL\d_][\pL\d_-]*$`)
+var crateName = lazyregexp.New(`^[\pL\d_][\pL\d_-]*$`)
 
 // readMembers returns the listed crates and, as Cargo does, those inside the workspace that they depend on.
 func (w cargoWorkspace) readMembers() ([]string, error) {

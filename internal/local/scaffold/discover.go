@@ -2,11 +2,11 @@ package scaffold
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // maxDrafts keeps what one generated build file adds short enough to read. Checks are never left out.
@@ -16,7 +16,7 @@ const maxDrafts = 100
 type draft struct {
 	// name is what it does, such as test, until discover makes it a name that no other has.
 	name, title, run string
-	// plainStart gives way to forcedStart in a check, where the runner might skip the target.
+	// In a check, forcedStart replaces plainStart in run, so that the runner cannot skip the target as up to date.
 	plainStart, forcedStart string
 	// note is a comment above it.
 	note string
@@ -27,7 +27,7 @@ type draft struct {
 	// script is all that a target runs.
 	script script
 	// tool matches the command that a guess runs.
-	tool *regexp.Regexp
+	tool *lazyregexp.Regexp
 	// dir is empty for the root.
 	dir string
 	// env holds "NAME: value" lines.
@@ -126,7 +126,8 @@ func (p *proposal) addTargets(t tree) {
 			r.passOver(file, fmt.Sprintf("only its checks and its first %d targets were taken", maxDrafts))
 		}
 		for _, d := range kept {
-			d.kind, d.general, d.entersEnvironment = kind.label, true, entersEnvironment
+			d.kind, d.general = kind.label, true
+			d.entersEnvironment = entersEnvironment
 			p.drafts = append(p.drafts, d)
 		}
 		p.used = append(p.used, r.files[1:]...)

@@ -2,11 +2,12 @@ package scaffold
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // document is the text of a majordomus.yaml, to which things are only ever added. Encoding it
@@ -80,7 +81,7 @@ func (d *document) start(n *yaml.Node) int {
 	return d.starts[n.Line-1] + len(string(line[:min(n.Column-1, len(line))]))
 }
 
-var quotedScalar = regexp.MustCompile(`^("([^"\\\n]|\\.)*"|'([^'\n]|'')*')`)
+var quotedScalar = lazyregexp.New(`^("([^"\\\n]|\\.)*"|'([^'\n]|'')*')`)
 
 // end returns the offset after a scalar that stands on one line.
 func (d *document) end(n *yaml.Node) (int, bool) {
@@ -202,7 +203,7 @@ func isRemark(line string) bool {
 }
 
 // commentedWord is a key or an item behind a "#".
-var commentedWord = regexp.MustCompile(`(?m)^[ \t]*#[ \t-]*["']?([^\s"':]+)["']?(?::|[ \t\r]*$|[ \t]+#)`)
+var commentedWord = lazyregexp.New(`(?m)^[ \t]*#[ \t-]*["']?([^\s"':]+)["']?(?::|[ \t\r]*$|[ \t]+#)`)
 
 // commentedOut returns the keys and items that people have turned into comments.
 func (d *document) commentedOut() map[string]bool {

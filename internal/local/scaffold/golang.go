@@ -7,12 +7,13 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const (
@@ -45,7 +46,7 @@ func findGo(t tree) ([]*draft, error) {
 		atRoot = from(goManifest, []draft{
 			{name: "test", title: "Run the Go tests", run: runGoTests, check: true, report: goReport(t, modules.sources(top))},
 			{name: "vet", title: "Vet the Go code", run: "go vet ./...", check: true},
-			// Without -o, a module with one main package gets a binary in its tree. To stamp it, go would have git read the tree.
+			// Without -o, a module with one main package gets a binary in its tree. Without -buildvcs=false, go has git read the whole tree.
 			{name: "build", title: "Compile the Go code", run: "go build -buildvcs=false -o /dev/null ./..."},
 			{name: "format", title: "Format the Go code", run: "go fmt ./...", writes: true},
 		})
@@ -97,7 +98,7 @@ func (g goModules) sources(dir string) []string {
 	})
 }
 
-var skippedByGo = regexp.MustCompile(`(^|/)(vendor/|testdata/|[_.])`)
+var skippedByGo = lazyregexp.New(`(^|/)(vendor/|testdata/|[_.])`)
 
 // scan passes over a file that does not parse: the check will say so.
 func (m *goModule) scan(file string) {

@@ -1,33 +1,34 @@
 package scaffold
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // words matches a name in which one of the alternatives stands between hyphens.
-func words(alternatives string) *regexp.Regexp {
-	return regexp.MustCompile(`(^|-)(` + alternatives + `)(-|$)`)
+func words(alternatives string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(^|-)(` + alternatives + `)(-|$)`)
 }
 
 // What a target's name says about it.
 var (
 	// A target with any other character might not be one word to the shell.
-	plainTarget = regexp.MustCompile(`^[A-Za-z][\w:./-]*$`)
-	separators  = regexp.MustCompile(`[^a-z0-9]+`)
+	plainTarget = lazyregexp.New(`^[A-Za-z][\w:./-]*$`)
+	separators  = lazyregexp.New(`[^a-z0-9]+`)
 
 	endlessName   = words(`watch|dev|serve|preview|repl|shell|console|interactive`)
-	starterName   = regexp.MustCompile(`^((start|run|server|storybook|debug|help)(-|$)|(.*-)?up$)`)
+	starterName   = lazyregexp.New(`^((start|run|server|storybook|debug|help)(-|$)|(.*-)?up$)`)
 	testingName   = words(`tests?|lint|check|verify|build`)
 	lookingName   = words(`check|verify|diff|lint-(fmt|format|prettier)`)
 	writerName    = words(`fmt|format|prettier|fix|tidy|gen|generate|codegen|bump|update|upgrade|vendor|clean|release|eject|changelog|snapshots`)
 	formatterName = words(`fmt|format|fix|tidy`)
-	// sparingName has a formatter's word, but tests or installs it.
+	// sparingName marks a name such as fmt-check, whose target tests or installs a formatter and rewrites nothing.
 	sparingName = words(`check|verify|diff|tests?|install|lint-(fmt|format)`)
 	// finiteName may go on with dev or preview, as in build:dev.
-	finiteName = regexp.MustCompile(`^(build|install|deploy)-(dev|preview)(-deps)?$`)
+	finiteName = lazyregexp.New(`^(build|install|deploy)-(dev|preview)(-deps)?$`)
 	adminName  = words(`deploy|publish|release|push|install|uninstall|migrate|destroy`)
-	checkName  = regexp.MustCompile(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format|lint|prettier)-check|check-(fmt|format))$`)
+	checkName  = lazyregexp.New(`^((run-)?tests?|lint|vet|clippy|check|type-?check|check-types|(fmt|format|lint|prettier)-check|check-(fmt|format))$`)
 )
 
 // guess drafts a command from a target of a task runner, going by its name. It

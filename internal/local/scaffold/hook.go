@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // HookState says what became of the pre-push hook.
@@ -47,7 +47,7 @@ REFS
 `
 )
 
-var callsUs = regexp.MustCompile(`(?m)^[^#\n]*\bmajordomus pre-push\b`)
+var callsUs = lazyregexp.New(`(?m)^[^#\n]*\bmajordomus pre-push\b`)
 
 // AddHook writes a pre-push hook, unless there is one.
 func AddHook(ctx context.Context, root string) (*Hook, error) {
@@ -64,7 +64,7 @@ func AddHook(ctx context.Context, root string) (*Hook, error) {
 	case !errors.Is(err, fs.ErrExist):
 		return nil, cannotWrite(path, err)
 	}
-	if script, err := os.ReadFile(path); err != nil || !callsUs.Match(script) {
+	if script, err := os.ReadFile(path); err != nil || !callsUs.MatchString(string(script)) {
 		return &Hook{Path: path, State: HookForeign, Add: hookLines}, nil
 	}
 	if info, err := os.Stat(path); err != nil || info.Mode()&0o100 == 0 {

@@ -57,7 +57,7 @@ type layout struct {
 	packages []string
 	// nested has the packages that lie directly inside each.
 	nested map[string][]string
-	// beside is nested, with a folder that holds nothing but packages in the place of those.
+	// beside is like nested, but names a folder that holds nothing but packages in place of those packages.
 	beside map[string][]string
 }
 
@@ -111,7 +111,7 @@ func (l layout) inputs(own string, dependencies []string) (patterns []string) {
 	return patterns
 }
 
-// each covers the file with a name in each of the folders.
+// each returns a pattern that covers the file of that name in each of the folders, or none if no folder has it.
 func (t tree) each(dirs []string, name string) []string {
 	var files []string
 	for _, dir := range dirs {

@@ -4,18 +4,19 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const jsManifest = "package.json"
 
 var (
 	// scriptCall starts other scripts of the same package.
-	scriptCall = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun)(?: run| run-script)?(?: -s| --silent)? |run-[sp] |npm-run-all2? |node --run )([^-].*|-[sp] .*|--(?:parallel|serial) .*)`)
+	scriptCall = lazyregexp.New(`^(?:(?:npm|pnpm|yarn|bun)(?: run| run-script)?(?: -s| --silent)? |run-[sp] |npm-run-all2? |node --run )([^-].*|-[sp] .*|--(?:parallel|serial) .*)`)
 	// The package manager runs these by itself.
-	lifecycleScript = regexp.MustCompile(`^(prepare|prepublishOnly|(pre|post)?(install|uninstall|pack|version)|(pre|post)publish)$`)
+	lifecycleScript = lazyregexp.New(`^(prepare|prepublishOnly|(pre|post)?(install|uninstall|pack|version)|(pre|post)publish)$`)
 )
 
 // jsPackage is a package.json. Fields that take several forms are left untyped.

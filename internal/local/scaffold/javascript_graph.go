@@ -2,15 +2,16 @@ package scaffold
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // link works out which packages use which. named has each member's folder by its name.
 func (w *jsWorkspace) link(named map[string]string) {
 	w.uses, w.buildOrder = map[string][]string{}, map[string][]string{}
-	// Packages may use each other, and needs may not. The surest links come first, so a ring breaks at its weakest.
+	// Packages may form a cycle, and needs may not. The surest links come first, so a cycle is broken at its weakest.
 	for _, find := range []func(dir string) []string{
 		func(dir string) []string { return w.declared(dir, named, w.packages[dir].Dependencies) },
 		func(dir string) []string {
@@ -42,11 +43,12 @@ func (w *jsWorkspace) usedBy(dir string) []string { return w.uses[dir] }
 func (w *jsWorkspace) builtBefore(dir string) []string { return w.buildOrder[dir] }
 
 var (
-	folderRange = regexp.MustCompile(`^(?:(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?(?:/.*)?))$`)
-	aliasRange  = regexp.MustCompile(`^(?:workspace|npm):(.[^@]*)@`)
+	folderRange = lazyregexp.New(`^(?:(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?(?:/.*)?))$`)
+	aliasRange  = lazyregexp.New(`^(?:workspace|npm):(.[^@]*)@`)
 )
 
-// declared takes a member's name for that member, whatever the range: too many inputs only cost runs.
+// declared returns the folders that tables of dependencies name. A member counts whatever version is asked for,
+// since an input too many only costs a run.
 func (w *jsWorkspace) declared(dir string, named map[string]string, tables ...map[string]any) (dirs []string) {
 	for _, table := range tables {
 		for name, value := range table {
@@ -67,11 +69,11 @@ func (w *jsWorkspace) declared(dir string, named map[string]string, tables ...ma
 }
 
 var (
-	scriptFile   = regexp.MustCompile(`\.([cm]?[jt]sx?|vue|svelte|astro)$`)
-	settingsFile = regexp.MustCompile(`\.config\.|^\..*rc\.`)
-	importOf     = regexp.MustCompile(`\b(?:from|import|require)\s*\(?\s*["']((?:@[^/"']+/)?[^/"']+)`)
-	// valueOf is any string but a key.
-	valueOf = regexp.MustCompile(`["']((?:@[^/"']+/)?[\w.-]+)[\w./-]*["'](?:[^:]|$)`)
+	scriptFile   = lazyregexp.New(`\.([cm]?[jt]sx?|vue|svelte|astro)$`)
+	settingsFile = lazyregexp.New(`\.config\.|^\..*rc\.`)
+	importOf     = lazyregexp.New(`\b(?:from|import|require)\s*\(?\s*["']((?:@[^/"']+/)?[^/"']+)`)
+	// valueOf matches the package's name in any string that is not an object's key.
+	valueOf = lazyregexp.New(`["']((?:@[^/"']+/)?[\w.-]+)[\w./-]*["'](?:[^:]|$)`)
 )
 
 // imported returns the members that a package's sources import or its settings name, as a test runner's
@@ -96,7 +98,7 @@ func (w *jsWorkspace) imported(dir string, named map[string]string) (dirs []stri
 	return dirs
 }
 
-func (w *jsWorkspace) mentions(file string, mention *regexp.Regexp) (names []string) {
+func (w *jsWorkspace) mentions(file string, mention *lazyregexp.Regexp) (names []string) {
 	text, _ := w.read(file) // what is missed here, the watch finds
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)

@@ -2,9 +2,10 @@ package scaffold
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 func (w *jsWorkspace) owns(names ...string) bool { return len(w.existing(w.dir, names...)) > 0 }
@@ -23,7 +24,7 @@ func (w *jsWorkspace) manager() string {
 	return "npm"
 }
 
-// installLine never writes a lock file: a run that changes the content proves nothing.
+// installLine returns an install command that writes no lock file, since a run that changes the content proves nothing.
 func (w *jsWorkspace) installLine() string {
 	manager, declared := w.manager(), w.packages[w.dir].PackageManager
 	locked := w.owns("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb")
@@ -44,7 +45,7 @@ func (w *jsWorkspace) installLine() string {
 }
 
 // harmlessScript is one that runs on install and opens no package's sources.
-var harmlessScript = regexp.MustCompile(`^((npx|pnpm|yarn) (-y )?)?(husky|simple-git-hooks|lefthook|patch-package|only-allow|manypkg)\b[^;&|]*(\|\| true)?$`)
+var harmlessScript = lazyregexp.New(`^((npx|pnpm|yarn) (-y )?)?(husky|simple-git-hooks|lefthook|patch-package|only-allow|manypkg)\b[^;&|]*(\|\| true)?$`)
 
 // installScript returns the name of a script that installing runs, and that may read the package.
 func (p jsPackage) installScript() string {
@@ -76,7 +77,8 @@ func (w *jsWorkspace) install() *draft {
 	return d
 }
 
-// sharedByMembers leaves out and does not list, since tools look upwards for settings under many names.
+// sharedByMembers returns the inputs that every member has: the whole workspace less its packages.
+// It cannot list the files instead, since tools look upwards for settings under many names.
 func (w *jsWorkspace) sharedByMembers() []string {
 	otherLanguages := slices.DeleteFunc(slices.Concat(w.projects(goManifest), w.projects(cargoManifest)), func(dir string) bool {
 		return !inside(w.dir, dir)

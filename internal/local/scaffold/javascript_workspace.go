@@ -3,11 +3,12 @@ package scaffold
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const pnpmWorkspace = "pnpm-workspace.yaml"
@@ -20,7 +21,7 @@ type jsWorkspace struct {
 	// packages and uses are by folder, and have the workspace's own too.
 	packages map[string]jsPackage
 	uses     map[string][]string
-	// buildOrder is uses with no ring.
+	// buildOrder is uses, less the links that would form a cycle.
 	buildOrder map[string][]string
 
 	installDraft *draft
@@ -88,7 +89,7 @@ func (w *jsWorkspace) withDependencies(dir string) []string {
 }
 
 // delegatingScript runs a script in each member.
-var delegatingScript = regexp.MustCompile(`--workspaces\b| -ws\b|\bpnpm\b.* (-r|--recursive|--filter|-F)\b|\b(turbo|lerna|nx|wsrun|yarn workspaces)\b|\bbun\b.* --filter\b`)
+var delegatingScript = lazyregexp.New(`--workspaces\b| -ws\b|\bpnpm\b.* (-r|--recursive|--filter|-F)\b|\b(turbo|lerna|nx|wsrun|yarn workspaces)\b|\bbun\b.* --filter\b`)
 
 func (w *jsWorkspace) drafts() []*draft {
 	var checks []*draft
@@ -119,10 +120,13 @@ func (w *jsWorkspace) ownDrafts(ofMembers []*draft) (drafts []*draft) {
 		}
 		if d.verifies() {
 			d.report = w.report(w.dir, d)
-			d.env, d.needs = append(d.env, w.cachesOff()...), w.needs(slices.Concat(slices.Collect(maps.Values(w.uses))...))
+			d.env = append(d.env, w.cachesOff()...)
+			allUsed := slices.Concat(slices.Collect(maps.Values(w.uses))...)
+			d.needs = w.needs(allUsed)
 		}
 		if w.dir != top {
-			d.dir, d.scoped, d.inputs = w.dir, true, slices.Concat(w.withDependencies(w.dir), w.members)
+			d.dir, d.scoped = w.dir, true
+			d.inputs = slices.Concat(w.withDependencies(w.dir), w.members)
 		}
 		if w.dir == top || d.verifies() {
 			drafts = append(drafts, d)
@@ -140,7 +144,9 @@ func (w *jsWorkspace) checks(dir string) (checks []*draft) {
 		if w.packages[dir].script("pre"+d.name) == "" && w.offersOutput(dir) {
 			built = append(built, dir)
 		}
-		d.dir, d.scoped, d.inputs, d.needs = dir, true, w.withDependencies(dir), w.needs(built)
+		d.dir, d.scoped = dir, true
+		d.inputs = w.withDependencies(dir)
+		d.needs = w.needs(built)
 		d.report = w.report(dir, d)
 		checks = append(checks, d)
 	}
@@ -156,7 +162,7 @@ func (w *jsWorkspace) offersOutput(dir string) bool {
 	})
 }
 
-// needs installs, and builds packages: git ignores their output, so a stale one would be tested unseen.
+// needs returns the install, and the builds of some packages. git ignores what they build, so stale output would be tested unseen.
 func (w *jsWorkspace) needs(built []string) (needs []*draft) {
 	if w.installDraft != nil {
 		needs = append(needs, w.installDraft)

@@ -2,24 +2,25 @@ package scaffold
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
 	justfiles = []string{"justfile", "Justfile", "JUSTFILE", ".justfile"}
 
-	justImport = regexp.MustCompile(`^import\??\s+['"](.+)['"]`)
-	justModule = regexp.MustCompile(`(?m)^mod\??\s+([\w-]+)`)
+	justImport = lazyregexp.New(`^import\??\s+['"](.+)['"]`)
+	justModule = lazyregexp.New(`(?m)^mod\??\s+([\w-]+)`)
 	// justText is a variable's value of several lines, which may look like recipes.
-	justText    = regexp.MustCompile("(?ms)^[^\\s#][^\n]*:=\\s*('''.*?'''|\"\"\".*?\"\"\"|```.*?```|'[^']*')")
-	justLiteral = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	justRecipe  = regexp.MustCompile(`^@?([\w-]+)([^:]*):($|[^=][^#]*)`)
+	justText    = lazyregexp.New("(?ms)^[^\\s#][^\n]*:=\\s*('''.*?'''|\"\"\".*?\"\"\"|```.*?```|'[^']*')")
+	justLiteral = lazyregexp.New("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	justRecipe  = lazyregexp.New(`^@?([\w-]+)([^:]*):($|[^=][^#]*)`)
 	// justArgument is a parameter with no default.
-	justArgument = regexp.MustCompile(`\s\+?\$?[\w-]+(\s|$)`)
-	justName     = regexp.MustCompile(`[\w:-]+`)
-	justHiding   = regexp.MustCompile(`\b(private|confirm)\b|^\[windows\]`)
-	justCall     = regexp.MustCompile(`^just ([^-].*)`)
+	justArgument = lazyregexp.New(`\s\+?\$?[\w-]+(\s|$)`)
+	justName     = lazyregexp.New(`[\w:-]+`)
+	justHiding   = lazyregexp.New(`\b(private|confirm)\b|^\[windows\]`)
+	justCall     = lazyregexp.New(`^just ([^-].*)`)
 )
 
 func readJust(t tree, file string) (runner, error) {

@@ -2,9 +2,10 @@ package scaffold
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
@@ -12,16 +13,16 @@ var (
 	makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
 
 	// makeRule is `targets: prerequisites`, and not an assignment with := or ::=.
-	makeRule       = regexp.MustCompile(`^ *([^\s:=#][^:=#]*)::?($|[^:=].*)`)
-	makeIf         = regexp.MustCompile(`^ *ifn?(def|eq)[\s(]`)
-	makeEndif      = regexp.MustCompile(`^ *endif(\s|#|$)`)
-	makeDefine     = regexp.MustCompile(`(?ms)^ *((export|override) +)?define\s.*?^\s*endef\b`)
-	makeInclude    = regexp.MustCompile(`^ *(-|s)?include\s+([^#=:\s][^#\n]*)`)
-	makeAssignment = regexp.MustCompile(`(?m)^(?:export +)?(\w+)[ \t]*[:?]*=[ \t]*([^$#\n]{1,200})$`)
-	makeVariable   = regexp.MustCompile(`\$[({]\w+[)}]`)
+	makeRule       = lazyregexp.New(`^ *([^\s:=#][^:=#]*)::?($|[^:=].*)`)
+	makeIf         = lazyregexp.New(`^ *ifn?(def|eq)[\s(]`)
+	makeEndif      = lazyregexp.New(`^ *endif(\s|#|$)`)
+	makeDefine     = lazyregexp.New(`(?ms)^ *((export|override) +)?define\s.*?^\s*endef\b`)
+	makeInclude    = lazyregexp.New(`^ *(-|s)?include\s+([^#=:\s][^#\n]*)`)
+	makeAssignment = lazyregexp.New(`(?m)^(?:export +)?(\w+)[ \t]*[:?]*=[ \t]*([^$#\n]{1,200})$`)
+	makeVariable   = lazyregexp.New(`\$[({]\w+[)}]`)
 	// makeForward is a rule such as `%: common-%`, which offers each target with that prefix under the rest of its name.
-	makeForward = regexp.MustCompile(`(?m)^% *: *([\w-]+)% *;`)
-	makeCall    = regexp.MustCompile(`^make(?: -[^Cf\s]\S*)* ([^-].*)`)
+	makeForward = lazyregexp.New(`(?m)^% *: *([\w-]+)% *;`)
+	makeCall    = lazyregexp.New(`^make(?: -[^Cf\s]\S*)* ([^-].*)`)
 )
 
 func readMake(t tree, file string) (runner, error) {
@@ -65,7 +66,8 @@ func makeTargets(t tree, text string) (targets []*target) {
 			rest, _, _ := strings.Cut(rule[2], "#")
 			_, title, _ := strings.Cut(rule[2], "##")
 			prerequisites, inline, _ := strings.Cut(rest, ";")
-			current, recipe, isRecipe = nil, inline, true
+			current = nil
+			recipe, isRecipe = inline, true
 			conditional = depth > 0
 			for name := range strings.FieldsSeq(rule[1]) {
 				if byName[name] == nil {
@@ -152,7 +154,7 @@ func expandVariables(text string) string {
 	return expanded.String()
 }
 
-// hideFiles leaves the tasks. Unless it is phony, a target that exists is "up to date", and would pass without running.
+// hideFiles hides the targets that are files and not tasks. Unless it is phony, a target that exists is "up to date", and would pass without running.
 func hideFiles(t tree, targets []*target, phony []string) {
 	for _, one := range targets {
 		name := slug(one.name)

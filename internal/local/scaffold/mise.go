@@ -2,20 +2,21 @@ package scaffold
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
 	miseFiles       = []string{"mise.toml", ".mise.toml", "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml"}
 	miseTaskFolders = []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"}
 
-	miseCall = regexp.MustCompile(`^mise (?:run|r) ([^-].*)`)
+	miseCall = lazyregexp.New(`^mise (?:run|r) ([^-].*)`)
 	// miseArgument is one that must be given.
-	miseArgument = regexp.MustCompile(`(?m)^\s*arg "<[^=\n]*(help=[^=\n]*)?$|\{\{\s*arg\([^,)]*\)`)
+	miseArgument = lazyregexp.New(`(?m)^\s*arg "<[^=\n]*(help=[^=\n]*)?$|\{\{\s*arg\([^,)]*\)`)
 )
 
 func readMise(t tree, file string) (runner, error) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/config"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // nameAll gives each draft a name of its own, and drops those that only repeat another.
@@ -40,7 +40,7 @@ func synonym(name string) string {
 }
 
 // packagesFolder says nothing about the package in it.
-var packagesFolder = regexp.MustCompile(`^(packages|apps|crates|libs|modules|services)/`)
+var packagesFolder = lazyregexp.New(`^(packages|apps|crates|libs|modules|services)/`)
 
 func (d *draft) nameChoices() []string {
 	if !d.scoped || (d.dir == "" && !d.check) {

@@ -1,25 +1,26 @@
 package scaffold
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
-	goTest = regexp.MustCompile(`(?i)\bgo[)}]? test\b|\bgotestsum\b`)
+	goTest = lazyregexp.New(`(?i)\bgo[)}]? test\b|\bgotestsum\b`)
 	// testRunners are by kind of project.
-	testRunners = map[string]*regexp.Regexp{
+	testRunners = map[string]*lazyregexp.Regexp{
 		"go":     goTest,
-		"js":     regexp.MustCompile(`\b(npm|pnpm|yarn|bun)\b.* test\b`),
-		"cargo":  regexp.MustCompile(`(?i)\bcargo[)}]? (test|nextest)\b`),
+		"js":     lazyregexp.New(`\b(npm|pnpm|yarn|bun)\b.* test\b`),
+		"cargo":  lazyregexp.New(`(?i)\bcargo[)}]? (test|nextest)\b`),
 		"py":     program(`pytest|tox|nox|unittest`),
 		"rake":   program(`rake|rspec`),
 		"maven":  program(`mvnw?`),
 		"gradle": program(`gradlew?`),
 	}
 	// otherTests are flags that select tests which a package's own check would not run.
-	otherTests = regexp.MustCompile(` (--features|--?tags)\b`)
+	otherTests = lazyregexp.New(` (--features|--?tags)\b`)
 )
 
 // testedKinds returns the kinds of project whose tests a script is seen to start.
@@ -104,7 +105,7 @@ func (p proposal) preferScopedTests() {
 const sweepNote = "Not in verify: it goes through the packages, so any change would run it for all. Add it there, or give each its own."
 
 // entersEachFolder matches the body of a loop over folders.
-var entersEachFolder = regexp.MustCompile(`^cd "?(\{\{ ?\.ITEM|\$\$\{?[a-z])`)
+var entersEachFolder = lazyregexp.New(`^cd "?(\{\{ ?\.ITEM|\$\$\{?[a-z])`)
 
 // leaveOutSweeps takes out of verify a target, other than the tests, that would undo what the packages' own checks save.
 func (p proposal) leaveOutSweeps() {
@@ -118,9 +119,9 @@ func (p proposal) leaveOutSweeps() {
 	}
 }
 
-var allFeatures = regexp.MustCompile(`^cargo .* --all-features\b`)
+var allFeatures = lazyregexp.New(`^cargo .* --all-features\b`)
 
-// passOnFeatures has the crates' checks run all that the target which they replace does.
+// passOnFeatures gives the crates' checks --all-features, if the target that they replace has it.
 func (p proposal) passOnFeatures(replaced *draft) {
 	for _, d := range p.drafts {
 		if d.kind == "cargo" && d.scoped && replaced.script.runs(allFeatures) {

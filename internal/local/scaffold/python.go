@@ -2,11 +2,12 @@ package scaffold
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const pythonManifest = "pyproject.toml"
@@ -61,7 +62,7 @@ func findPython(t tree) ([]*draft, error) {
 
 // uses reports whether a tool has a table of settings or is a dependency.
 func (p pyproject) uses(tool string) bool {
-	return regexp.MustCompile(`(?mi)^\s*\[tool\.` + tool + `[.\]]|^[^#\n]*["']` + tool + `\s*["'<>=~!\[;]|^\s*` + tool + `\s*=`).MatchString(p.text)
+	return lazyregexp.New(`(?mi)^\s*\[tool\.` + tool + `[.\]]|^[^#\n]*["']` + tool + `\s*["'<>=~!\[;]|^\s*` + tool + `\s*=`).MatchString(p.text)
 }
 
 func (p pyproject) drafts(t tree) []draft {
@@ -103,13 +104,13 @@ func (p pyproject) launcher(tool string) string {
 
 var (
 	// testingList names an extra or a group that has what the tests import.
-	testingList = regexp.MustCompile(`^(tests?|testing)$`)
-	plainList   = regexp.MustCompile(`^\w[\w.-]*$`)
+	testingList = lazyregexp.New(`^(tests?|testing)$`)
+	plainList   = lazyregexp.New(`^\w[\w.-]*$`)
 )
 
 // uvFlags names the extras and groups that a tool needs, since uv installs no extra, and only the default groups.
 func (p pyproject) uvFlags(tool string) (flags string) {
-	requirement := regexp.MustCompile(`(?i)^` + tool + `($|[\s<>=~!\[;@])`)
+	requirement := lazyregexp.New(`(?i)^` + tool + `($|[\s<>=~!\[;@])`)
 	hasTool := func(list []any) bool { return slices.ContainsFunc(leaves(list), requirement.MatchString) }
 	defaults := []string{"dev"}
 	if named, ok := p.Tool.UV["default-groups"]; ok {
@@ -136,7 +137,8 @@ func (p pyproject) uvFlags(tool string) (flags string) {
 	optional = slices.DeleteFunc(optional, func(l list) bool { return !plainList.MatchString(l.name) })
 	for _, l := range optional {
 		if tool == "pytest" && testingList.MatchString(l.name) {
-			flags, installed = flags+l.flag+l.name+" ", installed || l.hasTool
+			flags += l.flag + l.name + " "
+			installed = installed || l.hasTool
 		}
 	}
 	if at := slices.IndexFunc(optional, func(l list) bool { return l.hasTool }); at >= 0 && !installed {
@@ -145,9 +147,10 @@ func (p pyproject) uvFlags(tool string) (flags string) {
 	return flags
 }
 
-var pythonEnvironment = regexp.MustCompile(`(?i)\b(uvx?|poetry|pdm|hatch|pipenv|docker)\b|venv`)
+var pythonEnvironment = lazyregexp.New(`(?i)\b(uvx?|poetry|pdm|hatch|pipenv|docker)\b|venv`)
 
-// enterPythonEnvironment is for targets that call Python's tools by their bare names, as people do in an active environment.
+// enterPythonEnvironment puts `uv run` or the like before targets that call Python's tools by their bare names,
+// which works only in an active environment.
 func (p proposal) enterPythonEnvironment(t tree) {
 	text, err := t.read(pythonManifest)
 	project := readPyproject(t, text)

@@ -2,23 +2,24 @@ package scaffold
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
 	rakefiles = []string{"rakefile", "Rakefile", "rakefile.rb", "Rakefile.rb"}
 
-	rakeNamespace   = regexp.MustCompile(`^namespace[ (]+[:"']([\w:-]+)`)
-	rakeDescription = regexp.MustCompile(`^desc[ (]+["'](.*)["']`)
-	rakeTask        = regexp.MustCompile(`^(?:multi)?task[ (]+[:"']?(\w(?:[\w:-]*\w)?)([^#{]*)`)
+	rakeNamespace   = lazyregexp.New(`^namespace[ (]+[:"']([\w:-]+)`)
+	rakeDescription = lazyregexp.New(`^desc[ (]+["'](.*)["']`)
+	rakeTask        = lazyregexp.New(`^(?:multi)?task[ (]+[:"']?(\w(?:[\w:-]*\w)?)([^#{]*)`)
 	// rakeLibraryTask is one that a library defines, under a name of its own unless it is given one.
-	rakeLibraryTask = regexp.MustCompile(`^(Rake::TestTask|Minitest::TestTask|RSpec::Core::RakeTask|RuboCop::RakeTask)\.(?:new|create)(?:[ (]+[:"'](\w(?:[\w:-]*\w)?))?`)
+	rakeLibraryTask = lazyregexp.New(`^(Rake::TestTask|Minitest::TestTask|RSpec::Core::RakeTask|RuboCop::RakeTask)\.(?:new|create)(?:[ (]+[:"'](\w(?:[\w:-]*\w)?))?`)
 	rakeLibraryName = map[string]string{"RSpec::Core::RakeTask": "spec", "RuboCop::RakeTask": "rubocop"}
-	rakeName        = regexp.MustCompile(`\w(?:[\w:-]*\w)?`)
-	rakeShell       = regexp.MustCompile(`^(?:sh|system|exec)[ (]+["'](.*)["']`)
-	rakeCall        = regexp.MustCompile(`^rake ([^-].*)`)
+	rakeName        = lazyregexp.New(`\w(?:[\w:-]*\w)?`)
+	rakeShell       = lazyregexp.New(`^(?:sh|system|exec)[ (]+["'](.*)["']`)
+	rakeCall        = lazyregexp.New(`^rake ([^-].*)`)
 )
 
 func findRake(t tree) ([]*draft, error) {

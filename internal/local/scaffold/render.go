@@ -2,10 +2,11 @@ package scaffold
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 const (
@@ -163,8 +164,8 @@ func renderList(margin, step, key string, items []string) string {
 }
 
 var (
-	plainText = regexp.MustCompile(`^[A-Za-z](:?[\w ./,()'=-])*$`)
-	plainItem = regexp.MustCompile(`^\.?[A-Za-z][\w./*@-]*$`)
+	plainText = lazyregexp.New(`^[A-Za-z](:?[\w ./,()'=-])*$`)
+	plainItem = lazyregexp.New(`^\.?[A-Za-z][\w./*@-]*$`)
 )
 
 // yamlText quotes text unless it is surely safe. YAML knows all of Go's escapes.

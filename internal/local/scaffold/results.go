@@ -4,9 +4,10 @@ import (
 	"go/build"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // report is how a check leaves its tests' results. A check that has results
@@ -34,7 +35,7 @@ func (d *draft) line() string {
 func (d *draft) isRunBy(line string) bool { return line == d.run || line == d.line() }
 
 // goTestFunction leaves out TestMain, and examples, which run only if they state their output.
-var goTestFunction = regexp.MustCompile(`(?m)^func Test\w*\(\w* ?\*testing\.T\)`)
+var goTestFunction = lazyregexp.New(`(?m)^func Test\w*\(\w* ?\*testing\.T\)`)
 
 func goReport(t tree, sources []string) report {
 	hasTest := func(file string) bool {
@@ -50,22 +51,22 @@ func goReport(t tree, sources []string) report {
 var (
 	// These are whole scripts. An argument added to any other might go to another
 	// program, or be taken for a file, as node does after the first one.
-	vitestScript = regexp.MustCompile(`^vitest( run)?( --(run|coverage|silent|globals|no-watch|watch=false))*$`)
-	nodeScript   = regexp.MustCompile(`^node( --(experimental-[\w-]+|no-warnings|enable-source-maps))* --test( --(experimental-[\w-]+|test-concurrency=\d+))*$`)
+	vitestScript = lazyregexp.New(`^vitest( run)?( --(run|coverage|silent|globals|no-watch|watch=false))*$`)
+	nodeScript   = lazyregexp.New(`^node( --(experimental-[\w-]+|no-warnings|enable-source-maps))* --test( --(experimental-[\w-]+|test-concurrency=\d+))*$`)
 
-	vitestFile = regexp.MustCompile(`\.(test|spec)\.[cm]?[jt]sx?$`)
-	nodeFile   = regexp.MustCompile(`((^|/)test(/.*|-[^/]*)?|[._-]test)\.[cm]?js$`)
+	vitestFile = lazyregexp.New(`\.(test|spec)\.[cm]?[jt]sx?$`)
+	nodeFile   = lazyregexp.New(`((^|/)test(/.*|-[^/]*)?|[._-]test)\.[cm]?js$`)
 	// A file that only asserts has no tests for node to name.
-	nodeTestModule = regexp.MustCompile(`\bnode:test\b`)
+	nodeTestModule = lazyregexp.New(`\bnode:test\b`)
 
-	vitestSettings = regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`)
+	vitestSettings = lazyregexp.New(`^vite(st)?\.(config|workspace)\.`)
 	// Arguments would replace the reporters of the settings, and results would undo passWithNoTests.
-	ownReporting = regexp.MustCompile(`\b(reporters|outputFile|passWithNoTests)\b`)
+	ownReporting = lazyregexp.New(`\b(reporters|outputFile|passWithNoTests)\b`)
 )
 
 func (w *jsWorkspace) report(dir string, d *draft) report {
 	script := strings.TrimSpace(w.packages[dir].scriptOf(d))
-	matching := func(testFile *regexp.Regexp) []string {
+	matching := func(testFile *lazyregexp.Regexp) []string {
 		return slices.DeleteFunc(slices.Clone(w.ownFiles(dir)), func(file string) bool {
 			return !testFile.MatchString(strings.TrimPrefix(file, dir+"/")) || strings.Contains(file, "node_modules/")
 		})
@@ -86,9 +87,9 @@ func (w *jsWorkspace) report(dir string, d *draft) report {
 }
 
 var (
-	pytestFile     = regexp.MustCompile(`^(test_.*|.*_test)\.py$`)
-	pytestSettings = regexp.MustCompile(`^(pyproject\.toml|\.?pytest\.(ini|toml)|setup\.cfg|tox\.ini)$`)
-	ownJUnit       = regexp.MustCompile(`junit-?xml`)
+	pytestFile     = lazyregexp.New(`^(test_.*|.*_test)\.py$`)
+	pytestSettings = lazyregexp.New(`^(pyproject\.toml|\.?pytest\.(ini|toml)|setup\.cfg|tox\.ini)$`)
+	ownJUnit       = lazyregexp.New(`junit-?xml`)
 )
 
 func pytestReport(t tree) report {
@@ -99,14 +100,14 @@ func pytestReport(t tree) report {
 }
 
 var (
-	jvmTestFile = regexp.MustCompile(`(^|/)src/test/.*Tests?\.(java|kt|groovy)$`)
-	jvmTest     = regexp.MustCompile(`@(Test|ParameterizedTest)\b`)
+	jvmTestFile = lazyregexp.New(`(^|/)src/test/.*Tests?\.(java|kt|groovy)$`)
+	jvmTest     = lazyregexp.New(`@(Test|ParameterizedTest)\b`)
 
-	mavenSettings  = regexp.MustCompile(`^(pom\.xml|maven\.config)$`)
-	gradleSettings = regexp.MustCompile(`\.gradle(\.kts)?$`)
+	mavenSettings  = lazyregexp.New(`^(pom\.xml|maven\.config)$`)
+	gradleSettings = lazyregexp.New(`\.gradle(\.kts)?$`)
 	// These move the reports, turn them off, or leave failures in those of a run that passes.
-	mavenOwnReporting  = regexp.MustCompile(`skipTests|maven\.test\.(skip|failure)|reportsDirectory|disableXmlReport|testFailureIgnore|invoker-plugin|<directory>[^<]*(target|build|out)`)
-	gradleOwnReporting = regexp.MustCompile(`junitXml|buildDir(ectory)?(\s*=|\.set)|testResultsDir|ignoreFailures|[Rr]etry`)
+	mavenOwnReporting  = lazyregexp.New(`skipTests|maven\.test\.(skip|failure)|reportsDirectory|disableXmlReport|testFailureIgnore|invoker-plugin|<directory>[^<]*(target|build|out)`)
+	gradleOwnReporting = lazyregexp.New(`junitXml|buildDir(ectory)?(\s*=|\.set)|testResultsDir|ignoreFailures|[Rr]etry`)
 )
 
 func mavenReport(t tree) report {
@@ -117,7 +118,7 @@ func gradleReport(t tree) report {
 	return jvmReport(t, gradleSettings, gradleOwnReporting, "**/build/test-results/*/TEST-*.xml")
 }
 
-func jvmReport(t tree, settings, ownReporting *regexp.Regexp, results string) report {
+func jvmReport(t tree, settings, ownReporting *lazyregexp.Regexp, results string) report {
 	tests := slices.DeleteFunc(slices.Clone(t.below(top)), func(file string) bool { return !jvmTestFile.MatchString(file) })
 	if !t.anyMatches(tests, jvmTest) || t.anyMatches(t.named(settings), ownReporting) {
 		return report{}
@@ -126,6 +127,6 @@ func jvmReport(t tree, settings, ownReporting *regexp.Regexp, results string) re
 }
 
 // named returns the files, in any folder, whose name matches.
-func (t tree) named(name *regexp.Regexp) []string {
+func (t tree) named(name *lazyregexp.Regexp) []string {
 	return slices.DeleteFunc(slices.Clone(t.below(top)), func(file string) bool { return !name.MatchString(path.Base(file)) })
 }

@@ -3,9 +3,10 @@ package scaffold
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // target is a make target, a recipe, a task or a script.
@@ -33,12 +34,12 @@ type runner struct {
 	// command starts a target, and forced does so even if it is cached.
 	command, forced string
 	// calls matches a command that starts other targets. Its group has their names.
-	calls   *regexp.Regexp
+	calls   *lazyregexp.Regexp
 	targets []*target
 	// files were read, the main one first.
 	files      []string
 	passedOver []PassedOver
-	// runsGoTests is for a file that starts them through variables.
+	// runsGoTests says that the file runs `go test` somewhere, perhaps through a variable that no script shows.
 	runsGoTests bool
 }
 
@@ -122,7 +123,9 @@ func (r runner) draft(one *target, all []*target) (draft, bool) {
 	d.check = d.check || one.check
 	d.admin = d.admin || d.script.runs(publishingCommand)
 	d.readsProse = d.script.runs(proseCommand)
-	d.writes = d.writes && !one.script.onlyLooks() || !d.check && d.script.runs(committingCommand)
+	writesByName := d.writes && !one.script.onlyLooks()
+	commits := !d.check && d.script.runs(committingCommand)
+	d.writes = writesByName || commits
 	if at := slices.IndexFunc(all, (*target).formats); at >= 0 {
 		d.writes = true
 		if d.check && at > 0 && plainTarget.MatchString(all[at].name) {

@@ -124,7 +124,7 @@ func cannotWrite(path string, err error) error {
 	return fault.New(fault.Unavailable, "cannot write %s: %v", filepath.Base(path), err).Suggest("Check that you may write to %s.", filepath.Dir(path))
 }
 
-// create takes the name first, since a rename would replace a file that has come meanwhile.
+// create writes a file that must not exist yet. It makes an empty one first, since a rename alone would replace any that is there.
 func create(path, text string, mode fs.FileMode) error {
 	empty, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

@@ -1,25 +1,26 @@
 package scaffold
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // script is the commands of a shell text, each from its program's name on. It is good for guesses only.
 type script []string
 
 var (
-	continuedLine = regexp.MustCompile(`\\\r?\n`)
-	commandEnd    = regexp.MustCompile(`&&|\|\|?|[;\n]`)
+	continuedLine = lazyregexp.New(`\\\r?\n`)
+	commandEnd    = lazyregexp.New(`&&|\|\|?|[;\n]`)
 	// launcher is what may stand before a program's name: variables, wrappers and folders.
-	launcher = regexp.MustCompile(`^([\s@+(-]+|\w+=("[^"]*"|\S*)\s+|\S*/|` +
+	launcher = lazyregexp.New(`^([\s@+(-]+|\w+=("[^"]*"|\S*)\s+|\S*/|` +
 		`(cross-env|dotenv( -\w \S+)*( --)?|env|exec|then|do|xargs|npx|bunx|uvx|(pnpm|yarn|bundle) exec|python[\d.]* -m)\s+|` +
 		`(uv|poetry|pdm) run(\s+--(extra|group|with) \S+|\s+--\S+)*\s+)*`)
 	// A message runs nothing, and nobody waits for what is in the background.
-	idleCommand = regexp.MustCompile(`^(#|echo\b|printf\b|$)|\s&(\s|$)`)
-	quotedText  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
-	killsOthers = regexp.MustCompile(`\s(-k|--kill-others)\s`)
+	idleCommand = lazyregexp.New(`^(#|echo\b|printf\b|$)|\s&(\s|$)`)
+	quotedText  = lazyregexp.New(`"[^"]*"|'[^']*'`)
+	killsOthers = lazyregexp.New(`\s(-k|--kill-others)\s`)
 )
 
 func readScript(text string) (commands script) {
@@ -40,8 +41,8 @@ func readScript(text string) (commands script) {
 }
 
 // program matches a command that starts with one of the alternatives, which yarn, pnpm or bun may start too.
-func program(alternatives ...string) *regexp.Regexp {
-	return regexp.MustCompile(`^((yarn|pnpm|bun) )?(` + strings.Join(alternatives, "|") + `)( |$)`)
+func program(alternatives ...string) *lazyregexp.Regexp {
+	return lazyregexp.New(`^((yarn|pnpm|bun) )?(` + strings.Join(alternatives, "|") + `)( |$)`)
 }
 
 var (
@@ -54,7 +55,7 @@ var (
 			`react-scripts|craco|mkdocs|mdbook|jekyll|hugo|rails) (dev|develop|start|serve|server|preview)`,
 		`flask( .*)? run`, `make( .*)? livehtml`, `.*manage\.py runserver`,
 	)
-	endingCommand = regexp.MustCompile(`--watch(All)? false\b|^vite .*\b(build|optimize)\b| --(version|help)\b|` +
+	endingCommand = lazyregexp.New(`--watch(All)? false\b|^vite .*\b(build|optimize)\b| --(version|help)\b|` +
 		`^docker.* (-d|--detach|--wait|--abort-on-container-exit|--exit-code-from)\b`)
 	// watchesOutsideCI ends once the variable CI is set.
 	watchesOutsideCI = program(`(react-scripts|craco|react-app-rewired) test`)
@@ -63,16 +64,18 @@ var (
 		`.* --(write|fix)`, `(gofmt|gofumpt|goimports|shfmt|prettier)( .*)? -[ls]?w`, `(go|cargo( \+\S+)?|golangci.lint|terraform|deno|dprint) fmt`,
 		`go mod tidy`, `black|isort|rustfmt|ruff format`, `clang-format( .*)? -i`, `rubocop( .*)? (-[aA]|--auto-?correct\S*)`,
 	)
-	lookingCommand = regexp.MustCompile(` --?(check|check-only|list-different|diff|dry-run)\b|^(gofmt|gofumpt|goimports) .*-[dl]\b|^prettier -[cl]\b`)
-	writingFlag    = regexp.MustCompile(` (--write|--fix|-w)( |$)`)
+	lookingCommand = lazyregexp.New(` --?(check|check-only|list-different|diff|dry-run)\b|^(gofmt|gofumpt|goimports) .*-[dl]\b|^prettier -[cl]\b`)
+	writingFlag    = lazyregexp.New(` (--write|--fix|-w)( |$)`)
 	comparesTree   = program(`git diff( .*)? --(exit-code|quiet)`)
 
 	committingCommand = program(`git (add|checkout|switch|commit|pull|merge|rebase|reset|tag)`)
 	publishingCommand = program(`(git|docker|docker manifest|gem) push`, `(npm|pnpm|yarn|cargo|poetry|uv|changeset) publish`, `twine upload`)
-	proseCommand      = regexp.MustCompile(`\b(prettier|dprint|oxfmt|markdownlint|remark|cspell|textlint|codespell|typos|sphinx-build|mkdocs|pre-commit)\b`)
+	proseCommand      = lazyregexp.New(`\b(prettier|dprint|oxfmt|markdownlint|remark|cspell|textlint|codespell|typos|sphinx-build|mkdocs|pre-commit)\b`)
 )
 
-func (s script) runs(command *regexp.Regexp) bool { return slices.ContainsFunc(s, command.MatchString) }
+func (s script) runs(command *lazyregexp.Regexp) bool {
+	return slices.ContainsFunc(s, command.MatchString)
+}
 
 func (s script) neverEnds() bool {
 	return slices.ContainsFunc(s, func(command string) bool {

@@ -3,11 +3,12 @@ package scaffold
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
@@ -16,7 +17,7 @@ var (
 		"Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml",
 		"Taskfile.dist.yml", "taskfile.dist.yml", "Taskfile.dist.yaml", "taskfile.dist.yaml",
 	}
-	taskCall = regexp.MustCompile(`^task ([^-].*)`)
+	taskCall = lazyregexp.New(`^task ([^-].*)`)
 )
 
 func readTaskfile(t tree, file string) (runner, error) {

@@ -2,21 +2,22 @@ package scaffold
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
-	toxSection = regexp.MustCompile(`(?m)^\[(.*)\][ \t]*$`)
-	toxSetting = regexp.MustCompile(`(?m)^(commands|description)[ \t]*=(.*(?:\n(?:[ \t].*)?$)*)`)
-	toxComment = regexp.MustCompile(`(?m)^[ \t]*[;#].*\n`)
+	toxSection = lazyregexp.New(`(?m)^\[(.*)\][ \t]*$`)
+	toxSetting = lazyregexp.New(`(?m)^(commands|description)[ \t]*=(.*(?:\n(?:[ \t].*)?$)*)`)
+	toxComment = lazyregexp.New(`(?m)^[ \t]*[;#].*\n`)
 	// toxCondition keeps a command for some environments only, as in `tests: pytest`.
-	toxCondition = regexp.MustCompile(`(?m)^\s*[\w.!{}-]+(, ?[\w.!{}-]+)*:\s`)
-	toxReference = regexp.MustCompile(`\{\[([^\]]+)\]commands\}`)
-	toxCall      = regexp.MustCompile(`^tox (?:run )?-e (\S+)`)
+	toxCondition = lazyregexp.New(`(?m)^\s*[\w.!{}-]+(, ?[\w.!{}-]+)*:\s`)
+	toxReference = lazyregexp.New(`\{\[([^\]]+)\]commands\}`)
+	toxCall      = lazyregexp.New(`^tox (?:run )?-e (\S+)`)
 )
 
 // toxTests is tox's name for its base environment under the Python at hand.
@@ -65,7 +66,7 @@ func findTox(t tree, project pyproject) ([]*draft, error) {
 
 func toxTargets(ini string) (targets []*target) {
 	ini = toxComment.ReplaceAllString(continuedLine.ReplaceAllString(ini, " "), "")
-	bodies := toxSection.Split(ini, -1)[min(1, len(ini)):]
+	bodies := toxSection.Split(ini, -1)[1:] // less the text before the first section
 	sections := toxSection.FindAllStringSubmatch(ini, -1)
 	commands, descriptions := map[string]string{}, map[string]string{}
 	settings := map[string]map[string]string{"commands": commands, "description": descriptions}

@@ -5,13 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 // top is the root, as a folder of the tree.
@@ -91,7 +91,7 @@ func (t tree) below(dir string) []string {
 }
 
 // foreignFolder holds manifests that are test data, templates or other people's code.
-var foreignFolder = regexp.MustCompile(`(^|/)(testdata|fixtures?|templates?|vendor|third[_-]party|node_modules|[._][^/]+)(/|$)`)
+var foreignFolder = lazyregexp.New(`(^|/)(testdata|fixtures?|templates?|vendor|third[_-]party|node_modules|[._][^/]+)(/|$)`)
 
 // projects returns the folders that have a manifest of the repository's own, each before those inside it.
 func (t tree) projects(manifest string) (dirs []string) {
@@ -106,7 +106,7 @@ func (t tree) projects(manifest string) (dirs []string) {
 func (t tree) read(file string) (string, error) { return config.ReadText(t.root, file) }
 
 // anyMatches reports whether one of the files can be read, and has a match.
-func (t tree) anyMatches(files []string, pattern *regexp.Regexp) bool {
+func (t tree) anyMatches(files []string, pattern *lazyregexp.Regexp) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
 		text, err := t.read(file)
 		return err == nil && pattern.MatchString(text)

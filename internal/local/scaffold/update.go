@@ -103,7 +103,7 @@ func (u *update) add(found proposal) {
 		d.takeIn(found.own)
 	}
 
-	// The rest would name commands that are not there.
+	// If the new commands cannot be added, the other additions would name commands that are not there.
 	if len(fresh) > 0 && !u.note("commands", names(fresh), u.document.addCommands(fresh)) {
 		return
 	}
@@ -237,8 +237,8 @@ func (u *update) missingNeeds(d *draft, command *config.Command) []string {
 	})
 }
 
-// missingInputs returns the draft's patterns of which the command has nothing. One that people have narrowed
-// is theirs. No pattern that leaves out is added: it could void what they wrote.
+// missingInputs returns the draft's patterns of which the command's inputs cover no file, so a pattern that people
+// have narrowed stays as it is. No "!" pattern is added, since it could void what they wrote.
 func (u *update) missingInputs(d *draft, command *config.Command) (missing []string) {
 	proposed := asPatterns(d.inputs)
 	for i, pattern := range proposed {

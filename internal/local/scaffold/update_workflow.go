@@ -18,7 +18,7 @@ func (u *update) stillShared(own []ownWorkflow, shared []glob.Pattern, wanted ma
 	})
 }
 
-// missingWorkflows returns those of its package that a command lacks. People's own commands in that folder need them too.
+// missingWorkflows returns the workflows of a command's package that its inputs lack. People's own commands in that folder need them too.
 func missingWorkflows(own []ownWorkflow, command *config.Command, stands *draft) (missing []string) {
 	for _, w := range own {
 		belongs := path.Clean(command.Dir) == w.dir || slices.Contains(w.checks, stands)

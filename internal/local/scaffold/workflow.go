@@ -2,16 +2,17 @@ package scaffold
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/majordomus/majordomus/internal/text/lazyregexp"
 )
 
 var (
-	workflowFile = regexp.MustCompile(`^\.(github|gitea|forgejo)/workflows/[\w.-]+\.ya?ml$`)
+	workflowFile = lazyregexp.New(`^\.(github|gitea|forgejo)/workflows/[\w.-]+\.ya?ml$`)
 	// A workflow that calls Majordomus may report any check, and so may one that is joined to another of the repository's.
-	mayReport = regexp.MustCompile(`(?i)majordomus|workflow_call|uses["']?:\s*["']?\./`)
-	pathLike  = regexp.MustCompile(`[\pL\d_@+./-]+`)
+	mayReport = lazyregexp.New(`(?i)majordomus|workflow_call|uses["']?:\s*["']?\./`)
+	pathLike  = lazyregexp.New(`[\pL\d_@+./-]+`)
 )
 
 // ownWorkflow is a CI workflow that bears on one package only.

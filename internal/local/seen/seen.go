@@ -144,8 +144,8 @@ func (m Memory) Look(ctx context.Context) (Sight, error) {
 	return sight, nil
 }
 
-// Accept remembers the server's head whatever came before. One that it does not
-// extend is the only proof of that, so it is kept, in the file that is returned.
+// Accept remembers the server's head whatever came before. If it does not extend the earlier head,
+// that one is the only proof of the break, so it is kept in the file keptAt.
 func (m Memory) Accept(ctx context.Context) (sight Sight, keptAt string, err error) {
 	unlock, err := m.lock()
 	defer unlock()

@@ -59,7 +59,8 @@ func Split(list string) (entries []string) {
 		case c == '}' && depth > 0:
 			depth--
 		case c == ',' && depth == 0:
-			entries, from = append(entries, list[from:i]), i+1
+			entries = append(entries, list[from:i])
+			from = i + 1
 		}
 	}
 	return append(entries, list[from:])
@@ -110,7 +111,7 @@ func (s Scope) Overlap(other Scope) (shared Scope) {
 	return shared
 }
 
-// mayMeet errs towards yes where both sides are globs.
+// mayMeet reports whether two entries may cover the same file. It errs towards yes where both are globs.
 func mayMeet(a, b string) bool {
 	if a == everything || b == everything {
 		return true

@@ -75,10 +75,13 @@ func mayHideASlash(entry string) bool {
 	})
 }
 
-// covers takes a clean entry.
+// covers reports whether a file is what a cleaned entry names, or lies below that.
 func covers(entry, file string) bool {
-	// As a path first, since a folder may be called [id].
-	if rest, ok := strings.CutPrefix(file, entry); entry == everything || entry == "**" || (ok && (rest == "" || rest[0] == '/')) {
+	if entry == everything || entry == "**" {
+		return true
+	}
+	// The entry is tried as a plain path first, since a folder may be called [id].
+	if rest, ok := strings.CutPrefix(file, entry); ok && (rest == "" || rest[0] == '/') {
 		return true
 	}
 	if !strings.ContainsAny(entry, wildcards) {

@@ -11,7 +11,9 @@ const (
 
 // Closest returns the choice that is fewest typos away from wrong, or "" if none is near.
 func Closest(wrong string, choices ...string) string {
-	guess, fewest := "", min(maxTypos, len(wrong)-1)+1
+	guess := ""
+	// A guess has fewer typos than this, so a short word cannot be replaced whole.
+	fewest := min(maxTypos+1, len(wrong))
 	for _, choice := range choices {
 		if max(len(wrong), len(choice)) > maxGuessed {
 			continue
