@@ -36,7 +36,7 @@ A commit that is not verified gets none, and the exit code is 10.`,
 			return a.attest(cmd.Context(), attest.Input{Rev: args[0], Gate: gate})
 		},
 	}
-	cmd.Flags().StringVar(&gate, "gate", "", "go by the gate `NAME`")
+	flagsFor[attest.Input](cmd.Flags()).text(&gate, "gate", "NAME")
 	takeOnce(cmd, "gate")
 	cmd.AddCommand(newAttestVerifyCommand(a), newAttestListCommand(a), newAttestGetCommand(a))
 	return cmd
@@ -119,7 +119,7 @@ func newAttestListCommand(a *app) *cobra.Command {
 			return show(cmd.Context(), a, client.Request{Path: "/attestations", Query: query}, a.printAttestations)
 		},
 	}
-	cmd.Flags().StringVar(&cursor, "cursor", "", "list the page that `CURSOR` names")
+	cursorFlag(cmd.Flags(), &cursor)
 	return cmd
 }
 

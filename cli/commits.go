@@ -33,9 +33,11 @@ commas between), author, time and subject.`,
   majordomus commits branches`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	gate := cmd.Flags().String("gate", "", "go by the gate `NAME`")
+	var gate string
+	flags := flagsFor[commits.ListInput](cmd.Flags())
+	flags.text(&gate, "gate", "NAME")
 	paged := pageFlags(cmd)
-	cmd.Flags().Lookup("limit").Usage = "show at most `N`, up to 200"
+	cmd.Flags().Lookup("limit").Usage = flags.help("limit") + ", up to 200"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := refuseEmpty(cmd, "gate"); err != nil {
 			return err
@@ -44,7 +46,8 @@ commas between), author, time and subject.`,
 		if err != nil {
 			return err
 		}
-		return show(cmd.Context(), a, client.Request{Path: "/commits", Query: paged(url.Values{"rev": {rev}, "gate": {*gate}})}, a.printGrid)
+		query := paged(url.Values{"rev": {rev}, "gate": {gate}})
+		return show(cmd.Context(), a, client.Request{Path: "/commits", Query: query}, a.printGrid)
 	}
 	cmd.AddCommand(newCommitsShowCommand(a), newCommitsBranchesCommand(a))
 	return cmd
@@ -75,13 +78,17 @@ func newCommitsBranchesCommand(a *app) *cobra.Command {
 In a pipe the columns are: branch, commits ahead, commits behind, and then
 those of ` + "`majordomus commits`" + ` for its head.`,
 	}
-	gate := cmd.Flags().String("gate", "", "go by the gate `NAME`")
-	limit := cmd.Flags().IntP("limit", "n", commits.DefaultBranches, "show at most `N`, up to 100")
+	var in commits.BranchesInput
+	flags := flagsFor[commits.BranchesInput](cmd.Flags())
+	flags.text(&in.Gate, "gate", "NAME")
+	cmd.Flags().IntVarP(&in.Limit, "limit", "n", commits.DefaultBranches, "")
+	flags.describe("limit", "N").Usage += ", up to 100"
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := refuseEmpty(cmd, "gate"); err != nil {
 			return err
 		}
-		return show(cmd.Context(), a, client.Request{Path: "/branches", Query: url.Values{"gate": {*gate}, "limit": {strconv.Itoa(*limit)}}}, a.printBranches)
+		query := url.Values{"gate": {in.Gate}, "limit": {strconv.Itoa(in.Limit)}}
+		return show(cmd.Context(), a, client.Request{Path: "/branches", Query: query}, a.printBranches)
 	}
 	return cmd
 }

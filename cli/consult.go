@@ -47,10 +47,11 @@ before one that starts with a hyphen.`,
 			return r.attend(cmd.Context(), execution.Request{Capability: advisor.ConsultID, Input: encoded})
 		},
 	}
-	cmd.Flags().StringSliceVar(&input.Advisors, "advisor", nil, "ask only the advisor with this `NAME`; repeatable")
-	cmd.Flags().StringVar(&input.Hypothesis, "hypothesis", "", "what you believe now, as `TEXT` for them to argue against")
-	cmd.Flags().StringArrayVar(&input.Facts, "fact", nil, "the `TEXT` of something that you observed; repeatable")
-	cmd.Flags().StringArrayVar(&input.Assumptions, "assumption", nil, "the `TEXT` of something that you have not checked; repeatable")
+	flags := flagsFor[advisor.ConsultInput](cmd.Flags())
+	flags.filling("advisors").commaList(&input.Advisors, "advisor", "NAME")
+	flags.text(&input.Hypothesis, "hypothesis", "TEXT")
+	flags.filling("facts").list(&input.Facts, "fact", "TEXT")
+	flags.filling("assumptions").list(&input.Assumptions, "assumption", "TEXT")
 	return cmd
 }
 

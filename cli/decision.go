@@ -26,13 +26,15 @@ func newDecisionCommand(a *app) *cobra.Command {
 			return callTask(cmd.Context(), a, "decision.record", input, func(made task.Decision) { a.out.Linef("Recorded, for %s.", cmp.Or(made.TaskID, "no task")) })
 		},
 	}
-	add.Flags().StringVar(&input.Why, "why", "", "the `TEXT` that says why")
+	flagsFor[task.DecideInput](add.Flags()).text(&input.Why, "why", "TEXT")
 	taskFlag(add, &input.TaskID)
 
 	list := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List decisions, newest first", Args: needs()}
-	of, paged := list.Flags().String("task", "", "only those of the task `ID`"), pageFlags(list)
+	var taskID string
+	flagsFor[task.DecisionsInput](list.Flags()).text(&taskID, "task", "ID")
+	paged := pageFlags(list)
 	list.RunE = func(cmd *cobra.Command, _ []string) error {
-		return show(cmd.Context(), a, client.Request{Path: "/decisions", Query: paged(url.Values{"task": {*of}})}, func(page task.Decisions) {
+		return show(cmd.Context(), a, client.Request{Path: "/decisions", Query: paged(url.Values{"task": {taskID}})}, func(page task.Decisions) {
 			table := terminal.NewTable("WHEN", "TASK", "DECISION", "WHY")
 			for _, d := range page.Items {
 				table.Row(terminal.Dim.Of(ago(d.At.Time)), terminal.Plain.Of(cmp.Or(d.TaskID, "-")), terminal.Bold.Of(d.Decision), terminal.Plain.Of(d.Why))

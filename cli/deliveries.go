@@ -34,10 +34,12 @@ func newDeliveriesCommand(a *app) *cobra.Command {
 			return show(cmd.Context(), a, client.Request{Path: "/deliveries", Query: query}, a.printDeliveries)
 		},
 	}
-	cmd.Flags().StringVar(&state, "state", "", "only those in this `STATE`: waiting, sent or failed")
-	cmd.Flags().StringVar(&target, "target", "", "only those to the target of this `NAME`")
-	cmd.Flags().IntVar(&limit, "limit", capability.DefaultPage, "list at most `N`")
-	cmd.Flags().StringVar(&cursor, "cursor", "", "go on from the `CURSOR` that the page before gave")
+	flags := flagsFor[outbox.ListInput](cmd.Flags())
+	flags.text(&state, "state", "STATE").Usage += ": waiting, sent or failed"
+	flags.text(&target, "target", "NAME")
+	cmd.Flags().IntVar(&limit, "limit", capability.DefaultPage, "")
+	flags.describe("limit", "N")
+	cursorFlag(cmd.Flags(), &cursor)
 	cmd.AddCommand(newResendCommand(a))
 	return cmd
 }
@@ -63,7 +65,7 @@ func newResendCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "all that failed or wait")
-	cmd.Flags().StringVar(&input.Target, "target", "", "only those to the target of this `NAME`")
+	flagsFor[outbox.ResendInput](cmd.Flags()).text(&input.Target, "target", "NAME")
 	return cmd
 }
 

@@ -32,7 +32,7 @@ func newEvidenceRetractCommand(a *app) *cobra.Command {
 			return write(cmd.Context(), a, "/evidence/retract", in, func(done ruling.Retraction) { a.out.Linef("Retracted %s.", done.Run) })
 		},
 	}
-	cmd.Flags().StringVar(&in.Why, "why", "", "the `TEXT` of the reason, which stays on the run")
+	flagsFor[ruling.RetractInput](cmd.Flags()).text(&in.Why, "why", "TEXT")
 	return cmd
 }
 
@@ -60,10 +60,10 @@ server may run it. Review the change to majordomus.yaml first.`,
 			})
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&rev, "rev", "", "take NAME's definition from the commit `REV` of this checkout")
-	flags.StringVar(&in.Digest, "digest", "", "take the definition with this `DIGEST`, as a refusal names it")
-	flags.StringVar(&in.Why, "why", "", "the `TEXT` of the reason, which stays on its runs")
+	cmd.Flags().StringVar(&rev, "rev", "", "take NAME's definition from the commit `REV` of this checkout")
+	flags := flagsFor[ruling.AcceptInput](cmd.Flags())
+	flags.text(&in.Digest, "digest", "DIGEST")
+	flags.text(&in.Why, "why", "TEXT")
 	cmd.MarkFlagsMutuallyExclusive("rev", "digest")
 	return cmd
 }

@@ -19,6 +19,6 @@ func newDecideCommand(a *app, verb, short string) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&in.Why, "why", "", "the `TEXT` of the reason, for the record")
+	flagsFor[executions.DecisionInput](cmd.Flags()).text(&in.Why, "why", "TEXT")
 	return cmd
 }

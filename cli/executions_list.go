@@ -14,26 +14,29 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/feature/executions"
 	"github.com/majordomus/majordomus/internal/git"
 )
 
 // executionFilters are flags that go to the API under their own names, with _ for -.
-var executionFilters = []struct{ name, usage string }{
-	{"capability", "only runs of this command or capability `NAME`"},
-	{"state", "only those in this `STATE`: queued, running, cancelling, succeeded, failed or cancelled"},
-	{"awaiting", "only those that are queued for this `REASON`: approval"},
-	{"actor", "only those that this `NAME` started"},
-	{"task", "only those of the task with this `ID`"},
-	{"order", "what newest means; the `ORDER` is created, or ended, which leaves out those that have not"},
-	{"parent", "only those that the execution with this `ID` started"},
-	{"branch", "only those that ran on this `BRANCH`"},
-	{"commit", "only those that ran on the commit whose id has this `PREFIX`"},
-	{"content", "only those that ran on the content whose id has this `PREFIX`, whichever commit had it"},
-	{"moved-to", "only those during which HEAD moved to the commit whose id has this `PREFIX`"},
-	{"path", "only those that changed this file or folder; the `PATH` starts at the repository's root, unless it starts with /, ./ or ../"},
-	{"since", "only those since this `TIME`, such as 2h or 2026-09-03T12:00:00Z"},
-	{"until", "only those up to this `TIME`; a date takes in its whole day"},
+// The help of each is its field's description, and then more.
+var executionFilters = []struct{ name, placeholder, more string }{
+	{"capability", "NAME", ", or of the command with this name"},
+	{"state", "STATE", ": queued, running, cancelling, succeeded, failed or cancelled"},
+	{"awaiting", "REASON", ": approval"},
+	{"actor", "NAME", ""},
+	{"task", "ID", ""},
+	{"order", "ORDER", ""},
+	{"parent", "ID", ""},
+	{"branch", "BRANCH", ""},
+	{"commit", "COMMIT", ""},
+	{"content", "CONTENT", ""},
+	{"moved-to", "COMMIT", ""},
+	{"path", "PATH", "; begin with /, ./ or ../ to start elsewhere"},
+	{"since", "TIME", ""},
+	{"until", "TIME", ""},
 }
 
 type executionsListOptions struct {
@@ -60,14 +63,16 @@ and variant.`,
 		Args: needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return runExecutionsList(cmd.Context(), a, opts) },
 	}
+	flags := flagsFor[executions.ListInput](cmd.Flags())
 	for _, filter := range executionFilters {
-		cmd.Flags().Func(filter.name, filter.usage, func(value string) error {
+		cmd.Flags().Func(filter.name, "", func(value string) error {
 			return opts.setFilter(strings.ReplaceAll(filter.name, "-", "_"), value)
 		})
+		flags.describe(filter.name, filter.placeholder).Usage += filter.more
 	}
-	cmd.Flags().BoolVar(&opts.commands, "commands", false, "only runs of declared commands and of exec's programs, and no writes of records")
-	cmd.Flags().IntVarP(&opts.limit, "limit", "n", 50, "list at most `N`, up to 1000")
-	cmd.Flags().StringVar(&opts.cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
+	flags.toggle(&opts.commands, "commands")
+	limitFlag(cmd.Flags(), &opts.limit, capability.DefaultPage)
+	cursorFlag(cmd.Flags(), &opts.cursor)
 
 	var states []cobra.Completion
 	for _, state := range execution.States {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/feature/tests"
 )
@@ -39,10 +40,11 @@ The outcome of a test that passed only on a retry is retried.`,
 		a.printTestPage(page.Value)
 		return nil
 	})
-	cmd.Flags().StringVar(&in.Outcome, "outcome", "", "only those with this `OUTCOME`: failed, skipped or passed")
-	cmd.Flags().StringVar(&in.Name, "name", "", "only those with this `TEXT` in their suite or name")
-	cmd.Flags().IntVarP(&in.Limit, "limit", "n", 50, "list at most `N`, up to 1000")
-	cmd.Flags().StringVar(&in.Cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
+	flags := flagsFor[tests.RunInput](cmd.Flags())
+	flags.text(&in.Outcome, "outcome", "OUTCOME").Usage += ": failed, skipped or passed"
+	flags.text(&in.Name, "name", "TEXT")
+	limitFlag(cmd.Flags(), &in.Limit, capability.DefaultPage)
+	cursorFlag(cmd.Flags(), &in.Cursor)
 	return cmd
 }
 

@@ -29,7 +29,7 @@ func (o *finishOptions) declare(cmd *cobra.Command, outcome task.Outcome) {
 	flags.StringVar(&o.note, "note", "", "read the closing note from `FILE`; - is stdin (default: the newest handover)")
 	flags.StringVarP(&o.input.Note, "message", "m", "", "the closing note as `TEXT`; with an issue, one line is enough")
 	cmd.MarkFlagsMutuallyExclusive("note", "message")
-	flags.StringVar(&o.input.VerifyExecution, "verify-execution", "", "cite the execution `ID`, which passed on this content")
+	flagsFor[task.FinishInput](flags).text(&o.input.VerifyExecution, "verify-execution", "ID")
 	taskFlag(cmd, &o.input.TaskID)
 	_ = cmd.MarkFlagFilename("note")
 }

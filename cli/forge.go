@@ -18,7 +18,7 @@ func newForgeCommand(a *app) *cobra.Command {
 			return show(cmd.Context(), a, forgeRequest(checkToken), a.printForge)
 		},
 	}
-	cmd.Flags().BoolVar(&checkToken, "check-token", false, "also try the token against the forge, which sets no status")
+	flagsFor[forge.StatusInput](cmd.Flags()).toggle(&checkToken, "check-token")
 	return cmd
 }
 

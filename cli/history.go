@@ -60,10 +60,11 @@ for byte.
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.filter.Task, "task", "", "only the lines of the task with this `ID`")
-	flags.StringVar(&opts.filter.Event, "event", "", "only the lines of this `EVENT`, such as task.finished")
-	flags.StringVar(&opts.filter.Since, "since", "", "only lines of this `TIME` or later: 90m, 7d, a date or an ISO time")
-	flags.StringVar(&opts.filter.Until, "until", "", "only lines of this `TIME` or earlier; a date takes in its whole day")
+	filters := flagsFor[ledger.HistoryInput](flags)
+	filters.text(&opts.filter.Task, "task", "ID")
+	filters.text(&opts.filter.Event, "event", "EVENT")
+	filters.text(&opts.filter.Since, "since", "TIME")
+	filters.text(&opts.filter.Until, "until", "TIME")
 	opts.filter.Limit = flags.IntP("limit", "n", ledger.DefaultLimit, "print the newest `N`; 0 is all")
 	flags.BoolVar(&opts.filter.All, "all", false, "print every line that matches")
 	flags.BoolVar(&opts.validate, "validate", false, "list the damaged lines, and exit 10 if there are any")

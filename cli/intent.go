@@ -21,8 +21,9 @@ func newIntentCommand(a *app) *cobra.Command {
 			return writePlan(cmd.Context(), a, "intent.propose", in, func(intent plan.Proposed) { a.out.Linef("%s", intent.ID) })
 		},
 	}
-	propose.Flags().StringVar(&in.ID, "id", "", "its `ID` (default: made from the statement)")
-	propose.Flags().StringVar(&in.Title, "title", "", "its `TITLE` (default: the statement's start)")
+	flags := flagsFor[plan.ProposeInput](propose.Flags())
+	flags.text(&in.ID, "id", "ID")
+	flags.text(&in.Title, "title", "TITLE")
 
 	list := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List intents", Args: needs()}
 	paged := pageFlags(list)

@@ -58,7 +58,7 @@ With --json, print the report.`,
 	}
 	cmd.Flags().StringVar(&opts.file, "file", "", "check this `EXPORT`, with no server; - is stdin")
 	cmd.Flags().StringVar(&opts.key, "key", "", "require that a public key in `FILE` signed the heads")
-	cmd.Flags().BoolVar(&opts.restored, "restored", false, "after a restore, as an admin: give up the heads that the last audit failed against")
+	flagsFor[audit.Input](cmd.Flags()).toggle(&opts.restored, "restored")
 	cmd.MarkFlagsMutuallyExclusive("file", "restored")
 	takeOnce(cmd, "file", "key")
 	_ = cmd.MarkFlagFilename("file") // fails only for a flag that does not exist

@@ -70,7 +70,7 @@ runs ` + "`handover --resolve`" + ` on this branch, and then ` + "`start --resum
 			}
 		})
 	}
-	cmd.Flags().BoolVar(&input.Close, "close", false, "end the task too")
+	flagsFor[task.HandoverInput](cmd.Flags()).toggle(&input.Close, "close")
 	cmd.Flags().BoolVar(&resolve, "resolve", false, "print the newest handover for this branch, and how far HEAD has moved since")
 	taskFlag(cmd, &input.TaskID)
 	cmd.MarkFlagsMutuallyExclusive("close", "resolve")

@@ -64,7 +64,9 @@ func (a *app) tellProblems(p plan.Problems) {
 }
 
 func milestoneFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("milestone", "", "only the issues of the milestone `ID`")
+	milestone := new(string)
+	flagsFor[plan.Selection](cmd.Flags()).text(milestone, "milestone", "ID")
+	return milestone
 }
 
 func newPlanStatusCommand(a *app) *cobra.Command {
@@ -130,9 +132,10 @@ func newPlanListCommand(a *app, name, path, short string) *cobra.Command {
 	var mine bool
 	if name == "list" {
 		cmd.Aliases = []string{"ls"}
-		cmd.Flags().StringVar(&status, "status", "", "only those with the `STATUS`")
-		cmd.Flags().StringVar(&search, "search", "", "only those that mention each of the `WORDS`")
-		cmd.Flags().BoolVar(&mine, "mine", false, "only those that you hold, or own and nobody holds")
+		flags := flagsFor[plan.ListInput](cmd.Flags())
+		flags.text(&status, "status", "STATUS")
+		flags.text(&search, "search", "WORDS")
+		flags.toggle(&mine, "mine")
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		query := url.Values{"milestone": {*milestone}}

@@ -66,14 +66,14 @@ func newPlanEvidenceCommand(a *app) *cobra.Command {
 			return a.changePlan(cmd.Context(), plan.EvidenceID, in)
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringSliceVar(&in.Covers, "covers", nil, "the `TOKENS` that it covers")
-	flags.StringVar(&in.Execution, "execution", "", "the `ID` of a passing run, which makes it proven")
-	flags.StringVar(&in.Command, "command", "", "a `COMMAND` that was run")
-	flags.StringVar(&in.Artifact, "artifact", "", "a file or link, by `NAME`, that shows it")
-	flags.StringVar(&in.Result, "result", "", "the `TEXT` of what came out")
-	flags.StringVar(&in.Type, "type", "", "its `TYPE`: test, build, ci, artifact or manual")
-	flags.StringVar(&in.URL, "link", "", "the `URL` of more to read")
-	flags.StringVar(&in.Commit, "commit", "", "the `ID` of the commit that a claim is about")
+	flags := flagsFor[plan.EvidenceInput](cmd.Flags())
+	flags.commaList(&in.Covers, "covers", "TOKENS")
+	flags.text(&in.Execution, "execution", "ID")
+	flags.text(&in.Command, "command", "COMMAND")
+	flags.text(&in.Artifact, "artifact", "NAME")
+	flags.text(&in.Result, "result", "TEXT")
+	flags.text(&in.Type, "type", "TYPE").Usage += "; the others are build, ci and manual"
+	flags.filling("url").text(&in.URL, "link", "URL")
+	flags.text(&in.Commit, "commit", "ID")
 	return cmd
 }

@@ -33,35 +33,37 @@ func newPlanNewCommand(a *app) *cobra.Command {
 			return a.changePlan(cmd.Context(), "plan.create", in)
 		},
 	}
-	cmd.Flags().StringVar(&in.ID, "id", "", "its `ID` (default: the next number)")
+	flagsFor[plan.CreateInput](cmd.Flags()).text(&in.ID, "id", "ID")
 	definitionFlags(cmd.Flags(), &in.Definition)
 	return cmd
 }
 
-// definitionFlags are named as the keys that they set, with hyphens, but for --criterion.
-func definitionFlags(flags *pflag.FlagSet, in *plan.Definition) {
-	flags.StringArrayVar(&in.AcceptanceCriteria, "criterion", nil, "the `TEXT` of what must hold when it is done; repeatable")
-	flags.StringArrayVar(&in.Validation, "validation", nil, "a `COMMAND` that shows that; repeatable")
-	flags.StringSliceVar(&in.EvidenceRequired, "evidence-required", nil, "the `TOKENS` that evidence must cover (if new, by default validation)")
-	flags.StringSliceVar(&in.DependsOn, "depends-on", nil, "the `IDS` that must be DONE first")
-	flags.Var((*scopeFlag)(&in.Scope), "scope", "the paths that the work may change (if new, by default . for an issue)")
-	flags.StringArrayVar(&in.NonScope, "non-scope", nil, "the `TEXT` of what the work leaves alone; repeatable")
-	flags.StringVar(&in.Milestone, "milestone", "", "an issue's milestone `ID` (if new, by default the active one)")
-	flags.StringVar(&in.Priority, "priority", "", "`P` from p0 to p3 (if new, by default p2)")
-	flags.StringVar(&in.Profile, "profile", "", "an issue's `PROFILE` (if new, by default implementation)")
-	flags.StringVar(&in.Objective, "objective", "", "the `TEXT` of what an issue is to achieve (if new, by default the title)")
-	flags.StringVar(&in.Why, "why", "", "the `TEXT` of why an issue matters")
-	flags.StringVar(&in.Problem, "problem", "", "the `TEXT` of what a milestone solves (if new, by default the title)")
-	flags.StringVar(&in.Outcome, "outcome", "", "the `TEXT` of what a milestone brings about (if new, by default the title)")
-	flags.StringVar(&in.CurrentState, "current-state", "", "the `TEXT` of how things are")
-	flags.StringVar(&in.DesiredState, "desired-state", "", "the `TEXT` of how they should be")
+// definitionFlags declares a flag for each key, named as the key with hyphens. The exception is --criterion.
+func definitionFlags(set *pflag.FlagSet, in *plan.Definition) {
+	const orTitle = "; a new record's default is its title"
+	flags := flagsFor[plan.Definition](set)
+	flags.filling("acceptance_criteria").list(&in.AcceptanceCriteria, "criterion", "TEXT")
+	flags.list(&in.Validation, "validation", "COMMAND")
+	flags.commaList(&in.EvidenceRequired, "evidence-required", "TOKENS")
+	flags.commaList(&in.DependsOn, "depends-on", "IDS")
+	set.Var((*scopeFlag)(&in.Scope), "scope", flags.help("scope")+"; a new issue's default is the whole repository")
+	flags.list(&in.NonScope, "non-scope", "TEXT")
+	flags.text(&in.Milestone, "milestone", "ID")
+	flags.text(&in.Priority, "priority", "P")
+	flags.text(&in.Profile, "profile", "PROFILE")
+	flags.text(&in.Objective, "objective", "TEXT").Usage += orTitle
+	flags.text(&in.Why, "why", "TEXT")
+	flags.text(&in.Problem, "problem", "TEXT").Usage += orTitle
+	flags.text(&in.Outcome, "outcome", "TEXT").Usage += orTitle
+	flags.text(&in.CurrentState, "current-state", "TEXT")
+	flags.text(&in.DesiredState, "desired-state", "TEXT")
 }
 
 func newPlanEditCommand(a *app) *cobra.Command {
 	var set plan.Definition
 	var digest string
 	keys := pflag.NewFlagSet("keys", pflag.ContinueOnError)
-	keys.StringVar(&set.Title, "title", "", "its `TITLE`")
+	flagsFor[plan.Definition](keys).text(&set.Title, "title", "TITLE")
 	definitionFlags(keys, &set)
 	cmd := &cobra.Command{
 		Use: "edit ID FLAGS", Short: "Change keys of an issue or a milestone", Args: needs("ID"),
@@ -95,9 +97,11 @@ func givenKeys(flags *pflag.FlagSet, set plan.Definition) map[string]any {
 		if flag.Name == "criterion" {
 			key = "acceptance_criteria"
 		}
+		_, isList := flag.Value.(pflag.SliceValue)
+		_, isScope := flag.Value.(*scopeFlag)
 		switch value := gjson.GetBytes(encoded, key); {
 		case !flag.Changed:
-		case flag.Value.Type() == "string":
+		case !isList && !isScope:
 			given[key] = value.Str
 		default:
 			items := []string{}
@@ -130,7 +134,7 @@ func newPlanTurnCommand(a *app, name, short string) *cobra.Command {
 			return a.changePlan(cmd.Context(), "plan."+name, in)
 		},
 	}
-	cmd.Flags().StringVar(&in.Why, "why", "", "the `TEXT` of the reason, for the ledger")
+	flagsFor[plan.ReasonInput](cmd.Flags()).text(&in.Why, "why", "TEXT")
 	return cmd
 }
 

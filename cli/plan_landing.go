@@ -19,7 +19,7 @@ func newPlanConfirmCommand(a *app) *cobra.Command {
 			return a.changePlan(cmd.Context(), "plan.confirm", in)
 		},
 	}
-	cmd.Flags().StringVar(&in.Why, "why", "", "the `TEXT` of the reason, for the ledger")
+	flagsFor[plan.ConfirmInput](cmd.Flags()).text(&in.Why, "why", "TEXT")
 	return cmd
 }
 

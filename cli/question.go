@@ -47,11 +47,13 @@ func newQuestionResolveCommand(a *app) *cobra.Command {
 
 func newQuestionListCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List questions, newest first", Args: needs()}
-	of := cmd.Flags().String("task", "", "only those of the task `ID`")
-	open := cmd.Flags().Bool("open", false, "only those with no answer yet")
+	var in task.QuestionsInput
+	flags := flagsFor[task.QuestionsInput](cmd.Flags())
+	flags.text(&in.Task, "task", "ID")
+	flags.toggle(&in.Open, "open")
 	paged := pageFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		request := client.Request{Path: "/questions", Query: paged(url.Values{"task": {*of}, "open": {strconv.FormatBool(*open)}})}
+		request := client.Request{Path: "/questions", Query: paged(url.Values{"task": {in.Task}, "open": {strconv.FormatBool(in.Open)}})}
 		return show(cmd.Context(), a, request, func(page task.Questions) {
 			table := terminal.NewTable("ID", "TASK", "QUESTION", "ANSWER")
 			for _, q := range page.Items {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/cli/terminal"
+	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/client"
 	"github.com/majordomus/majordomus/internal/feature/reasoning"
 )
@@ -25,7 +26,7 @@ func newReasoningCommand(a *app) *cobra.Command {
 }
 
 func newReasoningRecordCommand(a *app) *cobra.Command {
-	var input reasoning.Input
+	input := reasoning.Input{Kind: reasoning.Conclusion}
 	cmd := &cobra.Command{
 		Use:   "record --subject TEXT --statement TEXT",
 		Short: "Write a new record in the served checkout, and print its id",
@@ -42,14 +43,14 @@ func newReasoningRecordCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar((*string)(&input.Kind), "kind", string(reasoning.Conclusion), "its `KIND`: assessment, conclusion, attempt or validation")
-	flags.StringVar(&input.Subject, "subject", "", "a few words of `TEXT` on what it is about")
-	flags.StringVar(&input.Statement, "statement", "", "the `TEXT` of what was found or decided; - reads stdin")
-	flags.StringVar(&input.Rationale, "rationale", "", "the `TEXT` that says why")
-	flags.StringArrayVar(&input.Evidence, "evidence", nil, "a path, command, link or other `TEXT` that supports it; repeatable")
-	flags.StringVar(&input.TaskID, "task", "", "the `ID` of the task that it belongs to")
-	flags.StringSliceVar(&input.Consultations, "consultation", nil, "the execution `ID` of a consultation that it rests on; repeatable")
+	flags := flagsFor[reasoning.Input](cmd.Flags())
+	flags.text((*string)(&input.Kind), "kind", "KIND").Usage += ": assessment, conclusion, attempt or validation"
+	flags.text(&input.Subject, "subject", "TEXT")
+	flags.text(&input.Statement, "statement", "TEXT").Usage += "; - reads stdin"
+	flags.text(&input.Rationale, "rationale", "TEXT")
+	flags.list(&input.Evidence, "evidence", "TEXT")
+	flags.filling("task_id").text(&input.TaskID, "task", "ID")
+	flags.filling("consultations").commaList(&input.Consultations, "consultation", "ID")
 	return cmd
 }
 
@@ -79,8 +80,8 @@ func newReasoningListCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&input.Task, "task", "", "only those of the task with this `ID`")
-	cmd.Flags().IntVarP(&input.Limit, "limit", "n", 50, "list at most `N`, up to 1000")
-	cmd.Flags().StringVar(&input.Cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
+	flagsFor[reasoning.ListInput](cmd.Flags()).text(&input.Task, "task", "ID")
+	limitFlag(cmd.Flags(), &input.Limit, capability.DefaultPage)
+	cursorFlag(cmd.Flags(), &input.Cursor)
 	return cmd
 }

@@ -43,7 +43,7 @@ With --issue, claim that issue of the plan, and take its title, scope and profil
 			})
 		},
 	}
-	cmd.Flags().Var((*scopeFlag)(&input.Scope), "scope", "the paths and globs that it may change")
+	cmd.Flags().Var((*scopeFlag)(&input.Scope), "scope", flagsFor[task.StartInput](cmd.Flags()).help("scope"))
 	cmd.Flags().StringVar(&input.Profile, "profile", "", "its `PROFILE`: routine, implementation (the default), debugging or deep-work")
 	cmd.Flags().StringVar(&input.Issue, "issue", "", "claim the issue `ID`, and work on that")
 	cmd.Flags().StringVar(&input.Resume, "resume", "", "move the active task `ID` to this checkout")

@@ -34,11 +34,12 @@ func newTasksCommand(a *app) *cobra.Command {
 
 // pageFlags declares --limit and --cursor, and returns a function that adds them to a query.
 func pageFlags(cmd *cobra.Command) func(url.Values) url.Values {
-	limit := cmd.Flags().IntP("limit", "n", capability.DefaultPage, "show at most `N`")
-	cursor := cmd.Flags().String("cursor", "", "go on from the `CURSOR` of the page before")
+	var page capability.Page
+	limitFlag(cmd.Flags(), &page.Limit, capability.DefaultPage)
+	cursorFlag(cmd.Flags(), &page.Cursor)
 	return func(query url.Values) url.Values {
-		query.Set("limit", strconv.Itoa(*limit))
-		query.Set("cursor", *cursor)
+		query.Set("limit", strconv.Itoa(page.Limit))
+		query.Set("cursor", page.Cursor)
 		return query
 	}
 }
@@ -54,14 +55,16 @@ func (a *app) endPage(items int, cursor, ifEmpty string) {
 
 func newTasksListCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List tasks, newest first", Args: needs()}
-	state := cmd.Flags().String("state", "", "only those in the `STATE` active, finished or closed")
-	owner := cmd.Flags().String("owner", "", "only those of the owner `NAME`")
-	issue := cmd.Flags().String("issue", "", "only those of the issue `ID`")
+	var in task.ListInput
+	flags := flagsFor[task.ListInput](cmd.Flags())
+	flags.text(&in.State, "state", "STATE").Usage += ": active, finished or closed"
+	flags.text(&in.Owner, "owner", "NAME")
+	flags.text(&in.Issue, "issue", "ID")
 	paged := pageFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		request := client.Request{Path: "/tasks", Query: paged(url.Values{"state": {*state}, "owner": {*owner}})}
-		if *issue != "" {
-			request.Query.Set("issue", *issue)
+		request := client.Request{Path: "/tasks", Query: paged(url.Values{"state": {in.State}, "owner": {in.Owner}})}
+		if in.Issue != "" {
+			request.Query.Set("issue", in.Issue)
 		}
 		return show(cmd.Context(), a, request, func(list task.List) {
 			table := terminal.NewTable("ID", "STATE", "OWNER", "PROFILE", "UPDATED", "TITLE")
@@ -104,7 +107,7 @@ func newTasksScopeCommand(a *app) *cobra.Command {
 			return callTask(cmd.Context(), a, "task.scope", input, func(widened task.Scoped) { a.out.Linef("%s", strings.Join(widened.Scope, " ")) })
 		},
 	}
-	cmd.Flags().Var((*scopeFlag)(&input.Add), "add", "the paths and globs to add")
+	cmd.Flags().Var((*scopeFlag)(&input.Add), "add", flagsFor[task.ScopeInput](cmd.Flags()).help("add"))
 	taskFlag(cmd, &input.TaskID)
 	return cmd
 }

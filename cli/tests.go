@@ -42,8 +42,8 @@ two runs share and the execution that passed follow.`,
 			return show(cmd.Context(), a, client.Request{Path: "/tests", Query: query}, func(list tests.List) { a.printTestList(in, list) })
 		},
 	}
-	cmd.Flags().BoolVar(&in.Flaky, "flaky", false, "only tests that both passed and failed on one content or fingerprint")
-	cmd.Flags().IntVarP(&in.Limit, "limit", "n", 20, "list at most `N`, up to 1000")
+	flagsFor[tests.ListInput](cmd.Flags()).toggle(&in.Flaky, "flaky")
+	limitFlag(cmd.Flags(), &in.Limit, 20)
 	return cmd
 }
 

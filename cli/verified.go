@@ -46,7 +46,7 @@ The exit code is 0 for yes, and 10 for no or unknown.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.rev, "rev", "", "ask about the commit `REV` of this checkout, and not its work tree")
-	flags.StringVar(&opts.Gate, "gate", "", "go by the gate `NAME`")
+	flagsFor[verified.Input](flags).text(&opts.Gate, "gate", "NAME")
 	flags.BoolVar(&opts.local, "local", false, "with no server named or running, ask this repository's own record")
 	return cmd
 }
