@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/majordomus/majordomus/internal/client"
-	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
@@ -73,18 +72,7 @@ func textOrStdin(cmd *cobra.Command, argument string) (string, error) {
 
 // readText reads text that is to be sent in a request, however it was saved.
 func readText(name string, from io.Reader) (string, error) {
-	saved, err := io.ReadAll(io.LimitReader(from, maxInput+1))
-	switch {
-	case err != nil:
-		return "", fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest("Give a file of text.")
-	case len(saved) > maxInput:
-		return "", fault.New(fault.TooLarge, "%s is larger than 1 MiB", name).Suggest("Shorten it, and name files in place of quoting them.")
-	}
-	text, err := decode.Text(saved)
-	if err != nil {
-		return "", fault.New(fault.InvalidInput, "%s cannot be read: %v", name, err).Suggest(decode.Remedy)
-	}
-	return text, nil
+	return decode.ReadSmall(name, from, "Shorten it, and name files in place of quoting them.")
 }
 
 // printParagraph prints text of several lines on stdout, each behind indent.

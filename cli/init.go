@@ -66,22 +66,26 @@ func runInit(ctx context.Context, a *app, options initOptions) error {
 		return err
 	}
 	var result scaffold.Result
-	show := printWritten
+	show := printWritten // each of these returns what to do next, or ""
 	switch {
 	case options.update:
 		result, err = scaffold.Update(ctx, here.Root, docs.ConfigSchema)
 		show = printUpdated
 	case addsToRepository && scaffold.Exists(here.Root):
 		result, err = scaffold.Describe(here.Root)
-		show = func(*app, scaffold.Result) {}
+		show = func(*app, scaffold.Result) string { return "" }
 	default:
 		result, err = scaffold.Init(ctx, here.Root, docs.ConfigSchema)
 	}
 	if err != nil {
 		return err
 	}
+	var next string
 	if !a.json {
-		show(a, result)
+		next = show(a, result)
+	}
+	if len(options.agents) == 0 {
+		printNext(a, next) // with agents, it comes after their files
 	}
 	if options.hooks {
 		if result.Hook, err = scaffold.AddHook(ctx, here.Root); err != nil {
@@ -98,7 +102,7 @@ func runInit(ctx context.Context, a *app, options initOptions) error {
 		printHook(a, result.Hook)
 	}
 	if !a.json && len(options.agents) > 0 {
-		printAgents(a, options.agents, result.Agents)
+		printAgents(a, options.agents, result.Agents, next)
 	}
 	if err == nil && result.NeedsAPerson() {
 		return exitUnmet
@@ -106,7 +110,13 @@ func runInit(ctx context.Context, a *app, options initOptions) error {
 	return err
 }
 
-func printWritten(a *app, result scaffold.Result) {
+func printNext(a *app, next string) {
+	if next != "" {
+		a.err.Linef("Next: %s", next)
+	}
+}
+
+func printWritten(a *app, result scaffold.Result) (next string) {
 	a.out.Linef("Wrote %s", result.Path)
 	list := func(label string, names []string) {
 		if len(names) > 0 {
@@ -118,10 +128,9 @@ func printWritten(a *app, result scaffold.Result) {
 	list("  verify    ", result.Verify)
 	printPassedOver(a, result.PassedOver)
 	if len(result.Verify) == 0 {
-		a.err.Linef("Next: add your checks to it and list them under `verify`, then run `majordomus verify`.")
-	} else {
-		a.err.Linef("Next: read it, commit it with %s, and run `majordomus verify`.", scaffold.SchemaFile)
+		return "add your checks to majordomus.yaml and list them under `verify`, then run `majordomus verify`."
 	}
+	return "read majordomus.yaml, commit it with " + scaffold.SchemaFile + ", and run `majordomus verify`."
 }
 
 // printPassedOver has one line for each reason.
@@ -147,7 +156,7 @@ func firstFew(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
-func printUpdated(a *app, result scaffold.Result) {
+func printUpdated(a *app, result scaffold.Result) (next string) {
 	list := func(heading string, additions []scaffold.Addition) {
 		if len(additions) > 0 {
 			a.out.Linef("%s %s", heading, result.Path)
@@ -168,8 +177,9 @@ func printUpdated(a *app, result scaffold.Result) {
 		a.err.Linef("The folder of %s is gone. Remove what you no longer need.", strings.Join(result.Gone, ", "))
 	}
 	if len(result.Added) > 0 {
-		a.err.Linef("Next: run `majordomus verify`.")
+		return "run `majordomus verify`."
 	}
+	return ""
 }
 
 func printHook(a *app, hook *scaffold.Hook) {

@@ -23,9 +23,11 @@ func chosenAgents(cmd *cobra.Command, list string, words []string) ([]agents.Cli
 	return agents.Choose(strings.Join(words, ","))
 }
 
-func printAgents(a *app, chosen []agents.Client, files []agents.File) {
+// printAgents ends with all that is left to do. next is what majordomus.yaml needs, or "".
+func printAgents(a *app, chosen []agents.Client, files []agents.File, next string) {
 	if !slices.ContainsFunc(files, func(file agents.File) bool { return file.Changed }) {
 		a.out.Linef("The agents are set up already")
+		printNext(a, next)
 		return
 	}
 	for _, file := range files {
@@ -33,7 +35,13 @@ func printAgents(a *app, chosen []agents.Client, files []agents.File) {
 			a.out.Linef("Wrote %s", file.Path)
 		}
 	}
-	a.err.Linef("Next: commit these files, which hold no secret. Each person needs `majordomus` on their PATH, and once:")
+	const eachPerson = "Each person needs `majordomus` on their PATH, and once:"
+	if next == "" {
+		printNext(a, "commit these files, which hold no secret. "+eachPerson)
+	} else {
+		printNext(a, next)
+		a.err.Linef("Commit the other files too, which hold no secret. %s", eachPerson)
+	}
 	for _, client := range chosen {
 		a.err.Linef("  in %s, %s", client.Name, client.Trust)
 	}

@@ -19,9 +19,6 @@ import (
 	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
-// maxInput is the most that the server takes in a request.
-const maxInput = 1 << 20
-
 // parameter is one property of an input schema.
 type parameter struct {
 	// Type is a name, or a list of names.
@@ -125,18 +122,11 @@ func readInput(flag string, stdin io.Reader) (fields map[string]json.RawMessage,
 		defer file.Close()
 		source = file
 	}
-	text, err := io.ReadAll(io.LimitReader(source, maxInput+1))
+	decoded, err := decode.ReadSmall("--input", source, "Put large data in a file in the repository, and pass its path.")
 	if err != nil {
-		return nil, fault.New(fault.InvalidInput, "cannot read --input: %v", err)
+		return nil, err
 	}
-	if len(text) > maxInput {
-		return nil, fault.New(fault.TooLarge, "--input is larger than 1 MiB").Suggest("Put large data in a file in the repository, and pass its path.")
-	}
-	decoded, err := decode.Text(text)
-	if err != nil {
-		return nil, fault.New(fault.InvalidInput, "cannot read --input: %v", err).Suggest(decode.Remedy)
-	}
-	text = []byte(decoded)
+	text := []byte(decoded)
 	if err := capability.CheckJSON(text); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/fault"
+	"github.com/majordomus/majordomus/internal/text/decode"
 )
 
 var typed = capability.Descriptor{ID: "command.typed", InputSchema: []byte(`{"properties": {
@@ -53,7 +54,7 @@ func TestBadInputIsRefusedWithoutRepeatingItsValue(t *testing.T) {
 		{`null`, nil, "--input is not a JSON object"},
 		{``, nil, "--input is empty"},
 		{"{\"text\": \"hunter2\",\n}", nil, "--input is not JSON: line 2: invalid character '}' looking for beginning of object key string"},
-		{strings.Repeat(" ", maxInput) + "{}", nil, "--input is larger than 1 MiB"},
+		{strings.Repeat(" ", decode.MaxSmall) + "{}", nil, "--input is larger than 1 MiB"},
 	} {
 		_, err := inputOf(test.flag, test.args...)
 		if err == nil || err.Error() != test.want || exitCodeOf(fault.From(err).Code) != exitUsage {

@@ -119,7 +119,11 @@ func (a *app) verify(ctx context.Context, opts verifyOptions) error {
 	if opts.DryRun {
 		a.note(terminal.Plain.Of("Would run: " + cmp.Or(strings.Join(result.Planned, ", "), "nothing") + "."))
 	}
-	err = a.concludeVerify(result.Answer, "this work tree")
+	noID := "waits on disk"
+	if opts.NoServer {
+		noID = "not recorded"
+	}
+	err = a.concludeVerify(result.Answer, "this work tree", noID)
 	vanished := a.noteVanishedInVerify(ctx, verifier.Record, result)
 	if opts.annotate || opts.summary != "" {
 		outcome := stepOutcome(ctx, verifier, result, vanished)
@@ -176,7 +180,7 @@ func (a *app) verifyOnServer(ctx context.Context, opts verifyOptions) error {
 			a.summarize(x, server.CockpitURL(x.ID))
 			return exitLike(x)
 		}
-		err := a.concludeVerify(&answer, opts.rev)
+		err := a.concludeVerify(&answer, opts.rev, "")
 		a.noteVanishedOnServer(ctx, server, &answer)
 		return err
 	}

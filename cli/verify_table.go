@@ -2,26 +2,23 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/evidence"
 )
 
-// concludeVerify prints the table, then what needs more words, then the answer.
-func (a *app) concludeVerify(answer *evidence.Answer, subject string) (err error) {
+// concludeVerify prints a table of the checks, the problem of each that has one, and the verdict.
+// noID stands in the table for the id of a run that no record has.
+func (a *app) concludeVerify(answer *evidence.Answer, subject, noID string) (err error) {
 	for _, diagnostic := range answer.Diagnostics {
 		a.printDiagnostic(diagnostic)
 	}
 	if a.json {
 		err = a.printValue(answer)
 	} else {
-		a.printChecks(answer)
+		a.printChecks(answer, noID)
 		a.printHeadline(answer, subject+", "+tally(answer))
-	}
-	if i := slices.IndexFunc(answer.Commands, hasFailed); i >= 0 && !a.json {
-		a.note(terminal.Dim.Of("`majordomus why " + answer.Commands[i].ExecutionID + "` explains the failure of " + answer.Commands[i].Name + "."))
 	}
 	if err == nil && !answer.Verified {
 		return exitUnmet
@@ -29,7 +26,7 @@ func (a *app) concludeVerify(answer *evidence.Answer, subject string) (err error
 	return err
 }
 
-func (a *app) printChecks(answer *evidence.Answer) {
+func (a *app) printChecks(answer *evidence.Answer, noID string) {
 	table := terminal.NewTable("CHECK", "RESULT", "PROOF", "BY", "WHEN", "NOTE", "RUN")
 	for _, check := range answer.Commands {
 		var when string
@@ -38,8 +35,12 @@ func (a *app) printChecks(answer *evidence.Answer) {
 		} else if at != nil {
 			when = timestamp(*at)
 		}
-		table.Row(terminal.Bold.Of(check.Name), resultOf(check), proofOf(check), terminal.Plain.Of(check.Actor),
-			terminal.Plain.Of(when), terminal.Yellow.Of(notesOn(check)), terminal.Dim.Of(check.ExecutionID))
+		by, run := check.Actor, check.ExecutionID
+		if check.FinishedAt != nil && run == "" {
+			by, run = "this clone", noID // only a server can say which name a token has
+		}
+		table.Row(terminal.Bold.Of(check.Name), resultOf(check), proofOf(check), terminal.Plain.Of(by),
+			terminal.Plain.Of(when), terminal.Yellow.Of(notesOn(check)), terminal.Dim.Of(run))
 	}
 	if a.out.IsTerminal() {
 		a.out.Line()
@@ -50,7 +51,7 @@ func (a *app) printChecks(answer *evidence.Answer) {
 	}
 	for _, check := range answer.Commands {
 		if !check.Verified {
-			a.printProblem(terminal.Red.Of(check.Name+": "), reasonAfterName(check), check.Suggestion)
+			a.printProblem(terminal.Red.Of(check.Name+": "), reasonAfterName(check), nextStepFor(check))
 		} else if check.WillNotCarry != "" {
 			a.printProblem(terminal.Yellow.Of(check.Name+": "), "its pass will not carry: "+check.WillNotCarry, aboutReads(check))
 		}
@@ -116,6 +117,11 @@ func tally(answer *evidence.Answer) string {
 	return strings.Join(parts, ", ")
 }
 
-func hasFailed(check evidence.Command) bool {
-	return check.State == evidence.Failed && check.ExecutionID != ""
+// nextStepFor is the judge's remedy, unless the check has just failed: `why` then tells more than the log that the judge points to.
+func nextStepFor(check evidence.Command) string {
+	ranNow := check.Ran != nil && *check.Ran
+	if ranNow && check.State == evidence.Failed && check.ExecutionID != "" {
+		return "`majordomus why " + check.ExecutionID + "` explains the failure."
+	}
+	return check.Suggestion
 }

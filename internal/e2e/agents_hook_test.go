@@ -101,6 +101,17 @@ func TestAWrittenHookPassesWhereTheProgramIsMissing(t *testing.T) {
 	equal(t, "result", harness.Begin(t, repo.Dir, []string{"PATH=" + t.TempDir()}, "/bin/sh", "-c", command).Wait(), harness.Result{})
 }
 
+func TestInitWithAgentsSaysOnceWhatComesNext(t *testing.T) {
+	t.Parallel()
+	repo := gittest.New(t)
+	first := harness.CLI(t, repo.Dir, "init", "--agents=claude").Stderr
+	equal(t, "next steps beside a new majordomus.yaml", strings.Count(first, "Next:"), 1)
+	contains(t, first, "run `majordomus verify`.\nCommit the other files too")
+	second := harness.CLI(t, repo.Dir, "init", "--agents=codex").Stderr
+	equal(t, "next steps beside an old one", strings.Count(second, "Next:"), 1)
+	contains(t, second, "Next: commit these files")
+}
+
 func TestInitTakesAgentsNamesInEachForm(t *testing.T) {
 	t.Parallel()
 	for args, want := range map[string]string{

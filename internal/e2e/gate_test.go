@@ -107,6 +107,13 @@ func TestAWeakenedCheckIsSeenAndCountsAsServedOnlyOnceAccepted(t *testing.T) {
 	dev.answers(10, "api:unproven", "verify", "api", "--gate", "merge")
 }
 
+func TestAcceptSaysWhenACommandsNameHoldsASecret(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages+"  test-storefront: {run: 'true'}\n", harness.Env("DB_PASSWORD=storefront"))
+	refusal := p.laptop(adminToken).exits(2, "evidence", "accept", "test-storefront").Stderr
+	contains(t, refusal, `"test-***", holds a secret`, "Rename the command")
+}
+
 func TestABranchFromBeforeAChangeOfDefinitionIsNotRedefined(t *testing.T) {
 	t.Parallel()
 	p := servedPackages(t, weakenable)

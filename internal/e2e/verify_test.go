@@ -70,6 +70,17 @@ func TestVerifyEndsWithOneTableAndPrintsOnlyAFailedLog(t *testing.T) {
 	table := regexp.MustCompile(`\t\d{4}-\S+\t[^\t]*\tx-\S+`).ReplaceAllString(failed.Stdout, " WHEN RUN")
 	contains(t, table, "api\tpassed\tcarried\tci WHEN RUN\nweb\tpassed\texact\tdev WHEN RUN\nlint\tfailed\tran\tdev WHEN RUN\n", "Not verified", "1 ran, 1 exact, 1 carried")
 	contains(t, failed.Stderr, "[1/1] lint\n1\n2\n", "\n20000\nthe log of lint\n", `"misspelt" of lint matches no file`, "cover these folders: docs.")
+	pointers := regexp.MustCompile("`majordomus (why|executions log|exec) ").FindAllString(failed.Stderr, -1)
+	equal(t, "pointers to what to do next", pointers, []string{"`majordomus why "})
+}
+
+func TestVerifysTableSaysWhereARunIsThatNoServerHas(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages)
+	dev := p.laptop(p.token("dev", auth.Reporter))
+	p.Stop()
+	contains(t, dev.exits(0, "verify", "api").Stdout, "api\tpassed\tran\tthis clone\t", "\twaits on disk\n")
+	contains(t, dev.with("FAIL=api").exits(10, "verify", "api", "--no-server").Stdout, "api\tfailed\tran\tthis clone\t", "\tnot recorded\n")
 }
 
 func TestVerifysFlagsChooseWhatRuns(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/ledgerline"
+	"github.com/majordomus/majordomus/internal/secret"
 	"github.com/majordomus/majordomus/internal/store"
 )
 
@@ -144,6 +145,11 @@ func (m Module) accept(tx *store.Tx, call capability.Call, _ auth.Caller, in Acc
 }
 
 func (in AcceptInput) definition(view store.View) (Acceptance, error) {
+	// The handler gets the input as it is stored, in which secrets are masked.
+	if strings.Contains(in.Command, secret.Mask) {
+		return Acceptance{}, fault.New(fault.InvalidInput, "the command's name, %.80q, holds a secret or what looks like a key, and so cannot be recorded", in.Command).
+			Suggest("Rename the command, or change the secret.")
+	}
 	if in.ID == "" && config.IsName(in.Command) && execution.IsDigest(in.Digest) {
 		return Acceptance{Command: in.Command, Digest: in.Digest}, nil
 	} else if in.ID == "" || in.Command+in.Digest != "" {
