@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,8 @@ The exit code is 0 for yes, and 10 for no.`,
 	flags.StringVar(&opts.gate, "gate", "", "require that it is of the gate `NAME`")
 	flags.StringArrayVar(&opts.artifacts, "artifact", nil, "require that `FILE` is one of its artifacts (repeatable)")
 	takeOnce(cmd, "key", "rev", "gate")
-	_, _ = cmd.MarkFlagFilename("key"), cmd.MarkFlagFilename("artifact") // both flags exist
+	_ = cmd.MarkFlagFilename("key") // fails only for a flag that does not exist
+	_ = cmd.MarkFlagFilename("artifact")
 	return cmd
 }
 
@@ -90,7 +90,7 @@ func (a *app) verifyAttestation(ctx context.Context, envelope []byte, opts attes
 	return nil
 }
 
-// matchAttestation holds it to what the flags require, and says which artifact each file is.
+// matchAttestation checks an attestation against --rev, --gate and --artifact. It returns a sentence for each file that matches.
 func (a *app) matchAttestation(ctx context.Context, opened *attestation.Opened, opts attestVerifyOptions) (matches []string, _ error) {
 	if opts.rev != "" {
 		commit, err := checkout.Here(ctx).Pin(ctx, opts.rev)
@@ -131,7 +131,7 @@ func (a *app) printClaims(heading string, mark terminal.Span, claims []string) {
 }
 
 func (a *app) digestOfFile(path string) (string, error) {
-	defer time.AfterFunc(time.Second, func() { a.note(terminal.Dim.Of("Reading " + path + ".")) }).Stop()
+	defer a.noteIfSlow("Reading " + path + ".").Stop()
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err

@@ -67,7 +67,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 }
 
 func (a *app) download(ctx context.Context, remote *client.Client, to io.Writer) (int64, error) {
-	defer time.AfterFunc(time.Second, func() { a.note(terminal.Dim.Of("Waiting for the server to copy its database.")) }).Stop()
+	defer a.noteIfSlow("Waiting for the server to copy its database.").Stop()
 	response, err := remote.Open(ctx, client.Request{Path: "/backup"})
 	if err != nil {
 		return 0, err

@@ -107,7 +107,7 @@ func revForServer(cmd *cobra.Command, args []string) (string, error) {
 	}
 }
 
-// ownCommit is empty if the caller's checkout has none by that name.
+// ownCommit returns the id of the commit that rev names in the caller's checkout, or "".
 func ownCommit(ctx context.Context, rev string) string {
 	root := checkout.Here(ctx).Root()
 	if root == "" {
@@ -129,7 +129,8 @@ func (a *app) printBranches(list commits.Branches) {
 	plain := terminal.Plain.Of
 	lines := make([]gridLine, len(list.Items))
 	for i, branch := range list.Items {
-		lines[i] = gridLine{branch.Head, []terminal.Span{terminal.Bold.Of(branch.Name), plain(strconv.Itoa(branch.Ahead)), plain(strconv.Itoa(branch.Behind))}}
+		lead := []terminal.Span{terminal.Bold.Of(branch.Name), plain(strconv.Itoa(branch.Ahead)), plain(strconv.Itoa(branch.Behind))}
+		lines[i] = gridLine{Row: branch.Head, lead: lead}
 	}
 	a.printRows(list.Columns, []string{"BRANCH", "AHEAD", "BEHIND"}, lines)
 	if list.More {

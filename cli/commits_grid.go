@@ -57,7 +57,9 @@ func (a *app) printRowsPlain(checks []string, lines []gridLine) {
 		for i, cell := range line.Cells {
 			cells = append(cells, checks[i]+"="+string(cell.State))
 		}
-		a.out.Fields(append(fields, line.ID, string(line.Verdict.State), cmp.Or(strings.Join(cells, ","), "-"), line.Author, timestamp(line.Time), line.Subject)...)
+		states := cmp.Or(strings.Join(cells, ","), "-")
+		fields = append(fields, line.ID, string(line.Verdict.State), states, line.Author, timestamp(line.Time), line.Subject)
+		a.out.Fields(fields...)
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 // completionTimeout is how long a shell may be kept waiting.
 const completionTimeout = 3 * time.Second
 
-// suggester asks the server for words that may follow args. It need not match
-// them to what is typed. On any error it suggests nothing.
+// suggester asks the server for words that may follow args. The completer drops
+// those that do not start with what is typed. On any error it suggests nothing.
 type suggester func(ctx context.Context, server *client.Client, args []string, typed string) []cobra.Completion
 
 func (a *app) completer(suggest suggester) cobra.CompletionFunc {

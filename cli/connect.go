@@ -22,7 +22,7 @@ import (
 // rootCommitTimeout keeps a very long history from holding up every call.
 const rootCommitTimeout = 2 * time.Second
 
-// noServer says that none is named, and none runs for the repository.
+// noServer is the error when no server is named, and none runs for the repository.
 type noServer struct{ error }
 
 func (n noServer) Unwrap() error { return n.error }
@@ -51,11 +51,14 @@ func (a *app) connectAs(ctx context.Context, options client.Options) (*client.Cl
 // connectFrom finds the server by --url, MAJORDOMUS_URL, the login of the
 // repository in dir, then as the one that runs for that repository.
 func (a *app) connectFrom(ctx context.Context, dir string, options client.Options) (*client.Client, error) {
-	options.Token, options.Agent, options.User = os.Getenv("MAJORDOMUS_TOKEN"), os.Getenv("MAJORDOMUS_AGENT"), auth.LocalUser()
+	options.Token = os.Getenv("MAJORDOMUS_TOKEN")
+	options.Agent = os.Getenv("MAJORDOMUS_AGENT")
+	options.User = auth.LocalUser()
 	options.Job = a.ciJob()
+	options.Secrets = command.SecretsOfParent(os.Environ())
 	address := cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL"))
 	here, err := git.Locate(ctx, dir)
-	options.Task, options.Secrets = checkout.At(here).Task, command.SecretsOfParent(os.Environ())
+	options.Task = checkout.At(here).Task
 	if err != nil && address != "" {
 		return client.New(address, options)
 	} else if err != nil {
@@ -87,7 +90,7 @@ func (a *app) connectFrom(ctx context.Context, dir string, options client.Option
 	return client.New(address, options)
 }
 
-// ciJob returns the CI job whose identity a named server is shown, or nil.
+// ciJob returns the CI job that this process runs in, or nil. Its ID token goes only to a server that --url or MAJORDOMUS_URL names.
 func (a *app) ciJob() *client.Job {
 	if cmp.Or(a.url, os.Getenv("MAJORDOMUS_URL")) == "" {
 		return nil
@@ -110,6 +113,6 @@ func tokenIn(ctx context.Context, dir string) string {
 	if err != nil {
 		return ""
 	}
-	login, _ := client.LoadLogin(here.CommonDir) // connecting tells of a damaged one
+	login, _ := client.LoadLogin(here.CommonDir) // connect reports a damaged login
 	return login.Token
 }

@@ -19,7 +19,7 @@ func (f *findings) checkDeliveries(ctx context.Context, remote *client.Client) {
 	}
 	for _, target := range list.Value.Targets {
 		switch trouble := troubleOf(target); {
-		case target.Name == forge.Target && target.Problem != nil: // the check of the forge has said it
+		case target.Name == forge.Target && target.Problem != nil: // checkForge has reported it
 		case trouble != nil:
 			f.problem("delivery", trouble)
 		case target.Failed > 0:

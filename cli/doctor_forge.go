@@ -32,7 +32,7 @@ func (f *findings) addForge(s forge.Status) {
 	} else {
 		f.ok("forge", "%s at %s; heads followed: %d; webhook: %s", s.Repository, s.URL, s.Heads, cmp.Or(s.HookURL, "none"))
 	}
-	// An unset or a wrong token shows in several ways.
+	// A missing or wrong token can be in several fields of the status. It is reported once.
 	isTold := func(summary string) bool {
 		return slices.ContainsFunc(*f, func(told finding) bool { return told.Summary == summary })
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/majordomus/majordomus/internal/local/seen"
 )
 
-// checkLedger asks nothing unless a head is remembered, since the first head makes the server a key.
+// checkLedger compares the server's head with the one that this clone remembers. With none it asks
+// nothing: a server creates its signing key for its first head, and doctor must change nothing.
 func (f *findings) checkLedger(ctx context.Context, remote *client.Client) {
 	memory := seen.Of(ctx, ".", remote)
 	last, err := memory.Last()

@@ -47,13 +47,18 @@ server may run it. Review the change to majordomus.yaml first.`,
 		Example: `  majordomus evidence accept test --rev origin/faster-tests --why "Reviewed"
   majordomus evidence accept x-20260903T193012Z-8c1d0e4a`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if err := refuseEmpty(cmd, "rev", "digest"); err != nil {
+				return err
+			}
 			if executionID.MatchString(args[0]) {
 				in.ID = args[0]
-			} else if in.Command = args[0]; in.Digest == "" {
-				in.Digest, err = definitionHere(cmd.Context(), in.Command, rev)
+			} else {
+				in.Command = args[0]
 			}
-			if err = cmp.Or(refuseEmpty(cmd, "rev", "digest"), err); err != nil {
-				return err
+			if in.Command != "" && in.Digest == "" {
+				if in.Digest, err = definitionHere(cmd.Context(), in.Command, rev); err != nil {
+					return err
+				}
 			}
 			return write(cmd.Context(), a, "/evidence/accept", in, func(done ruling.Acceptance) {
 				a.out.Linef("Accepted the definition %.12s of %s.", done.Digest, done.Command)

@@ -28,7 +28,7 @@ import (
 const (
 	// openPatience is how long a command is held back for a server that does not answer.
 	openPatience = 3 * time.Second
-	// restartPatience bridges a restart of a server that has heard of the run.
+	// restartPatience is how long a report waits for a server that was there when the run began, and may be restarting.
 	restartPatience = 5 * time.Second
 	// requiredPatience is how long --require-report waits for the server.
 	requiredPatience = 10 * time.Second
@@ -78,7 +78,7 @@ Its report waits on disk, and goes up with the next exec or with --flush.`,
 	return cmd
 }
 
-// reporter returns that of the checkout that the caller stands in.
+// reporter returns a Reporter for the caller's checkout.
 func (a *app) reporter(ctx context.Context, kind execution.ActorKind) (*report.Reporter, error) {
 	site, err := application.FindSite(ctx, ".", "")
 	environ := os.Environ()
@@ -152,7 +152,7 @@ func (a *app) exec(ctx context.Context, reporter *report.Reporter, job report.Jo
 func (a *app) runHere(ctx context.Context, reporter *report.Reporter, job report.Job, requireReport bool) (execution.Execution, report.Delivery, error) {
 	running, stop := a.interruption.context(ctx, syscall.SIGHUP)
 	defer stop()
-	// Caught, a closed pipe is an error in writing and not our death.
+	// With SIGPIPE caught, a write to a closed pipe returns an error, and does not end this program.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	running, cancel := context.WithCancel(running)
 	defer cancel()
@@ -183,11 +183,12 @@ func (a *app) runHere(ctx context.Context, reporter *report.Reporter, job report
 	}
 	delivery := run.Deliver(delivering, patience)
 	if delivery.Err == nil {
-		if flushed, _ := reporter.Flush(delivering, 0); len(flushed.Sent)+len(flushed.Rejected)+flushed.Waiting > 0 {
+		if flushed, _ := reporter.Flush(delivering, 0); foundReports(flushed) {
 			a.tellFlushed(flushed)
 		}
 	}
-	x.ID, a.interruption.atCommand = delivery.Receipt.ID, run.Interrupted
+	x.ID = delivery.Receipt.ID
+	a.interruption.atCommand = run.Interrupted
 	return x, delivery, nil
 }
 
@@ -197,12 +198,13 @@ func (a *app) passThrough(onClosedPipe func()) func(*process.Spec) {
 	if a.json {
 		out = a.err
 	}
-	// At a terminal stderr stays a pipe, or the command could have no pager.
+	// If our stdout and stderr are one file, the command's are merged too, which keeps their order.
+	// Not at a terminal: there its stderr must stay a pipe, or it could have no pager.
 	merged := !out.IsTerminal() && sameFile(os.Stdout, os.Stderr)
 	return func(spec *process.Spec) {
 		spec.Stdin, spec.Terminal, spec.Screen = os.Stdin, true, out.IsTerminal()
-		spec.Stdout = io.MultiWriter(spec.Stdout, forgiving{out, onClosedPipe})
-		spec.Stderr = io.MultiWriter(spec.Stderr, forgiving{a.err, onClosedPipe})
+		spec.Stdout = io.MultiWriter(spec.Stdout, neverFailing{out, onClosedPipe})
+		spec.Stderr = io.MultiWriter(spec.Stderr, neverFailing{a.err, onClosedPipe})
 		if merged {
 			spec.MergeStreams()
 		}
@@ -215,13 +217,13 @@ func sameFile(a, b *os.File) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// forgiving never fails, so that the log goes on when an output of ours does not.
-type forgiving struct {
+// neverFailing drops its writer's errors, so that a MultiWriter still feeds the log when our stdout or stderr is broken.
+type neverFailing struct {
 	to           io.Writer
 	onClosedPipe func()
 }
 
-func (f forgiving) Write(p []byte) (int, error) {
+func (f neverFailing) Write(p []byte) (int, error) {
 	if _, err := f.to.Write(p); errors.Is(err, syscall.EPIPE) {
 		f.onClosedPipe() // as in `exec -- yes | head`, which would never end
 	}

@@ -66,13 +66,17 @@ func (a *app) concludeExec(ctx context.Context, x execution.Execution, delivery 
 func (a *app) flush(ctx context.Context, reporter *report.Reporter) error {
 	flushed, err := reporter.Flush(ctx, requiredPatience)
 	a.tellRejected(flushed.StillRejected)
-	if err == nil || len(flushed.Sent)+len(flushed.Rejected)+flushed.Waiting > 0 {
+	if err == nil || foundReports(flushed) {
 		a.tellFlushed(flushed)
 	}
 	if err == nil && a.json {
 		return a.printValue(flushed)
 	}
 	return err
+}
+
+func foundReports(flushed report.Flushed) bool {
+	return len(flushed.Sent)+len(flushed.Rejected)+flushed.Waiting > 0
 }
 
 func (a *app) tellFlushed(flushed report.Flushed) {

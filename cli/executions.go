@@ -32,7 +32,7 @@ result, the commit that it started on, and the paths that it changed.`,
 	return cmd
 }
 
-// onExecution completes a command whose one argument is an execution's id.
+// onExecution makes cmd take one argument, an execution's id, and call run with that and a client.
 func (a *app) onExecution(cmd *cobra.Command, run func(ctx context.Context, server *client.Client, id string) error) *cobra.Command {
 	cmd.Args = needs("ID")
 	cmd.ValidArgsFunction = firstArgument(a.completer(suggestExecutions))
@@ -142,7 +142,7 @@ func newExecutionsCancelCommand(a *app) *cobra.Command {
 SIGKILL 5 seconds later. Cancelling one that has ended changes nothing.`,
 		Example: `  majordomus executions cancel "$id"`,
 	}, func(ctx context.Context, server *client.Client, id string) error {
-		// Cancel waits for a lost server. One that was never there is an error at once.
+		// Cancel keeps trying a server that does not answer. This look-up fails at once for a wrong address.
 		if _, err := server.Execution(ctx, id); err != nil {
 			return err
 		}

@@ -86,7 +86,7 @@ and variant.`,
 	return cmd
 }
 
-// setFilter refuses what would quietly list more, or other, than was asked for.
+// setFilter refuses an empty or repeated filter, which would quietly list other runs than were asked for.
 func (o executionsListOptions) setFilter(name, value string) error {
 	switch {
 	case value == "":
@@ -163,7 +163,8 @@ func runExecutionsList(ctx context.Context, a *app, opts executionsListOptions) 
 
 // executionRow is short on a terminal, and exact in a pipe. "-" marks what does not apply.
 func (a *app) executionRow(x execution.Execution) []terminal.Span {
-	commit, tree, changed, took, branch := "-", terminal.Plain.Of("-"), "-", "-", "-"
+	commit, changed, took, branch := "-", "-", "-", "-"
+	tree := terminal.Plain.Of("-")
 	if stamp := x.Repository; stamp != nil {
 		branch = cmp.Or(stamp.Branch, branch)
 		commit, tree = cmp.Or(stamp.Commit, unknown), cleanliness(*stamp)

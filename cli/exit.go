@@ -48,7 +48,7 @@ func exitCodeOf(code fault.Code) exitCode {
 	}
 }
 
-// exitLike returns the error with which to end as the finished execution did.
+// exitLike returns the exit code that stands for a finished execution's result, or nil for a success.
 func exitLike(x execution.Execution) error {
 	switch {
 	case x.State == execution.Succeeded:
@@ -84,9 +84,9 @@ func usageError(cmd *cobra.Command, format string, args ...any) *fault.Error {
 	return fault.New(fault.InvalidInput, format, args...).Suggest("See `%s --help`.", cmd.CommandPath())
 }
 
-// classifyErrors makes whatever a command returns a fault, so that any other
-// error is cobra's, and a mistake in usage. It also makes a command that only
-// groups others refuse an unknown one, where cobra would print help and succeed.
+// classifyErrors wraps each command so that the errors it returns are faults. Any
+// other error then comes from cobra, and is a mistake in usage. It also makes a
+// group of commands refuse an unknown one, where cobra would print help and succeed.
 func classifyErrors(cmd *cobra.Command) {
 	if !cmd.Runnable() {
 		cmd.Args, cmd.RunE = cobra.ArbitraryArgs, runGroup

@@ -122,7 +122,7 @@ func (c *taskCall) runVerifyCommand(ctx context.Context, opts finishOptions) (st
 	if !c.here.Exists() {
 		return "", fault.New(fault.InvalidInput, "--verify-command needs a checkout to run in").Suggest("Run finish in the task's checkout.")
 	}
-	// Nobody should wait for the tests to hear that the task is not theirs to finish.
+	// If the task is not this checkout's, finish will refuse, so the command is not run first.
 	found, err := c.here.Find(ctx, c.server, opts.input.TaskID)
 	if err != nil || found == nil || !c.here.Holds(found.Task) {
 		return "", err

@@ -16,7 +16,7 @@ import (
 	"github.com/majordomus/majordomus/internal/ledgerline"
 )
 
-// outputBuffer spares a million lines a million writes.
+// outputBuffer gathers the lines of a long listing, so that each is not a write of its own.
 const outputBuffer = 64 << 10
 
 type historyOptions struct {
@@ -42,11 +42,8 @@ for byte.
   majordomus history --file .ai/local/state/ledger.jsonl --validate`,
 		Args: needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// An unset shell variable must not widen the question.
-			for _, name := range []string{"task", "event", "since", "until", "file"} {
-				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-					return usageError(cmd, "--%s is empty", name)
-				}
+			if err := refuseEmpty(cmd, "task", "event", "since", "until", "file"); err != nil {
+				return err
 			}
 			switch {
 			case *opts.filter.Limit < 0:
@@ -110,7 +107,7 @@ func (a *app) selectFromFile(path string, f ledger.Filter, damaged func(ledgerli
 		return nil, err
 	}
 	defer file.Close()
-	// Damaged lines are printed as they are found, and would run into a bar.
+	// Damaged lines are printed as they are found, and would garble a progress bar.
 	if damaged == nil {
 		defer a.showReading(file).end()
 	}

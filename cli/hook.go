@@ -17,7 +17,7 @@ import (
 	"github.com/majordomus/majordomus/internal/local/scaffold"
 )
 
-// hookPatience ends a hook before its client would.
+// hookPatience limits a hook's time, so that it ends before the coding agent gives up on it.
 const hookPatience = 20 * time.Second
 
 type hookAnswer func(agenthook.Hook, context.Context) (*agenthook.Reply, error)

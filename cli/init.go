@@ -133,7 +133,7 @@ func printWritten(a *app, result scaffold.Result) (next string) {
 	return "read majordomus.yaml, commit it with " + scaffold.SchemaFile + ", and run `majordomus verify`."
 }
 
-// printPassedOver has one line for each reason.
+// printPassedOver lists the files that init left unused, in one line for each reason.
 func printPassedOver(a *app, passedOver []scaffold.PassedOver) {
 	var reasons []string
 	files := map[string][]string{}

@@ -13,7 +13,7 @@ import (
 type interruption struct {
 	// caught holds a SIGINT that came to us.
 	caught chan os.Signal
-	// atCommand says that a command which had the terminal got the key in our place.
+	// atCommand says that the Ctrl-C went to a command that had the terminal, and not to us.
 	atCommand bool
 }
 
@@ -27,7 +27,7 @@ func (i *interruption) notify(signals chan<- os.Signal, others ...os.Signal) (st
 	}
 }
 
-// context returns one that those signals end. After SIGINT, the commands under it get that signal too.
+// context returns a context that SIGINT, SIGTERM or one of the others cancels. After SIGINT, the commands under it get that signal too.
 func (i *interruption) context(parent context.Context, others ...os.Signal) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
 	signals := make(chan os.Signal, 1)

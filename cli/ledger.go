@@ -81,7 +81,8 @@ func runLedgerImport(ctx context.Context, a *app, paths []string) error {
 
 func (a *app) importNotes(ctx context.Context, server *client.Client, folder string) error {
 	var total ledger.NotesOutput
-	for batch := range ledger.NotesBeside(folder, func(path string, why error) { a.warn(path+" was not imported: "+why.Error(), "") }) {
+	skipped := func(path string, why error) { a.warn(path+" was not imported: "+why.Error(), "") }
+	for batch := range ledger.NotesBeside(folder, skipped) {
 		reply, err := server.Write(ctx, "/ledger/notes", batch)
 		if err != nil {
 			return err
@@ -90,7 +91,8 @@ func (a *app) importNotes(ctx context.Context, server *client.Client, folder str
 		if err := json.Unmarshal(reply.Value.Output, &counts); err != nil {
 			return err
 		}
-		total.Imported, total.Duplicates = total.Imported+counts.Imported, total.Duplicates+counts.Duplicates
+		total.Imported += counts.Imported
+		total.Duplicates += counts.Duplicates
 	}
 	if total != (ledger.NotesOutput{}) {
 		a.note(terminal.Plain.Of(fmt.Sprintf("notes beside it: %d imported, %d duplicates", total.Imported, total.Duplicates)))

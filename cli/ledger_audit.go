@@ -39,11 +39,8 @@ With --json, print the report.`,
   majordomus ledger export | majordomus ledger audit head.txt --file - --key majordomus.pub`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			// An unset shell variable must not weaken the check.
-			for _, name := range []string{"file", "key"} {
-				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-					return usageError(cmd, "--%s is empty", name)
-				}
+			if err := refuseEmpty(cmd, "file", "key"); err != nil {
+				return err
 			}
 			switch {
 			case slices.Contains(paths, ""):
@@ -140,7 +137,7 @@ func auditServer(ctx context.Context, a *app, in audit.Input, keys []signing.Pub
 	if err := checkSigned(keys, report.Head); err != nil {
 		return err
 	}
-	// The report is the server's word. That it extends the remembered head is proven here.
+	// The server could lie in its report, so this clone checks for itself that the ledger extends the remembered head.
 	sight, err := memory.Look(ctx)
 	switch {
 	case err != nil:

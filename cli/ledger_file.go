@@ -69,7 +69,7 @@ func (f *ledgerFile) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// failure tells a file that could not be read from a connection that broke.
+// failure returns the error in reading the file, if there was one. An upload reports that as a broken connection.
 func (f *ledgerFile) failure() error {
 	if err := f.readErr.Load(); err != nil {
 		return cannotRead(f.source, *err)

@@ -31,7 +31,7 @@ func hasProvider(ctx context.Context, remote *client.Client) bool {
 
 // personalToken returns once a person has confirmed this machine in the Cockpit.
 func (a *app) personalToken(ctx context.Context, remote *client.Client, openBrowser bool) (string, error) {
-	host, _ := os.Hostname() // it only helps a person to know the request
+	host, _ := os.Hostname() // the Cockpit only shows it, so it may be missing
 	request := tokens.LoginRequest{Machine: cmp.Or(notInHostName.ReplaceAllString(host, "-"), "unknown")}
 	begun, err := client.Call[tokens.NewLogin](ctx, remote, client.Request{Method: http.MethodPost, Path: "/logins", Body: request})
 	if err != nil {

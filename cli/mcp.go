@@ -18,7 +18,7 @@ import (
 	"github.com/majordomus/majordomus/internal/mcp"
 )
 
-// mcpPatience bridges a restart of the server, and still tells an agent soon that it is down.
+// mcpPatience is how long a call waits for a lost server: enough for a restart, yet an agent soon hears that it is down.
 const mcpPatience = 3 * time.Second
 
 func newMCPCommand(a *app) *cobra.Command {
@@ -60,7 +60,7 @@ func (a *app) serveMCP(ctx context.Context, set mcp.Set) error {
 		},
 	}
 	var backend mcp.Backend = remote
-	// A checkout that git refuses to read is still not the server's.
+	// This holds even where git refuses to read the checkout: its commands must not run in the server's instead.
 	if here := checkout.Here(ctx); here.Exists() {
 		newVerifier := func(ctx context.Context) (*verify.Verifier, error) { return a.verifier(ctx, execution.ViaMCP) }
 		local := (&mcp.Checkout{Remote: remote, Reporter: reporter, Here: here, NewVerifier: newVerifier}).Open()

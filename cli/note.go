@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,8 +15,14 @@ import (
 // noteSource lets a command take its note as an argument or as --file.
 func noteSource(cmd *cobra.Command) (read func(args []string) (string, error)) {
 	file := cmd.Flags().String("file", "", "read the note from `FILE`, as the argument does")
-	cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
-	return func(args []string) (string, error) { return readBody(cmd, cmp.Or(append(args, *file)...)) }
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+	return func(args []string) (string, error) {
+		if len(args) > 0 && args[0] != "" {
+			return readBody(cmd, args[0])
+		}
+		return readBody(cmd, *file)
+	}
 }
 
 func newCheckpointCommand(a *app) *cobra.Command {
@@ -79,12 +84,19 @@ runs ` + "`handover --resolve`" + ` on this branch, and then ` + "`start --resum
 }
 
 func (a *app) printHandover(found task.Resolved) {
-	fields := []string{"handover", found.Name, "written", strings.TrimSuffix(ago(found.At.Time)+" by "+found.Actor, " by "), "commit", shortCommit(found.Commit), "HEAD", describeMove(found.Moved)}
-	if t := found.Task; t != nil {
-		fields = append(fields, "task", strings.TrimSpace(t.ID+" "+t.Title)+" ("+taskEnding(*t)+")")
+	field := func(label, value string) {
+		a.out.Line(terminal.Dim.Of(fmt.Sprintf("%-10s", label)), terminal.Plain.Of(value))
 	}
-	for pair := range slices.Chunk(fields, 2) {
-		a.out.Line(terminal.Dim.Of(fmt.Sprintf("%-10s", pair[0])), terminal.Plain.Of(pair[1]))
+	written := ago(found.At.Time)
+	if found.Actor != "" {
+		written += " by " + found.Actor
+	}
+	field("handover", found.Name)
+	field("written", written)
+	field("commit", shortCommit(found.Commit))
+	field("HEAD", describeMove(found.Moved))
+	if t := found.Task; t != nil {
+		field("task", strings.TrimSpace(t.ID+" "+t.Title)+" ("+taskEnding(*t)+")")
 	}
 	a.out.Line()
 	a.printParagraph("", found.Body)
@@ -97,12 +109,7 @@ func (a *app) printHandover(found task.Resolved) {
 }
 
 func describeMove(moved *git.Distance) string {
-	commits := func(n int) string {
-		if n == 1 {
-			return "1 commit"
-		}
-		return fmt.Sprint(n, " commits")
-	}
+	commits := func(n int) string { return countOf(int64(n), "commit") }
 	switch {
 	case moved == nil:
 		return "unknown, as this checkout lacks that commit: fetch it"

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// takeOnce makes flags refuse a second value. Otherwise only the last would be checked, and the yes would seem to cover all.
+// takeOnce makes flags refuse a second value. Otherwise `--gate a --gate b` would check only b, and seem to have checked both.
 func takeOnce(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		flag := cmd.Flags().Lookup(name)

@@ -39,7 +39,7 @@ func (a *app) standsInServed(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	served, _ := checkout.Here(ctx).IsServedBy(ctx, server) // what is unknown is worth the note
+	served, _ := checkout.Here(ctx).IsServedBy(ctx, server) // on an error it is false, so the caller gets the note
 	return served
 }
 

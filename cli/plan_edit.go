@@ -88,7 +88,7 @@ func newPlanEditCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// givenKeys returns the value of each flag that was given, by its key, even if that is empty.
+// givenKeys returns the value of each flag that was given, by its key. An empty value is kept, as it removes the key.
 func givenKeys(flags *pflag.FlagSet, set plan.Definition) map[string]any {
 	encoded, _ := json.Marshal(set) // it is plain data
 	given := map[string]any{}

@@ -56,20 +56,32 @@ func (a *app) printPlanRecord(d plan.Detail) {
 			moves = append(moves, string(option.Move)+": "+option.Refusal.Message)
 		}
 	}
-	for _, section := range [][]string{
-		{"Held by", holdText(d.Hold)}, {"Owner", d.Owner}, {"Objective", d.Objective}, {"Why", d.Why}, {"Problem", d.Problem}, {"Outcome", d.Outcome},
-		{"Current state", d.CurrentState}, {"Desired state", d.DesiredState},
-		append([]string{"Scope"}, d.Scope...), append([]string{"Not in scope"}, d.NonScope...), append([]string{"Depends on"}, dependencies...),
-		append([]string{"Acceptance criteria"}, d.AcceptanceCriteria...), append([]string{"Validation"}, d.Validation...),
-		append([]string{"Risks", d.Risk}, d.Risks...), append([]string{"Evidence"}, evidence...), {"Landing", landingText(d.Landing)}, append([]string{"Timeline"}, timeline...),
-		append([]string{"Moves"}, moves...), {"File", d.Path},
-	} {
-		if body := strings.TrimSpace(strings.Join(section[1:], "\n")); body != "" {
+	section := func(heading string, lines ...string) {
+		if body := strings.TrimSpace(strings.Join(lines, "\n")); body != "" {
 			a.out.Line()
-			a.out.Line(terminal.Bold.Of(section[0]))
+			a.out.Line(terminal.Bold.Of(heading))
 			a.printParagraph("  ", body)
 		}
 	}
+	section("Held by", holdText(d.Hold))
+	section("Owner", d.Owner)
+	section("Objective", d.Objective)
+	section("Why", d.Why)
+	section("Problem", d.Problem)
+	section("Outcome", d.Outcome)
+	section("Current state", d.CurrentState)
+	section("Desired state", d.DesiredState)
+	section("Scope", d.Scope...)
+	section("Not in scope", d.NonScope...)
+	section("Depends on", dependencies...)
+	section("Acceptance criteria", d.AcceptanceCriteria...)
+	section("Validation", d.Validation...)
+	section("Risks", append([]string{d.Risk}, d.Risks...)...)
+	section("Evidence", evidence...)
+	section("Landing", landingText(d.Landing))
+	section("Timeline", timeline...)
+	section("Moves", moves...)
+	section("File", d.Path)
 	a.printPlanFindings(d.Findings)
 }
 

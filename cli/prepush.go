@@ -49,7 +49,7 @@ func runPrePush(ctx context.Context, a *app, stdin io.Reader) error {
 	for _, sentence := range push.Exempt {
 		a.err.Linef("%s", sentence)
 	}
-	// Also the sign of a hook that has used up git's lines before calling this.
+	// This also happens if the hook's script has read git's lines from stdin before it calls us.
 	if len(push.Tips)+len(push.Exempt) == 0 {
 		a.err.Line(terminal.Dim.Of("Majordomus was told of no commit to prove."))
 	}
@@ -61,7 +61,7 @@ func runPrePush(ctx context.Context, a *app, stdin io.Reader) error {
 	return nil
 }
 
-// proveTip goes only by the answer about the commit: the work tree may hold other content.
+// proveTip fails unless a pushed commit is verified. After it runs checks it asks about the commit again, as the work tree may differ from that.
 func proveTip(ctx context.Context, a *app, gate string, tip prepush.Tip) error {
 	question := verifiedOptions{Question: verified.Question{Gate: gate}, rev: tip.Commit, local: true}
 	command := "majordomus verify"

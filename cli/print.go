@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/majordomus/majordomus/cli/terminal"
 	"github.com/majordomus/majordomus/internal/fault"
@@ -65,7 +66,12 @@ func (a *app) note(spans ...terminal.Span) {
 	a.err.Line(spans...)
 }
 
-// endLogLine keeps a message off the end of a log's open line, where both share a screen.
+// noteIfSlow prints a note in a second, unless its timer is stopped first.
+func (a *app) noteIfSlow(text string) *time.Timer {
+	return time.AfterFunc(time.Second, func() { a.note(terminal.Dim.Of(text)) })
+}
+
+// endLogLine ends a line that a log left open on the terminal, so that a message starts on its own line.
 func (a *app) endLogLine() {
 	if a.out.IsTerminal() {
 		a.out.EndLine()

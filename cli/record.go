@@ -24,7 +24,7 @@ const startPatience = 30 * time.Second
 type record struct {
 	reporter *report.Reporter
 	kind     execution.ActorKind
-	// usedOwn says that the last use had no server.
+	// usedOwn says that the last Use found no server, and went to the data folder.
 	usedOwn atomic.Bool
 }
 
@@ -49,7 +49,9 @@ func (r *record) Use(ctx context.Context, do func(*client.Client) error) error {
 		own, done, err := application.OpenBriefly(ctx, site)
 		if err == nil {
 			return errors.Join(r.useOwn(own, do), done())
-		} else if !fault.Is(err, fault.Refused) || time.Now().After(deadline) {
+		}
+		// Refused means that a server has the folder. It is starting or stopping, so look again.
+		if !fault.Is(err, fault.Refused) || time.Now().After(deadline) {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ type run struct {
 	*app
 	server     *client.Client
 	capability capability.Descriptor
-	// ref is set where its children each get a checkout of that.
+	// ref is the revision of `verify --rev`, whose checks each run in a throw-away checkout.
 	ref string
 	// conclude prints the result, given the execution as its events told it.
 	conclude func(context.Context, execution.Execution) error
@@ -120,7 +120,7 @@ func (r *run) detach(ctx context.Context, request execution.Request) error {
 
 // attend sees the execution to its end, and turns signals into a cancel.
 func (r *run) attend(ctx context.Context, request execution.Request) error {
-	// Caught before the start, so that no signal can leave a run behind unseen.
+	// Signals are caught before the start, or a Ctrl-C could end this program and leave the run going.
 	signals := make(chan os.Signal, 2)
 	stopNotifying := r.interruption.notify(signals)
 	defer stopNotifying()
@@ -193,8 +193,8 @@ func (r *run) printResult(ctx context.Context, x execution.Execution) error {
 		return exitLike(x)
 	}
 
-	// Events tell all but the changed paths. A server that is stopping sends
-	// its last event and goes, and the paths are not worth waiting for it.
+	// Only the record has the changed paths. If the server has stopped since
+	// its last event, the summary goes without them.
 	if record, err := r.server.Execution(ctx, x.ID); err == nil {
 		x = record.Value
 	}
@@ -210,7 +210,7 @@ func (r *run) printResult(ctx context.Context, x execution.Execution) error {
 	return exitLike(x)
 }
 
-// lostTrack says that err is about the watching, and not the run's result.
+// lostTrack words an error in following a run, so that it is not taken for the run's failure.
 func lostTrack(id string, err error) error {
 	failure := fault.From(err).Suggest("The run may go on. `majordomus executions show %s` tells how it went.", id)
 	failure.ExecutionID = id

@@ -18,7 +18,7 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 )
 
-// queueGrace is how long a start may take before it is called a wait. Every
+// queueGrace is how long an execution is queued before the user is told. Every
 // execution is queued for a moment.
 const queueGrace = 500 * time.Millisecond
 
@@ -73,7 +73,7 @@ func (r *run) watch(ctx context.Context, x execution.Execution) (execution.Execu
 	return x, err
 }
 
-// noteAwaiting says whose word an execution waits for, if anyone's.
+// noteAwaiting says who must approve an execution, if it awaits approval.
 func (r *run) noteAwaiting(x execution.Execution) {
 	if x.Awaiting == "" {
 		return
@@ -93,9 +93,12 @@ func progressText(p execution.Progress) string {
 func (r *run) announce(ctx context.Context, verb string, x execution.Execution, served execution.RepositoryStatus) {
 	where := served.Checkout
 	if x.Revision != nil {
-		where, served.Repository = "a throw-away checkout", execution.Repository{Commit: x.Revision.Commit, Branch: x.Revision.Branch, Clean: new(true), Content: cmp.Or(x.Repository, &execution.Repository{}).Content}
-	}
-	if x.Revision == nil && r.ref != "" {
+		where = "a throw-away checkout"
+		served.Repository = execution.Repository{Commit: x.Revision.Commit, Branch: x.Revision.Branch, Clean: new(true)}
+		if x.Repository != nil {
+			served.Content = x.Repository.Content
+		}
+	} else if r.ref != "" {
 		where = "throw-away checkouts"
 	}
 	if x.Queue != "" {
@@ -113,7 +116,7 @@ func (r *run) announce(ctx context.Context, verb string, x execution.Execution, 
 	}
 }
 
-// warnOfOtherContent keeps a caller in another checkout from taking the result for their own work's.
+// warnOfOtherContent warns a caller whose checkout differs from the server's that the result is not about their work.
 func (r *run) warnOfOtherContent(ctx context.Context, served execution.RepositoryStatus) {
 	here := checkout.Here(ctx)
 	if here.Root() == "" || here.Is(served) {

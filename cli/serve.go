@@ -75,7 +75,10 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 	}
 	defer listener.Close()
 	address, private := server.LocalURL(listener)
-	settings.URL, settings.Access.Required = address, settings.Access.Required || !private
+	if !private {
+		settings.Access.Required = true
+	}
+	settings.URL = address
 	settings.PublicURL = address + "/"
 	if public != nil {
 		settings.PublicURL, settings.HasPublicURL = public.String(), true

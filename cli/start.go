@@ -51,7 +51,7 @@ With --issue, claim that issue of the plan, and take its title, scope and profil
 	return cmd
 }
 
-// scopeInWords can end a sentence, where "." and a full stop would read as the parent folder.
+// scopeInWords spells out the scope ".", which would read as ".." at the end of a sentence.
 func scopeInWords(scope []string) string {
 	if slices.Contains(scope, ".") {
 		return "the whole repository as its scope"
@@ -66,8 +66,9 @@ func (a *app) warnOfRelativeScope(ctx context.Context, entries []string) {
 		return
 	}
 	for _, entry := range entries {
-		_, fromHere := os.Lstat(entry)
-		if _, fromRoot := os.Lstat(filepath.Join(here.Root, entry)); fromHere == nil && fromRoot != nil && filepath.IsLocal(entry) {
+		_, errFromHere := os.Lstat(entry)
+		_, errFromRoot := os.Lstat(filepath.Join(here.Root, entry))
+		if errFromHere == nil && errFromRoot != nil && filepath.IsLocal(entry) {
 			a.warn(fmt.Sprintf("%q is in this folder, but a scope is read from the repository's root", entry), "Add it as written from there with `majordomus tasks scope --add`.")
 		}
 	}

@@ -21,7 +21,7 @@ import (
 // vanishedPatience keeps a slow server from holding up a command that is done.
 const vanishedPatience = 5 * time.Second
 
-// vanishedOf returns nil if the server cannot say, as an older one cannot. The answer decides nothing.
+// vanishedOf returns the default branch's tests that a run lacks or skipped. It is only for a note, so any failure gives nil.
 func vanishedOf(ctx context.Context, server *client.Client, x execution.Execution) *tests.Vanished {
 	if x.ID == "" || x.Tests == nil {
 		return nil
@@ -32,7 +32,7 @@ func vanishedOf(ctx context.Context, server *client.Client, x execution.Executio
 	return page.Value.Vanished
 }
 
-// forkHere tells where a run's branch forked. The server cannot, until the commit is pushed and fetched.
+// forkHere returns the commit at which a run's branch left the default branch, or "". The server cannot work that out before the branch is pushed.
 func forkHere(ctx context.Context, x execution.Execution) string {
 	root := checkout.Here(ctx).Root()
 	if root == "" || x.Repository == nil || x.Repository.Commit == "" {

@@ -51,7 +51,7 @@ The exit code is 0 for yes, and 10 for no or unknown.`,
 	return cmd
 }
 
-// refuseEmpty keeps an unset variable in a script from turning a question into an easier one.
+// refuseEmpty refuses flags that are given as "". With an unset variable, --gate "$GATE" would otherwise check less than was meant.
 func refuseEmpty(cmd *cobra.Command, flags ...string) error {
 	for _, name := range flags {
 		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
@@ -127,12 +127,13 @@ func (a *app) printHeadline(answer *evidence.Answer, subject string) {
 func (a *app) printVerified(answer *evidence.Answer, subject string) {
 	a.printHeadline(answer, subject)
 	for _, command := range answer.Commands {
-		line := []terminal.Span{terminal.Red.Of("  ✗ "), terminal.Bold.Of(command.Name), terminal.Plain.Of(": " + reasonAfterName(command))}
+		mark, about := terminal.Red.Of("  ✗ "), ": "+reasonAfterName(command)
 		if command.Verified && command.Basis == evidence.Inputs {
-			line[0], line[2] = terminal.Cyan.Of("  ≈ "), terminal.Plain.Of(" is carried from "+command.ExecutionID+", which had the same inputs")
+			mark, about = terminal.Cyan.Of("  ≈ "), " is carried from "+command.ExecutionID+", which had the same inputs"
 		} else if command.Verified {
-			line[0], line[2] = terminal.Green.Of("  ✓ "), terminal.Plain.Of(" passed in "+command.ExecutionID)
+			mark, about = terminal.Green.Of("  ✓ "), " passed in "+command.ExecutionID
 		}
+		line := []terminal.Span{mark, terminal.Bold.Of(command.Name), terminal.Plain.Of(about)}
 		if command.Flaky && !strings.Contains(command.Reason, "has both passed and failed") {
 			line = append(line, terminal.Yellow.Of(" (flaky: it has both passed and failed here)"))
 		}

@@ -88,7 +88,10 @@ The exit code is 0 if all are verified, and 10 if not.`,
 func (a *app) verifier(ctx context.Context, kind execution.ActorKind) (*verify.Verifier, error) {
 	reporter, err := a.reporter(ctx, kind)
 	here := checkout.Here(ctx)
-	return &verify.Verifier{Here: here, Reporter: reporter, Caller: here.Caller(ctx, kind), Record: &record{reporter: reporter, kind: kind}, Patience: restartPatience}, err
+	return &verify.Verifier{
+		Here: here, Reporter: reporter, Caller: here.Caller(ctx, kind),
+		Record: &record{reporter: reporter, kind: kind}, Patience: restartPatience,
+	}, err
 }
 
 func (a *app) verify(ctx context.Context, opts verifyOptions) error {
@@ -98,8 +101,10 @@ func (a *app) verify(ctx context.Context, opts verifyOptions) error {
 	if err != nil {
 		return err
 	}
-	// A command that calls `verify` would otherwise pass on proof that its own record does not show.
-	opts.Force = opts.Force || (os.Getenv(envelope.DepthVariable) != "" && !opts.DryRun)
+	// Inside another run, every check runs. That run could otherwise pass on earlier proof, which its own record does not show.
+	if os.Getenv(envelope.DepthVariable) != "" && !opts.DryRun {
+		opts.Force = true
+	}
 	verifier.Observer = &verifyProgress{app: a}
 	if opts.requireReport {
 		verifier.Patience = requiredPatience
@@ -136,7 +141,7 @@ func (a *app) verify(ctx context.Context, opts verifyOptions) error {
 	return requireReports(result)
 }
 
-// requireReports ends as `exec --require-report` does.
+// requireReports returns the exit code of `exec --require-report` if the server lacks a report.
 func requireReports(result *verify.Result) error {
 	switch missing := undelivered(result); {
 	case missing == nil:
@@ -162,8 +167,9 @@ func (a *app) verifyOnServer(ctx context.Context, opts verifyOptions) error {
 	if err != nil {
 		return err
 	}
-	// HEAD and a branch mean ours, and not the server's. What we lack, it may know.
-	ref := cmp.Or(git.NewBranch(cmp.Or(checkout.Here(ctx).Root(), ".")).TipOf(ctx, opts.rev).Commit, opts.rev)
+	// HEAD or a branch is looked up in this checkout. A name that it lacks is left for the server to look up.
+	root := cmp.Or(checkout.Here(ctx).Root(), ".")
+	ref := cmp.Or(git.NewBranch(root).TipOf(ctx, opts.rev).Commit, opts.rev)
 	input, err := plainjson.Marshal(verified.RunInput{Ref: ref, Gate: opts.Gate, Command: opts.Checks, Force: opts.Force})
 	if err != nil {
 		return err

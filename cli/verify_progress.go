@@ -57,8 +57,8 @@ func (p *verifyProgress) Starting(name string) func(*process.Spec) {
 	}
 	go p.remind(name, check.ended)
 	return func(spec *process.Spec) {
-		spec.Stdout = io.MultiWriter(spec.Stdout, forgiving{held, func() {}})
-		spec.Stderr = io.MultiWriter(spec.Stderr, forgiving{held, func() {}})
+		spec.Stdout = io.MultiWriter(spec.Stdout, neverFailing{held, func() {}})
+		spec.Stderr = io.MultiWriter(spec.Stderr, neverFailing{held, func() {}})
 	}
 }
 
@@ -88,7 +88,8 @@ func (p *verifyProgress) Ended(name string, run verify.Run) {
 		_, _ = io.Copy(p.err, io.NewSectionReader(check.output, 0, math.MaxInt64)) // the record has the log too
 		p.err.EndLine()
 	}
-	p.note(terminal.Plain.Of("  "), stateBadge(x.State), terminal.Plain.Of(" in "+duration(*cmp.Or(x.DurationMS, new(int64)))+": "+name))
+	took := duration(*cmp.Or(x.DurationMS, new(int64)))
+	p.note(terminal.Plain.Of("  "), stateBadge(x.State), terminal.Plain.Of(" in "+took+": "+name))
 	p.printDiagnostics(x)
 	if run.Undelivered != nil {
 		p.warn("its report was not delivered: "+fault.From(run.Undelivered).Message, "It goes up with the next `majordomus verify` or `exec --flush`.")
@@ -98,8 +99,8 @@ func (p *verifyProgress) Ended(name string, run verify.Run) {
 func (p *verifyProgress) printDiagnostics(x execution.Execution) {
 	for _, diagnostic := range x.Diagnostics {
 		switch diagnostic.Code {
-		case "not_watched", "inputs_match_nothing": // the end of the call tells of these
-		case "undeclared_reads": // and of these, but only for a pass
+		case "not_watched", "inputs_match_nothing": // concludeVerify prints these
+		case "undeclared_reads": // concludeVerify prints this for a pass
 			if x.State != execution.Succeeded {
 				p.printDiagnostic(diagnostic)
 			}

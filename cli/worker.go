@@ -76,7 +76,10 @@ func (a *app) work(ctx context.Context, options *workerOptions) (err error) {
 	connect := func(ctx context.Context) (*client.Client, error) {
 		return a.connectFrom(ctx, site.Root, client.Options{Kind: execution.ViaCLI})
 	}
-	w.Reporter = report.Reporter{Folder: filepath.Join(site.Data, "worker-reports"), Environ: os.Environ(), Connect: connect, Token: func() string { return tokenIn(ctx, site.Root) }}
+	w.Reporter = report.Reporter{
+		Folder: filepath.Join(site.Data, "worker-reports"), Environ: os.Environ(), Connect: connect,
+		Token: func() string { return tokenIn(ctx, site.Root) },
+	}
 	w.Workspaces = git.NewWorkspaces(site.Root, site.Data)
 
 	signals := make(chan os.Signal, 2)

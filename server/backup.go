@@ -27,7 +27,8 @@ func (s *Server) backup(c *gin.Context) error {
 	}
 	s.audit(c, "backup taken", "bytes", info.Size())
 	// A revoked token stops the download too.
-	defer context.AfterFunc(c.Request.Context(), func() { _ = file.Close() })()
+	stopWatching := context.AfterFunc(c.Request.Context(), func() { _ = file.Close() })
+	defer stopWatching()
 	c.Header("Content-Type", "application/vnd.sqlite3")
 	c.Header("Content-Length", strconv.FormatInt(info.Size(), 10))
 	c.Header("Content-Disposition", `attachment; filename="majordomus-backup.db"`)

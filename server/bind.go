@@ -50,7 +50,7 @@ func (s *Server) direct(c *gin.Context, id string) error {
 	return reply(c, http.StatusOK, output)
 }
 
-// write answers with an execution that it waits for, or with that one's error.
+// write starts an execution, waits for it, and answers with it or with its error.
 // Its input is the body, if there is one, and the path's parameters.
 func (s *Server) write(c *gin.Context, id string) error {
 	if _, err := query(c); err != nil {
@@ -114,7 +114,7 @@ func query(c *gin.Context, known ...string) (url.Values, error) {
 	return values, err
 }
 
-// number reads a whole number within a range. The empty text is usual.
+// number reads a whole number from least to most. For an empty text it returns usual.
 func number(name, text string, least, usual, most int64) (int64, error) {
 	if text == "" {
 		return usual, nil

@@ -52,7 +52,8 @@ func (s *Server) identify(c *gin.Context) error {
 
 	ctx, end := context.WithCancelCause(auth.WithCaller(c.Request.Context(), caller))
 	defer end(nil)
-	defer context.AfterFunc(valid, func() { end(context.Cause(valid)) })()
+	stopWatchingToken := context.AfterFunc(valid, func() { end(context.Cause(valid)) })
+	defer stopWatchingToken()
 	c.Request = c.Request.WithContext(ctx)
 	if err := s.app.CheckRepository(ctx, c.GetHeader("Majordomus-Repository")); err != nil {
 		return err

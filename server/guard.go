@@ -14,7 +14,7 @@ import (
 // proxyHeaders are what proxies add to a request.
 var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
 
-// guard keeps other sites' pages out, and out of a server with no tokens, all but local programs.
+// guard refuses requests from other sites' pages. If the server asks for no token, it lets in only local programs.
 func (s *Server) guard(c *gin.Context) error {
 	c.Header("X-Content-Type-Options", "nosniff")
 	c.Header("Cache-Control", "no-store")
@@ -28,7 +28,9 @@ func (s *Server) guard(c *gin.Context) error {
 			Suggest("Use the Cockpit, or a program that is not a browser. Behind a proxy, start the server with --public-url.")
 	}
 	// A script or image tag sends no Origin. A link from another site is welcome.
-	if from := c.GetHeader("Sec-Fetch-Site"); (from == "cross-site" || from == "same-site") && c.GetHeader("Sec-Fetch-Dest") != "document" {
+	from := c.GetHeader("Sec-Fetch-Site")
+	fromOtherSite := from == "cross-site" || from == "same-site"
+	if fromOtherSite && c.GetHeader("Sec-Fetch-Dest") != "document" {
 		return fault.New(fault.Forbidden, "a page from another site may not load from this server").Suggest("Open the link by itself.")
 	}
 	return nil
@@ -39,7 +41,7 @@ func checkLocal(c *gin.Context) error {
 		return fault.New(fault.Forbidden, "this request came through a proxy, and this server has no authentication").
 			Suggest("Start the server with --auth.")
 	}
-	// A page whose own name was made to point here still sends that name.
+	// Against DNS rebinding: a page whose host name now resolves to loopback still sends that name as Host.
 	if host := (url.URL{Host: c.Request.Host}); !isLoopback(host.Hostname()) {
 		return fault.New(fault.Forbidden, "without authentication, this server answers only to a loopback name, not to %.100q", c.Request.Host).
 			Suggest("Use localhost or 127.0.0.1 in the URL, or start the server with --auth.")

@@ -28,15 +28,16 @@ func (s *Server) health(c *gin.Context) error {
 	return reply(c, http.StatusOK, Health{Status: "ok", Version: version.String()})
 }
 
-// requireStore refuses a request once the store is detached, and ends one that is
-// under way: what the server has in memory is no longer the record either.
+// requireStore refuses a request once the database is gone from the data folder, and
+// ends one that is under way. Even an answer from memory could then be wrong.
 func (s *Server) requireStore(c *gin.Context) error {
 	if err := s.app.Store.Check(); err != nil {
 		return err
 	}
 	ctx, end := context.WithCancel(c.Request.Context())
 	defer end()
-	defer context.AfterFunc(s.app.Store.Attached(), end)()
+	stopWatchingStore := context.AfterFunc(s.app.Store.Attached(), end)
+	defer stopWatchingStore()
 	c.Request = c.Request.WithContext(ctx)
 	c.Next()
 	return nil

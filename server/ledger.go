@@ -80,7 +80,7 @@ func streamHistory(c *gin.Context, selection *ledger.Selection) error {
 	if err != nil {
 		return err
 	}
-	items := bytes.IndexByte(frame, ']')
+	items := bytes.IndexByte(frame, ']') // the summary's first list is its empty items, where ours go
 	c.Header("Content-Type", jsonType)
 	out := bufio.NewWriterSize(c.Writer, writeBuffer)
 	_, _ = out.Write(frame[:items]) // a later write repeats any error

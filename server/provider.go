@@ -75,7 +75,7 @@ func (s *Server) returnFromProvider(c *gin.Context) error {
 	}
 	s.app.Logger.Info("signed in", "name", signIn.Name, "role", signIn.Role, "from", c.RemoteIP())
 	s.setPersonCookie(c, s.cookieName, cookie, tokens.BrowserLife)
-	// Redirect would resolve the dots in a fragment too, which could lead out of the Cockpit.
+	// Not c.Redirect: it resolves ".." even in a URL's fragment, which could lead out of the Cockpit.
 	c.Header("Location", s.basePath+"cockpit"+attempt.Page())
 	c.Status(http.StatusSeeOther)
 	return nil
@@ -122,6 +122,6 @@ func (s *Server) asPage(handler func(*gin.Context) error) gin.HandlerFunc {
 		c.Header("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
 		c.Header("Content-Type", "text/html; charset=utf-8")
 		c.Status(cmp.Or(statuses[refusal.Code], http.StatusInternalServerError))
-		_ = refusalPage.Execute(c.Writer, gin.H{"Fault": refusal, "Cockpit": s.basePath + "cockpit/"}) // the browser has left
+		_ = refusalPage.Execute(c.Writer, gin.H{"Fault": refusal, "Cockpit": s.basePath + "cockpit/"}) // it fails only if the browser has left
 	}
 }

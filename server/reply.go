@@ -77,7 +77,7 @@ func zipped(data []byte) []byte {
 	return buffer.Bytes()
 }
 
-// replyIfChanged spares a caller who polls the body that it has already.
+// replyIfChanged sends the body with an ETag, or 304 to a caller who has that body already.
 func replyIfChanged(c *gin.Context, body any) error {
 	encoded, err := plainjson.Marshal(body)
 	if err != nil {
@@ -119,7 +119,7 @@ func (s *Server) fail(c *gin.Context, err error) {
 		// Break the connection, so that half an answer cannot pass for a whole one.
 		panic(http.ErrAbortHandler)
 	}
-	hearOut(c)
+	drainBody(c)
 	c.Writer.Header().Del("Content-Length")
 	c.Writer.Header().Del("Content-Type")
 	switch failure.Code {
@@ -145,9 +145,9 @@ func (s *Server) recoverPanics(c *gin.Context) {
 	c.Next()
 }
 
-// hearOut reads, for a moment, what is left of a refused request. A client that
+// drainBody reads, for a moment, what is left of a refused request. A client that
 // is cut off while it still sends sees a broken pipe, and not the refusal.
-func hearOut(c *gin.Context) {
+func drainBody(c *gin.Context) {
 	if c.Request.ContentLength == 0 || c.GetHeader("Expect") != "" {
 		return
 	}

@@ -21,8 +21,8 @@ import (
 	"github.com/majordomus/majordomus/internal/process"
 )
 
-// farewell is how long a stopping server gives its clients to read their last answers.
-const farewell = 500 * time.Millisecond
+// shutdownGrace is how long a stopping server gives its clients to read their last answers.
+const shutdownGrace = 500 * time.Millisecond
 
 // Server answers HTTP for an app.
 type Server struct {
@@ -103,7 +103,7 @@ func (s *Server) routes(ctx context.Context) *gin.Engine {
 	arriving.POST("/logins/:code/token", s.handle(s.collectLogin))
 	router.POST("/hooks/forge", s.handle(s.requireStore), s.handle(s.receiveHook)) // its signature stands for a token
 
-	// Every token may read. What needs more asks for it where it is done.
+	// Every token may read. A higher role is checked by the capability, or by require for a route that has none.
 	known := router.Group("", s.openInCockpit, s.handle(s.identify))
 	known.GET("/metrics", s.serveMetrics)
 	known.GET("/cli", s.handle(serveProgram))
@@ -230,7 +230,7 @@ func (s *Server) Routes() (routes []string) {
 // Serve answers on the listener until Shutdown. It drops a client whose request
 // or answer stands still for stallTimeout.
 func (s *Server) Serve(listener net.Listener, stallTimeout time.Duration) error {
-	_, _ = process.OwnFile() // before an upgrade can replace it; GET /cli tells of a failure
+	_, _ = process.OwnFile() // opened now, before an upgrade can replace it; GET /cli reports a failure
 	s.http.Handler = dropStalledBodies(s.underBasePath(s.router), stallTimeout)
 	if err := s.http.Serve(stallListener{listener, stallTimeout}); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -242,13 +242,17 @@ func (s *Server) Serve(listener net.Listener, stallTimeout time.Duration) error 
 // answer with what they have, and then closes what is left.
 func (s *Server) Shutdown() {
 	close(s.closing)
-	for range 2 {
-		ctx, cancel := context.WithTimeout(context.Background(), farewell)
-		_ = s.http.Shutdown(ctx) // past the deadline comes the next measure
-		cancel()
-		s.endRequests()
-	}
+	s.awaitRequests()
+	s.endRequests()
+	s.awaitRequests()
 	_ = s.http.Close()
+}
+
+// awaitRequests stops listening, and waits up to shutdownGrace for the requests that are under way.
+func (s *Server) awaitRequests() {
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	_ = s.http.Shutdown(ctx) // the caller ends what is left
 }
 
 func (s *Server) redirect(path string) gin.HandlerFunc {

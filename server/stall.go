@@ -14,11 +14,11 @@ import (
 )
 
 // DefaultStallTimeout is how long a request's body or an answer may stand still.
-// Only a read or a write in hand is timed, so a long wait or a quiet stream is not.
+// Only a read or a write that is blocked is timed, so a long wait or a quiet stream is not.
 const DefaultStallTimeout = 2 * time.Minute
 
-// lastWords is how long the rest of an unwanted body is read.
-const lastWords = time.Second
+// drainTimeout is how long the rest of an unwanted body is read.
+const drainTimeout = time.Second
 
 // stallListener accepts connections that give up on a peer who reads nothing.
 type stallListener struct {
@@ -124,5 +124,5 @@ func cutBodyShort(c *gin.Context) {
 	}
 	c.Header("Connection", "close") // the deadline would outlive this request
 	body.stopExtending()
-	_ = body.control.SetReadDeadline(time.Now().Add(lastWords)) // on a closed connection the read fails too
+	_ = body.control.SetReadDeadline(time.Now().Add(drainTimeout)) // on a closed connection the read fails too
 }

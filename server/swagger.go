@@ -53,7 +53,7 @@ func (u swaggerUI) serve(c *gin.Context) error {
 	return nil
 }
 
-// requestFor leaves out the request's own path, since a proxy may strip the base path or pass it on.
+// requestFor returns a copy of the request whose path is only the file's name, with no base path.
 func requestFor(c *gin.Context, name string) *http.Request {
 	request := c.Request.Clone(c.Request.Context())
 	request.URL = &url.URL{Path: "/" + name}

@@ -58,7 +58,7 @@ func (s *Server) revokeToken(c *gin.Context) error {
 	return answer(c, revoked, err)
 }
 
-// audit logs what matters and is no execution.
+// audit logs an act that leaves no execution, such as making a token, with who did it.
 func (s *Server) audit(c *gin.Context, what string, details ...any) {
 	s.app.Logger.Info(what, append(details, "by", auth.CallerFrom(c.Request.Context()).Actor.Name, "from", c.RemoteIP())...)
 }

@@ -17,7 +17,8 @@ var (
 	propertyEscapes = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// StopCommands has the runner take all output for text until resume, which then gives it these commands.
+// StopCommands tells GitHub's runner to ignore workflow commands in the output, where a check could print them.
+// resume ends that, and prints the commands that it is given.
 func StopCommands(log *terminal.Printer) (resume func(commands []string)) {
 	word := rand.Text()
 	log.Linef("::stop-commands::%s", word)

@@ -45,7 +45,7 @@ func (f Files) sourceLineOf(test execution.Test, dir string) sourceLine {
 	return sourceLine{file: f.find(test.Suite, dir, "")}
 }
 
-// find returns the file that a name can only mean, or "".
+// find returns the one file that a name means, or "" if there are none or several.
 func (f Files) find(name, dir, suite string) string {
 	namesakes := f.byName[path.Base(name)]
 	if path.IsAbs(name) {

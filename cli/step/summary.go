@@ -20,7 +20,10 @@ type page struct {
 
 func (p *page) addf(format string, args ...any) {
 	block := fmt.Sprintf(format, args...)
-	if p.full = p.full || p.Len()+len(block) > maxSummary; !p.full {
+	if p.Len()+len(block) > maxSummary {
+		p.full = true
+	}
+	if !p.full {
 		p.WriteString(block)
 	}
 }

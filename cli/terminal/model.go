@@ -147,7 +147,7 @@ func tabulate(items []member) *Table {
 	return table
 }
 
-// fits reports whether all of a table can be shown, as nothing of a model may be cut.
+// fits reports whether a table can be shown with no column cut or dropped.
 func (p *Printer) fits(t *Table, indent string) bool {
 	widths := t.widths()
 	return slices.Equal(widths, fit(widths, p.width-len(indent)))

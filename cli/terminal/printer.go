@@ -75,7 +75,7 @@ func (p *Printer) writeLines(lines []byte) {
 	if p.midLine {
 		_, _ = p.write([]byte{'\n'})
 	}
-	_, _ = p.write(lines) // Err tells
+	_, _ = p.write(lines) // Err returns a failure
 }
 
 // Line prints the spans as one line of their own.

@@ -15,10 +15,10 @@ import (
 	"github.com/majordomus/majordomus/internal/capability"
 )
 
-// answersLike names, for a capability whose own route does not spell its output out, one with the same output.
+// answersLike maps a capability whose output OpenAPI does not describe to one that has the same output.
 var answersLike = map[string]string{"verify": "executions.verified", "verify.run": "executions.verified"}
 
-// CapabilityOf returns the id of the capability that an operation would bind.
+// CapabilityOf returns the id of the capability behind an OpenAPI operation, if it has one.
 func CapabilityOf(operationID string) string {
 	if operationID == "history" {
 		return "ledger.history" // the route was released under this id

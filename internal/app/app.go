@@ -57,16 +57,19 @@ type Options struct {
 	Identity identity.Settings
 	// SigningKey replaces the key that the server would make. It may be nil.
 	SigningKey *signing.Key
-	// Sync is the rest between two syncs, and KeepLogs how long a log is kept. Zero is never, and for ever.
-	Sync, KeepLogs time.Duration
+	// Sync is the pause between two syncs. Zero turns them off.
+	Sync time.Duration
+	// KeepLogs is how long a log is kept. Zero is for ever.
+	KeepLogs time.Duration
 	// Silence is how long a reporter may say nothing. Zero is the default.
 	Silence time.Duration
-	// Temporal leads to the workers, and WorkerPatience is how long one may be out of its reach. Zero is the default.
-	Temporal       dispatch.Settings
+	// Temporal says how to reach the service that hands runs to workers.
+	Temporal dispatch.Settings
+	// WorkerPatience is how long a worker may be silent before its run is lost. Zero is the default.
 	WorkerPatience time.Duration
 
-	// brief says that no server is started. See OpenBriefly.
-	brief bool
+	// noServer is set by OpenBriefly.
+	noServer bool
 }
 
 func (o Options) hasWorkers() bool { return o.Temporal.Address != "" }
@@ -102,7 +105,7 @@ type App struct {
 	notifier   *notify.Module
 	keys       *keys.Keys
 	audit      *audit.Module
-	// syncSoon cuts the rest between two syncs short.
+	// syncSoon starts the next sync at once.
 	syncSoon chan struct{}
 
 	stopWatching context.CancelFunc
@@ -112,7 +115,7 @@ type App struct {
 // Open opens the data folder, registers every capability, and settles what
 // the last server left unfinished.
 func Open(ctx context.Context, options Options) (*App, error) {
-	release, err := awaitTurn(ctx, options.Site.Data)
+	release, err := lockDataFolder(ctx, options.Site.Data)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 // It asks git only while someone listens.
 func (a *App) branchWatcher(ctx context.Context) func(context.Context) {
 	branch := git.NewBranch(a.Site.Root)
-	known, _ := branch.Heads(ctx) // that git fails, or works again, is a change too
+	known, _ := branch.Heads(ctx) // an error gives other heads, and so counts as a change
 	return func(ctx context.Context) {
 		if !a.Feed.HasListeners() {
 			return

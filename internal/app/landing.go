@@ -23,16 +23,17 @@ func (a *App) followLandings(ctx context.Context) {
 	for ctx.Err() == nil {
 		began := time.Now()
 		completer.Complete(asServer(ctx, auth.ActLanding))
-		// However busy the server is, this takes at most a quarter of one core.
+		// It rests three times as long as it worked, and so takes at most a quarter of one core.
+		rest := max(shortestLandingRest, 3*time.Since(began))
 		select {
-		case <-time.After(min(max(shortestLandingRest, 3*time.Since(began)), longestLandingRest)):
+		case <-time.After(min(rest, longestLandingRest)):
 		case <-ctx.Done():
 		}
 		changes.Await(ctx, longestLandingRest, mayLand)
 	}
 }
 
-// mayLand passes over the notices of deliveries, and of runs under way.
+// mayLand reports whether a notice can mean that an issue has landed. Those of deliveries and of runs under way cannot.
 func mayLand(n notice.Notice) bool {
 	underWay := n.Topic == notice.Log || (n.Topic == notice.Execution && !n.State.Final())
 	return !underWay && !n.Deliveries

@@ -13,8 +13,8 @@ import (
 	"github.com/majordomus/majordomus/internal/feature/ledger"
 )
 
-// quickImportBytes of found ledgers are imported before the server is ready.
-// More would hold up its start, and goes on behind it.
+// quickImportBytes is the most that is imported before the server is ready, of the
+// ledger files found in the checkout. Larger ones are imported in the background.
 const quickImportBytes = 8 << 20
 
 // asServer returns a context for what the server does by itself.
@@ -24,12 +24,15 @@ func asServer(ctx context.Context, act string) context.Context {
 
 func (a *App) importFoundLedgers(ctx context.Context) {
 	found := ledger.Find(a.Site.Root)
+	ctx = asServer(ctx, auth.ActImport)
+	skippedNote := func(path string, why error) {
+		a.Logger.Warn("a note was found but not imported", "path", path, "cause", why)
+	}
 	importAll := func() {
 		for _, one := range found {
-			err := errors.Join(a.Ledger.ImportFound(asServer(ctx, auth.ActImport), one), a.Ledger.ImportFoundNotes(asServer(ctx, auth.ActImport), one, func(path string, why error) {
-				a.Logger.Warn("a note was found but not imported", "path", path, "cause", why)
-			}))
-			if err != nil && ctx.Err() == nil {
+			linesErr := a.Ledger.ImportFound(ctx, one)
+			notesErr := a.Ledger.ImportFoundNotes(ctx, one, skippedNote)
+			if err := errors.Join(linesErr, notesErr); err != nil && ctx.Err() == nil {
 				a.Logger.Warn("a ledger was found but not imported", "folder", one.Folder, "cause", err, "suggestion", fault.From(err).Suggestion)
 			}
 		}

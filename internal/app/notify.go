@@ -26,7 +26,7 @@ func (a *App) wireNotices(options Options, grid *commits.Module) {
 	a.Registry.Register(outbox.Deliveries{Outbox: a.outbox, Configured: a.Targets, Summarize: summarize}.Capabilities()...)
 }
 
-// tellOfEnd queues nothing in a brief use, after which no server may ever come to send it.
+// tellOfEnd queues the notices of an execution's end. Under OpenBriefly it queues none, as no server may ever send them.
 func (a *App) tellOfEnd(tx *store.Tx, x execution.Execution, entry *ledgerline.Entry) error {
 	if a.notifier == nil {
 		return nil

@@ -58,7 +58,7 @@ func (a *App) logged(what string, work func(context.Context) error) func(context
 	}
 }
 
-// repeat does work now, and again each time that it has rested.
+// repeat does work in the background: now, and again after each rest.
 func (a *App) repeat(ctx context.Context, rest time.Duration, work func(context.Context)) {
 	a.repeatOrHurry(ctx, rest, nil, work)
 }

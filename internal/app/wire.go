@@ -51,7 +51,7 @@ func (a *App) wire(options Options) {
 	judges := &evidence.Judges{
 		Policy:   a.Config.Current,
 		Now:      time.Now,
-		NoServer: options.brief,
+		NoServer: options.noServer,
 		PolicyIsCommitted: func(ctx context.Context) bool {
 			return len(bytes.TrimSpace(branch.FileAt(ctx, "HEAD", config.FileName))) > 0
 		},
@@ -90,9 +90,9 @@ func (a *App) wire(options Options) {
 	a.Registry.Register(ruling.Module{Now: time.Now}.Capabilities()...)
 	testRecord := tests.Module{Store: a.Store, Branch: branch, Stamper: a.stamper}
 	a.Registry.Register(why.Module{Store: a.Store, Host: host, Root: root}.Capability())
-	if options.brief {
+	if options.noServer {
 		a.Registry.Register(a.Executions.LogCapability(), testRecord.RunCapability())
-		return // it is only asked and reported to, and describing the rest would take longer than that
+		return // OpenBriefly needs no more, and deriving the other schemas would take longer than its whole call
 	}
 	a.Registry.Register(a.Executions.Capabilities()...)
 	a.Registry.Register(a.repository.Capabilities()...)
@@ -116,7 +116,8 @@ func (a *App) wire(options Options) {
 	}
 	a.Registry.Register(a.Attestations.Capabilities()...)
 	a.repository.Heads = &repository.Heads{Store: a.Store, Audit: a.audit, Writer: records, Now: time.Now}
-	a.Registry.Register((&advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.Store, Now: time.Now}).Capabilities()...)
+	advisors := &advisor.Advisors{Root: root, Config: a.Config, Environ: environ, Store: a.Store, Now: time.Now}
+	a.Registry.Register(advisors.Capabilities()...)
 	a.Registry.Register((&reasoning.Records{Store: a.Store, Writer: records}).Capabilities()...)
 	a.plan = &plan.Service{Judges: judges, Store: a.Store, Now: time.Now, Host: host, Writer: records, Folder: plan.NewFolder(root, plan.Dir)}
 	issues := plan.Flow{Plan: a.plan, Engine: a.Engine}

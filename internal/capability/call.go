@@ -35,10 +35,10 @@ type Call interface {
 
 	// Record gives the execution its own ledger line, in place of execution.finished.
 	Record(ledgerline.Entry)
-	// Commit has a change made in the transaction that ends the execution, if
-	// the handler succeeds. The change may still fill in the output and call
-	// Record. If it fails, it is undone and the execution fails with its error.
-	// One that has called Record and fails as Unmet keeps that line and its output.
-	// It runs again after a failure of the disk, and must not block.
+	// Commit runs change in the transaction that ends the execution, if the
+	// handler succeeds. change may still fill in the output and call Record.
+	// If change fails, it is undone and the execution fails with its error, but
+	// after Record an Unmet error keeps that line and the output.
+	// change runs again after a failure of the disk, and must not block.
 	Commit(change func(*store.Tx) error)
 }

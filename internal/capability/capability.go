@@ -77,25 +77,26 @@ type Capability struct {
 	LeavesNoLine bool
 	// Polled says that its answer can change with no notice, so that callers ask again and again.
 	Polled bool
-	// Salvage returns what output was stored on the way by an execution that the server died in. It may be nil.
+	// Salvage returns the output that an execution had stored when the server died. It may be nil.
 	Salvage func(view store.View, executionID string) (json.RawMessage, error)
-	// IsCustom reports whether an admitted input leaves some parameter's default. It may be nil.
+	// IsCustom reports whether an admitted input sets some parameter to other than its default. It may be nil.
 	IsCustom func(json.RawMessage) bool
-	// Situate says what an admitted input is about, or refuses it. It may be nil.
+	// Situate returns the task and the checkout that an admitted input is about, or refuses it. It may be nil.
 	Situate func(context.Context, json.RawMessage) (Situation, error)
 	// Target returns what a run of an admitted input would run on now. It is set with Requires or Approval.
 	Target func(context.Context, json.RawMessage) (Target, error)
-	// Recheck refuses, as its turn comes, one that is not the registry's and may no longer run. It may be nil.
+	// Recheck is for a capability that is not in the registry. As a queued run starts, it says if that is no longer allowed. It may be nil.
 	Recheck func() error
-	// Terms is what else must not change while a call is queued.
+	// Terms is added to the Fingerprint: whatever else must not change while a call is queued.
 	Terms string
-	// Declare is set for a declared command. It returns that as the throw-away checkout at root defines it, or with "" the served one.
+	// Declare is set for a declared command. It returns the definition in the throw-away checkout at root, or with "" in the served checkout.
 	Declare func(root string) envelope.Declared
 	// Steps are the command lines that it runs.
 	Steps []execution.DefinedStep
-	// Definitions is the file that a worker reads the command from. Withheld names the secrets that it must keep from it besides.
+	// Definitions is the file that a worker reads the command from.
 	Definitions string
-	Withheld    []string
+	// Withheld names further secrets that a worker must keep from the command.
+	Withheld []string
 
 	input *inputSchema
 	run   func(context.Context, Call, json.RawMessage) (any, error)

@@ -125,7 +125,8 @@ func problems(invalid *jsonschema.ValidationError) []string {
 	case *kind.Type:
 		problem = fmt.Sprintf("must be of type %s, not %s", strings.Join(k.Want, " or "), k.Got)
 	case *kind.Pattern:
-		if problem = "must match " + k.Want; k.Want == notBlank {
+		problem = "must match " + k.Want
+		if k.Want == notBlank {
 			problem = "must not be blank"
 		}
 	case *kind.Enum:

@@ -15,7 +15,7 @@ import (
 // It may return some beside an error, which may join several problems.
 type Source func() ([]*Capability, error)
 
-// Broken is a Source's problem that says nothing about any id but its own.
+// Broken is a Source's problem with one capability. It does not keep the others from being looked up.
 type Broken struct {
 	ID  string
 	Err error
@@ -91,7 +91,7 @@ func (r *Registry) Get(id string) (*Capability, error) {
 	return nil, r.unknown(id)
 }
 
-// unknown names the ids that the caller may have meant: those of the same
+// unknown is the error for a missing id. It suggests those of the same
 // module, or with the same name in another.
 func (r *Registry) unknown(id string) error {
 	var near []string

@@ -40,7 +40,7 @@ type Options struct {
 	Job *Job
 	// Task returns the id of the task that calls are made for now.
 	Task func() string
-	// Unheard returns the marks of the failures that wait on this machine's disk. The judge lets those stand.
+	// Unheard returns a mark for each failed run whose report still waits on this machine, so that the judge counts it.
 	Unheard func() []string
 	// Secrets are those of the run that the caller belongs to. The server is told to hide each that a request holds.
 	Secrets []string
@@ -115,7 +115,7 @@ type Request struct {
 	// Stream is sent as it is read, in place of Body. StreamSize is 0 if it is unknown.
 	Stream     io.Reader
 	StreamSize int64
-	// AsksNothing says that no judge answers it, so the disk need not be searched for failures.
+	// AsksNothing says that the answer does not depend on evidence, so Options.Unheard is not called.
 	AsksNothing bool
 }
 
@@ -185,7 +185,9 @@ func (c *Client) prepare(ctx context.Context, request Request) (*http.Request, e
 		return nil, err
 	}
 	if request.Stream != nil {
-		outgoing.Body, outgoing.GetBody, outgoing.ContentLength = io.NopCloser(request.Stream), nil, request.StreamSize
+		outgoing.Body = io.NopCloser(request.Stream)
+		outgoing.GetBody = nil // a stream cannot be sent twice
+		outgoing.ContentLength = request.StreamSize
 	}
 	for name, value := range map[string]string{
 		"Accept":                "application/json",
@@ -239,6 +241,7 @@ func (c *Client) refusal(response *http.Response) error {
 	return c.foreign(fault.Internal, response.Status)
 }
 
+// foreign is the error for an answer that no Majordomus server gives.
 func (c *Client) foreign(code fault.Code, answer string) error {
 	return fault.New(code, "%s answered with %s", c.URL(), answer).
 		Suggest("Check that this is the address of a Majordomus server, and any proxy in front of it.")

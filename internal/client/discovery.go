@@ -21,7 +21,7 @@ func addressPath(commonDir string) string { return filepath.Join(commonDir, "maj
 
 // Announce publishes url as the server of the repository whose git common
 // directory is commonDir, until withdraw is called or the process ends. It does
-// nothing if another live server has the place, or if commonDir is empty.
+// nothing if another live server has published its own, or if commonDir is empty.
 func Announce(commonDir, url string) (withdraw func(), err error) {
 	if commonDir == "" {
 		return func() {}, nil
@@ -43,7 +43,7 @@ func Announce(commonDir, url string) (withdraw func(), err error) {
 	}
 	return func() {
 		// If the folder was made anew, the address in it is another server's.
-		ours, _ := address.Stat() // after the first call there is none
+		ours, _ := address.Stat() // nil if withdraw was called before
 		if found, err := os.Stat(path); err == nil && os.SameFile(found, ours) {
 			_ = os.Remove(path)
 		}

@@ -71,7 +71,8 @@ func (c *Client) Follow(ctx context.Context, id string, handle func(Event) error
 				return true
 			}
 			var event Event
-			if event, handleErr = c.decodeEvent(data); handleErr == nil && event.Value.Sequence > last {
+			event, handleErr = c.decodeEvent(data)
+			if handleErr == nil && event.Value.Sequence > last {
 				last, ended = event.Value.Sequence, event.Value.Type.Final()
 				handleErr = handle(event)
 			}

@@ -21,7 +21,7 @@ import (
 
 // Job gets the ID tokens of the CI job that this process runs in. It serves one client.
 type Job struct {
-	// secret is GitLab's ID token, which lasts as long as the job may, or what GitHub wants for a new one.
+	// secret is, on GitLab, the ID token itself, which lasts the whole job. On GitHub it is the credential for requesting one.
 	secret string
 	// requestURL is empty on GitLab.
 	requestURL string
@@ -68,7 +68,7 @@ func (j *Job) tokenFor(ctx context.Context, server string) (string, error) {
 		if err != nil {
 			return "", fault.New(fault.Unavailable, "GitHub gave this job no ID token: %v", err).Suggest("Run the job again, or give it MAJORDOMUS_TOKEN.")
 		}
-		// Going by its span needs no agreement between the two clocks.
+		// Its lifetime is used, and not its time of expiry, since our clock may differ from GitHub's.
 		claims := claimsOf(token)
 		life := time.Duration(claims.Get("exp").Int()-claims.Get("iat").Int()) * time.Second
 		j.token, j.renewAt = token, asked.Add(life/3)

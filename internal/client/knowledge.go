@@ -13,7 +13,8 @@ import (
 
 const unheardHeader = "Majordomus-Unheard"
 
-// addOwnKnowledge tells the server what only this machine knows. It goes in headers, which an older server passes over.
+// addOwnKnowledge tells the server of the failures that wait on disk here, and of the secrets in the body.
+// Both go in headers, which an older server ignores.
 func (c *Client) addOwnKnowledge(header http.Header, request Request, body []byte) {
 	var marks []string
 	for _, mark := range c.unheard(request) {
@@ -36,7 +37,7 @@ func (c *Client) unheard(request Request) []string {
 	return c.options.Unheard()
 }
 
-// CheckHeard refuses to ask about evidence while a failure waits here that the server is too old to weigh.
+// CheckHeard fails if a failed run's report waits here and the server is too old to take that into account, as it could then wrongly say yes.
 func (c *Client) CheckHeard(ctx context.Context) error {
 	probe := Request{Path: "/session"}
 	if len(c.unheard(probe)) == 0 {

@@ -15,8 +15,8 @@ func (c *Client) Log(ctx context.Context, id string, w io.Writer) error {
 }
 
 // FollowLog writes the exact bytes of an execution's log to w as they come,
-// until the execution ends. Events carry only a UTF-8 view of the log, so here
-// they serve as a bell.
+// until the execution ends. Events carry only a UTF-8 view of the log, so they
+// serve only as a signal to fetch more of its bytes.
 func (c *Client) FollowLog(ctx context.Context, id string, w io.Writer) error {
 	group, ctx := errgroup.WithContext(ctx)
 	bell := make(chan struct{}, 1)
@@ -33,7 +33,7 @@ func (c *Client) FollowLog(ctx context.Context, id string, w io.Writer) error {
 	group.Go(func() error {
 		sink := &logSink{w: w}
 		for range bell {
-			lost := outage{client: c, told: true} // Follow tells
+			lost := outage{client: c, told: true} // Follow already tells the user of an outage
 			for err := c.copyLog(ctx, id, sink); err != nil; err = c.copyLog(ctx, id, sink) {
 				if err := lost.wait(ctx, err); err != nil {
 					return err

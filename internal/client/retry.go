@@ -30,7 +30,7 @@ func (o *outage) wait(ctx context.Context, err error) error {
 	case !fault.Is(err, fault.Unavailable), fault.From(err).ExecutionID != "": // an execution's failure is an answer
 		return err
 	case o.since.IsZero():
-		// One dropped connection is not yet worth a word.
+		// The first failure is retried without telling the user.
 		o.since, o.pause = time.Now(), firstPause
 	case time.Since(o.since) >= options.Patience:
 		last := fault.From(err)

@@ -95,7 +95,8 @@ func describe(operation *openapi3.Operation, method, path string, d capability.D
 	}
 	var input openapi3.Schema
 	// OpenAPI 3.0 has no word for a string's media type.
-	if err := json.Unmarshal(bytes.ReplaceAll(d.InputSchema, []byte(`"contentMediaType":`), []byte(`"x-media-type":`)), &input); err != nil {
+	inputSchema := bytes.ReplaceAll(d.InputSchema, []byte(`"contentMediaType":`), []byte(`"x-media-type":`))
+	if err := json.Unmarshal(inputSchema, &input); err != nil {
 		return err
 	}
 	for _, key := range gjson.GetBytes(d.InputSchema, "properties|@keys").Array() {
@@ -122,7 +123,8 @@ func describe(operation *openapi3.Operation, method, path string, d capability.D
 		input.Required = slices.DeleteFunc(input.Required, func(required string) bool { return required == name })
 	}
 	if operation.RequestBody == nil && len(input.Properties) > 0 {
-		operation.RequestBody = &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithRequired(len(input.Required) > 0).WithJSONSchema(&input)}
+		body := openapi3.NewRequestBody().WithRequired(len(input.Required) > 0).WithJSONSchema(&input)
+		operation.RequestBody = &openapi3.RequestBodyRef{Value: body}
 	}
 	return nil
 }

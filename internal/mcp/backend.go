@@ -13,7 +13,7 @@ import (
 	"github.com/majordomus/majordomus/internal/text/plainjson"
 )
 
-// Backend is what the tools stand on. It acts as the caller in ctx, and answers
+// Backend carries out the tools' calls. It acts as the caller in ctx, and answers
 // with the API's own JSON.
 type Backend interface {
 	// Capabilities returns what can be started now.

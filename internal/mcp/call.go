@@ -67,11 +67,12 @@ func clientName(ctx context.Context) (name string) {
 	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		name = session.GetClientInfo().Name
 	}
-	return fmt.Sprintf("%.50s", strings.Join(strings.FieldsFunc(name, unicode.IsControl), " "))
+	printable := strings.Join(strings.FieldsFunc(name, unicode.IsControl), " ")
+	return fmt.Sprintf("%.50s", printable)
 }
 
-// lookUp calls a direct capability. One that pages is asked for less until its
-// answer fits, which keeps its cursor true where cutting would not.
+// lookUp calls a direct capability. If a page is too large, it asks for a smaller
+// one: with a page that was cut, the cursor would skip the items that were dropped.
 func (s *Server) lookUp(ctx context.Context, d capability.Descriptor, _ protocol.CallToolRequest, args arguments) (*protocol.CallToolResult, error) {
 	if wait, ok := when.Span(gjson.ParseBytes(args["wait"]).Str); ok && wait > s.Patience {
 		args.set("wait", s.Patience.String())
@@ -90,7 +91,9 @@ func (s *Server) lookUp(ctx context.Context, d capability.Descriptor, _ protocol
 			return s.conclude(ctx, answer), nil
 		}
 		answer = s.shorten(d.ID, answer)
-		if limit /= 2; fits(answer) || !paging.Exists() || limit < max(1, paging.Get("minimum").Int()) {
+		limit /= 2
+		canShrink := paging.Exists() && limit >= max(1, paging.Get("minimum").Int())
+		if !canShrink || fits(answer) {
 			return result(answer), nil
 		}
 		args.set("limit", limit)
@@ -124,7 +127,7 @@ func (s *Server) run(ctx context.Context, d capability.Descriptor, request proto
 	}
 
 	if record, err = s.await(ctx, request, record); err != nil {
-		// The notice may come after its client has hung up, so the call is not forgotten.
+		// The session keeps this call, as a cancel notice may still come after the client has hung up.
 		return nil, fault.From(err).Suggest("The execution %s was started, and may go on. Call executions_get with that id.", id)
 	}
 	if from != nil {
@@ -144,7 +147,8 @@ func (s *Server) await(ctx context.Context, request protocol.CallToolRequest, re
 			})
 		}
 		wait := max(0, min(progressInterval, time.Until(deadline)))
-		record, err = s.backend.Invoke(ctx, "executions.get", arguments{}.set("id", gjson.GetBytes(record, "id").Str).set("wait", wait.String()).json())
+		input := arguments{}.set("id", gjson.GetBytes(record, "id").Str).set("wait", wait.String())
+		record, err = s.backend.Invoke(ctx, getID, input.json())
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -176,7 +180,8 @@ func (s *Server) conclude(ctx context.Context, record json.RawMessage) *protocol
 	if state == execution.Failed || state == execution.Cancelled {
 		var whole execution.Execution
 		_ = json.Unmarshal(record, &whole) // it is the API's own
-		concluded.IsError, concluded.Content = true, append(refusal(whole.Failure()).Content, concluded.Content...)
+		concluded.IsError = true
+		concluded.Content = append(refusal(whole.Failure()).Content, concluded.Content...)
 	}
 	return concluded
 }

@@ -29,7 +29,7 @@ type Checkout struct {
 	*Remote
 	Reporter *report.Reporter
 	Here     checkout.Checkout
-	// NewVerifier returns one for the caller in ctx.
+	// NewVerifier returns a verifier that acts as the caller in ctx.
 	NewVerifier func(context.Context) (*verify.Verifier, error)
 
 	commands *capability.Registry
@@ -74,7 +74,7 @@ func (c *Checkout) Capabilities(ctx context.Context) ([]capability.Descriptor, e
 	return offered, err
 }
 
-// concerning returns the descriptor of a capability whose calls say something of this checkout.
+// concerning returns a capability's descriptor, and whether its input must be told about this checkout.
 func (c *Checkout) concerning(id string) (_ capability.Descriptor, found bool) {
 	offered := c.lastKnown()
 	i := slices.IndexFunc(offered, func(d capability.Descriptor) bool { return d.ID == id && !isCommand(id) })
@@ -149,7 +149,7 @@ func (c *Checkout) Start(ctx context.Context, request execution.Request, key str
 	return c.Remote.Invoke(ctx, "executions.get", arguments{}.set("id", id).json())
 }
 
-// startHere runs nothing that the server has not heard of, since that is what keeps a repeated call from running twice.
+// startHere starts a command in this checkout. The server must open its report first, as only the server can tell that a call is a repeat.
 func (c *Checkout) startHere(ctx context.Context, job report.Job) (id string, _ error) {
 	run, err := c.Reporter.Prepare(ctx, job)
 	if err != nil {

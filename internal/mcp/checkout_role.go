@@ -43,7 +43,7 @@ func (c *Checkout) mayRun(ctx context.Context, id string) error {
 	return auth.Caller{Role: role}.Require(auth.Admin, id)
 }
 
-// ownCommands returns this checkout's, each with the role that running it takes.
+// ownCommands returns this checkout's commands, each with the role that running it takes.
 func (c *Checkout) ownCommands() []capability.Descriptor {
 	commands := c.commands.List().Items
 	served := c.served.Load()
@@ -57,7 +57,7 @@ func (c *Checkout) ownCommands() []capability.Descriptor {
 	return commands
 }
 
-// requireCheck keeps verify, which people let an agent call unasked, from running a command that is no check, such as a deploy.
+// requireCheck refuses a command that is in no verify list. People let agents call verify without asking, so it must not run, say, a deploy.
 func (c *Checkout) requireCheck(name string) error {
 	file, err := config.Load(c.Reporter.Root)
 	if err != nil {

@@ -83,7 +83,7 @@ func coreOf(offered []capability.Descriptor) (core []capability.Descriptor) {
 	return append(core, run)
 }
 
-// describeBriefly leaves out what a model has no use for: the output's schema, and the checkout that is filled in for it.
+// describeBriefly describes a core tool. It leaves out the output's schema, and the parameter checkout, which the backend fills in.
 func describeBriefly(d capability.Descriptor) protocol.Tool {
 	tool := describe(d)
 	tool.Description, tool.RawOutputSchema = d.Description, nil
@@ -107,7 +107,7 @@ func (s *Server) runCommand(ctx context.Context, _ capability.Descriptor, reques
 		return nil, fault.New(fault.InvalidInput, "params is not an object").Suggest(`Write it like {"package": "./api"}.`)
 	}
 	for other := range maps.Keys(args) {
-		// Passed over, a parameter that was put here would leave the run with its default.
+		// If a parameter outside params were ignored, the command would quietly run with its default.
 		if other != "command" && other != "params" {
 			return nil, fault.New(fault.InvalidInput, "run has no argument %.80q", other).Suggest("Put a command's parameters into params.")
 		}

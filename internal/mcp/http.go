@@ -18,7 +18,9 @@ func (s *Server) Handler(logger *slog.Logger) http.Handler {
 	transport := server.NewStreamableHTTPServer(s.library,
 		server.WithSessionIdManager(s.sessions), server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(logger))
 	s.sessions.end = func(id string) {
-		transport.ServeHTTP(unheard{}, &http.Request{Method: http.MethodDelete, URL: &url.URL{}, Header: http.Header{server.HeaderKeySessionID: {id}}})
+		// The library drops a session on a DELETE, as a client would send it.
+		request := &http.Request{Method: http.MethodDelete, URL: &url.URL{}, Header: http.Header{server.HeaderKeySessionID: {id}}}
+		transport.ServeHTTP(discardedResponse{}, request)
 	}
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -41,7 +43,7 @@ func (s *Server) Handler(logger *slog.Logger) http.Handler {
 				refuse(w, http.StatusBadRequest, "The message broke off. Send it again.")
 				return
 			case len(message) > MaxMessageBytes:
-				_, _ = io.CopyN(io.Discard, r.Body, maxHeardOut) // a client that is cut off while it sends never sees the answer
+				_, _ = io.CopyN(io.Discard, r.Body, maxDrained) // a client that is cut off while it sends never sees the answer
 				refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
 				return
 			case nestsTooDeeply(message):
@@ -57,7 +59,8 @@ func (s *Server) Handler(logger *slog.Logger) http.Handler {
 	})
 }
 
-const maxHeardOut = 256 << 20
+// maxDrained is how much of a message that is too large is read and dropped before the refusal.
+const maxDrained = 256 << 20
 
 func refuse(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/json")
@@ -65,9 +68,9 @@ func refuse(w http.ResponseWriter, status int, message string) {
 	_, _ = w.Write(rpcError(message)) // a client that has left needs no answer
 }
 
-// unheard takes the answer to a request that the server made of itself.
-type unheard struct{}
+// discardedResponse takes the answer to a request that the server made of itself.
+type discardedResponse struct{}
 
-func (unheard) Header() http.Header         { return http.Header{} }
-func (unheard) Write(p []byte) (int, error) { return len(p), nil }
-func (unheard) WriteHeader(int)             {}
+func (discardedResponse) Header() http.Header         { return http.Header{} }
+func (discardedResponse) Write(p []byte) (int, error) { return len(p), nil }
+func (discardedResponse) WriteHeader(int)             {}

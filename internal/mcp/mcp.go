@@ -56,7 +56,7 @@ type Server struct {
 func New(ctx context.Context, backend Backend, set Set) *Server {
 	s := &Server{Patience: DefaultPatience, set: set, backend: backend, sessions: newSessions()}
 	hooks := &server.Hooks{}
-	// A handler is not told its request's id, so that travels in its own copy of the headers.
+	// The library does not give a handler its request's id, so this hook passes the id in a header.
 	hooks.AddBeforeCallTool(func(_ context.Context, id any, request *protocol.CallToolRequest) {
 		request.Header = http.Header{requestIDHeader: {requestKey(id)}}
 	})
@@ -76,7 +76,7 @@ func New(ctx context.Context, backend Backend, set Set) *Server {
 
 const requestIDHeader = "Request-Id"
 
-// requestKey tells the id 1 from the id "1".
+// requestKey turns a JSON-RPC id into text, in which the number 1 and the string "1" differ.
 func requestKey(id any) string {
 	if number, ok := id.(float64); ok && number == float64(int64(number)) {
 		id = int64(number)
@@ -150,7 +150,7 @@ func (s *Server) screen(ctx context.Context, from *session, message []byte) (for
 			s.refresh(ctx)
 		}
 	case string(protocol.MethodNotificationCancelled):
-		// Without a session an id names no one call, and could stop another client's.
+		// Request ids are unique only within a session. Without one, this could cancel another client's call.
 		if from == nil {
 			return false
 		}

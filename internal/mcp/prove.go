@@ -20,7 +20,7 @@ import (
 	"github.com/majordomus/majordomus/internal/local/verify"
 )
 
-// proofPatience leaves a finish some of a call's time for itself.
+// proofPatience is how long a call waits for a proof. It leaves task_finish a few seconds to finish the task afterwards.
 const proofPatience = DefaultPatience - 5*time.Second
 
 type proveInput struct {
@@ -136,14 +136,15 @@ func (c *Checkout) awaitProof(ctx context.Context, what string, work proofWork) 
 	return p, p.err
 }
 
-// joinProof keeps a repeated call from running anything twice, and from getting an answer about other content.
+// joinProof returns the proving that an earlier, equal call began, unless the content has changed since it ended. Otherwise it begins one.
 func (c *Checkout) joinProof(ctx context.Context, what string, work proofWork) (*proving, error) {
 	c.proofs.mu.Lock()
 	defer c.proofs.mu.Unlock()
 	if earlier := c.proofs.latest; earlier != nil {
 		select {
 		case <-earlier.ended:
-			if stamp := earlier.result.Run.Repository; earlier.what == what && (stamp == nil || c.hasContent(ctx, stamp.Content)) {
+			stamp := earlier.result.Run.Repository
+			if earlier.what == what && (stamp == nil || c.hasContent(ctx, stamp.Content)) {
 				return earlier, nil
 			}
 		default:

@@ -18,7 +18,7 @@ const (
 	// answerBytes of it are for the answer, as text and as structured content.
 	// The rest is for notes and the envelope.
 	answerBytes = MaxResultBytes - 8<<10
-	// maxRefusal characters fit in that rest, even if each must be escaped.
+	// maxRefusal is the most characters of an error's message or remedy. They fit in that rest even if each is escaped.
 	maxRefusal = 500
 
 	shortestText = 64
@@ -86,7 +86,8 @@ func (c *cutter) write(out []byte, path string, value gjson.Result) []byte {
 	switch start := len(out); {
 	case value.Type == gjson.String && len(value.Str) > max(c.most, shortestText):
 		c.paths = append(c.paths, path[1:])
-		text, _ := plainjson.Marshal(strings.ToValidUTF8(value.Str[:max(c.most, shortestText)], "") + "…") // a string always encodes
+		kept := strings.ToValidUTF8(value.Str[:max(c.most, shortestText)], "")
+		text, _ := plainjson.Marshal(kept + "…") // a string always encodes
 		return append(out, text...)
 	case value.Type != gjson.JSON:
 		return append(out, value.Raw...)
@@ -106,7 +107,7 @@ func (c *cutter) write(out []byte, path string, value gjson.Result) []byte {
 			out = c.write(out, path+"."+key.String(), member)
 			return true
 		})
-		return append(out, value.Raw[0]+2) // the bracket that closes { or [
+		return append(out, value.Raw[0]+2) // in ASCII, } is { plus 2, and ] is [ plus 2
 	}
 }
 

@@ -56,9 +56,11 @@ func (s *session) swap(requestID string, cancel func()) (earlier func(), known b
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if earlier, known = s.calls[requestID]; !known && len(s.calls) >= maxCalls {
+		// To make room, drop a cancel notice that found no call, or else any call.
 		victim := ""
 		for other, running := range s.calls {
-			if victim = other; running == nil {
+			victim = other
+			if running == nil {
 				break
 			}
 		}

@@ -63,7 +63,7 @@ func (s *Server) screenLines(ctx context.Context, from *session, in io.Reader, f
 	}
 }
 
-// lockedWriter keeps our messages and the library's, each one Write, apart.
+// lockedWriter keeps our messages and the library's from interleaving. Each message is one Write.
 type lockedWriter struct {
 	mu sync.Mutex
 	w  io.Writer

@@ -30,7 +30,7 @@ const (
 
 func toolName(id string) string { return strings.ReplaceAll(id, ".", "_") }
 
-// api is not read for the core tools, which have no output schema.
+// api parses the OpenAPI document on first use. The core tools have no output schema, and never need it.
 var api = sync.OnceValue(func() *apidoc.Document { return apidoc.Read(docs.OpenAPIJSON) })
 
 // describeFully also gives each field of the output the description that OpenAPI has for it.
@@ -70,12 +70,12 @@ func describe(d capability.Descriptor) protocol.Tool {
 	return tool
 }
 
-// withProperty adds one at the end, and leaves the others in their order.
+// withProperty adds a property at the end of a schema's, and leaves the others in their order.
 func withProperty(schema json.RawMessage, name, property string) json.RawMessage {
 	return editProperties(schema, func(properties json.RawMessage) json.RawMessage { return withRawField(properties, name, property) })
 }
 
-// withProperties gives an empty list of them to a schema that has none, as some clients end the session otherwise.
+// withProperties adds an empty "properties" to a schema that lacks it, as some clients end the session otherwise.
 func withProperties(schema json.RawMessage) json.RawMessage {
 	return editProperties(schema, func(properties json.RawMessage) json.RawMessage { return properties })
 }

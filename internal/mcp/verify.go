@@ -119,7 +119,8 @@ func (c *Checkout) verify(ctx context.Context, in verifyInput) (*verifyOutput, e
 		select {
 		case <-v.ended:
 		case <-patience:
-			return &verifyOutput{Answer: evidence.Answer{Commands: []evidence.Command{}, Diagnostics: []execution.Diagnostic{}}, StillRunning: v.progress()}, nil
+			noAnswer := evidence.Answer{Commands: []evidence.Command{}, Diagnostics: []execution.Diagnostic{}}
+			return &verifyOutput{Answer: noAnswer, StillRunning: v.progress()}, nil
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}
@@ -131,7 +132,7 @@ func (c *Checkout) verify(ctx context.Context, in verifyInput) (*verifyOutput, e
 	}
 }
 
-// joinOrBegin keeps a repeated call from running a check twice, and from getting an answer that has aged.
+// joinOrBegin returns the verification that an earlier, equal call began, so that no check runs twice. If its answer may be out of date, it begins another.
 func (c *Checkout) joinOrBegin(ctx context.Context, in verifyInput) (*verification, error) {
 	c.beginning.Lock()
 	defer c.beginning.Unlock()
@@ -146,7 +147,7 @@ func (c *Checkout) joinOrBegin(ctx context.Context, in verifyInput) (*verificati
 		return earlier, nil
 	case !earlier.hasEnded():
 		return nil, fault.New(fault.Busy, "a verify with other arguments is running %s", earlier.progress()).Suggest("Repeat that call until it has its answer.")
-	case !isRepeat || earlier.err != nil || !c.hasContent(ctx, earlier.output.Content):
+	case !isRepeat || earlier.err != nil || !c.hasContent(ctx, earlier.output.Content): // its answer is of no use
 	case !earlier.output.Verified:
 		return earlier, nil
 	default:

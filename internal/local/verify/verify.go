@@ -34,7 +34,7 @@ type Request struct {
 	FailFast bool
 	// Forget first drops the undeclared reads that are remembered of this checkout.
 	Forget bool
-	// Strict takes an undeclared read for a no.
+	// Strict refuses a check that opened a file outside its inputs.
 	Strict bool
 	// NoServer runs every check and goes by those runs alone. It neither asks a record nor adds to one.
 	NoServer bool
@@ -42,9 +42,9 @@ type Request struct {
 
 // Record is where evidence is kept.
 type Record interface {
-	// Use calls do with a client that holds for that long.
+	// Use calls do with a client, which is valid only until do returns.
 	Use(ctx context.Context, do func(*client.Client) error) error
-	// IsOwn reports whether it is the repository's own, with no server.
+	// IsOwn reports whether the record is the repository's own data folder, with no server.
 	IsOwn() bool
 }
 
@@ -52,7 +52,7 @@ type Record interface {
 type Observer interface {
 	// Planned gets the commands that are to run, needs included, in order.
 	Planned(names []string)
-	// Starting returns what connects a command's processes to more than its log, or nil.
+	// Starting returns a function that may give a command's processes further outputs, or nil.
 	Starting(name string) func(*process.Spec)
 	Ended(name string, run Run)
 }
@@ -74,11 +74,14 @@ type Verifier struct {
 type Run struct {
 	// Execution has its id if the record has it.
 	Execution execution.Execution
-	// NotStarted is why it could not start, and Undelivered why its report did not reach a server that seemed to be there.
-	NotStarted, Undelivered error
-	// FailedTests has the first of them, and Dir is where the command ran, from the root.
+	// NotStarted is why it could not start.
+	NotStarted error
+	// Undelivered is why its report did not reach a server that had answered before.
+	Undelivered error
+	// FailedTests has the first few tests that failed.
 	FailedTests []execution.Test
-	Dir         string
+	// Dir is where the command ran, from the root.
+	Dir string
 }
 
 // Result is how a call ended.
@@ -114,14 +117,16 @@ func (v *Verifier) Verify(ctx context.Context, request Request) (*Result, error)
 		lacking = nil // no run here could count
 	}
 	schedule := verified.Schedule{
-		Needs: func(name string) []string { return file.Command(name).Needs }, Jobs: max(1, c.Jobs), FailFast: c.FailFast, Run: c.run,
+		Needs: func(name string) []string { return file.Command(name).Needs },
+		Jobs:  max(1, c.Jobs), FailFast: c.FailFast, Run: c.run,
 	}
 	c.Planned = schedule.Order(lacking)
 	var skipped map[string]string
 	if len(c.Planned) > 0 && !c.DryRun {
 		c.series.Parallel = c.Jobs > 1 && len(lacking) > 1
 		c.Observer.Planned(c.Planned)
-		if skipped = schedule.Do(ctx, lacking); ctx.Err() != nil {
+		skipped = schedule.Do(ctx, lacking)
+		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		if content, err = c.look(ctx, c.flush); err != nil {
@@ -228,7 +233,8 @@ func (c *call) prepareRecord(ctx context.Context, server *client.Client) error {
 	return err
 }
 
-// flush sends what waits, which may be the very proof that is asked for. The judge hears of a failure that stays.
+// flush sends the reports that wait on disk, as one may be the proof that is asked for. Its errors
+// do not matter: the question itself tells the judge of each failed run whose report still waits.
 func (c *call) flush(ctx context.Context, server *client.Client) error {
 	if c.Record.IsOwn() {
 		_, _ = c.Reporter.FlushLocal(ctx, server)
@@ -243,7 +249,7 @@ const openPatience = 3 * time.Second
 
 // run runs one command as `exec` does.
 func (c *call) run(ctx context.Context, name string) (passed bool) {
-	// A repository's own record is held only for moments, so that other calls and a server can have it too.
+	// Only a server gets a run live. The repository's own record gets it at the end, so that it is not locked meanwhile.
 	live := !c.Record.IsOwn() && c.Away == nil && !c.NoServer
 	job := report.Job{
 		Capability: command.Module + "." + name, Variant: c.Variant, Caller: c.Caller, Series: &c.series, SendLater: !live, Attach: c.Observer.Starting(name),
@@ -255,7 +261,7 @@ func (c *call) run(ctx context.Context, name string) (passed bool) {
 		defer run.Close()
 		if live {
 			opening, opened := context.WithTimeout(ctx, openPatience)
-			_, _ = run.Open(opening) // its delivery tells of trouble
+			_, _ = run.Open(opening) // deliver reports a server that is still away
 			opened()
 		}
 		ended.Execution = run.Execute(ctx, func(error) {})

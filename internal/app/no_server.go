@@ -13,30 +13,30 @@ import (
 	"github.com/majordomus/majordomus/internal/feature/tokens"
 )
 
-// turnPatience is far longer than a brief use takes, even with a long report to store.
-const turnPatience = 2 * time.Minute
+// lockPatience is far longer than a caller of OpenBriefly holds the lock, even with a long report to store.
+const lockPatience = 2 * time.Minute
 
-// awaitTurn waits until no brief use has the data folder. A server takes the turn too, while it opens the folder.
-func awaitTurn(ctx context.Context, data string) (release func(), _ error) {
-	ctx, cancel := context.WithTimeout(ctx, turnPatience)
+// lockDataFolder waits for the lock that OpenBriefly holds until it is done. A server holds it only while it opens the folder.
+func lockDataFolder(ctx context.Context, data string) (release func(), _ error) {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
-	turn := flock.New(filepath.Join(data, "turn"))
+	lock := flock.New(filepath.Join(data, "turn"))
 	_ = os.MkdirAll(data, 0o700) // the store says what is wrong with the folder
-	if _, err := turn.TryLockContext(ctx, 5*time.Millisecond); err != nil && ctx.Err() != nil {
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil && ctx.Err() != nil {
 		return nil, fault.New(fault.Busy, "another majordomus has been using %s for too long", data).Suggest("Try again when it has ended.")
 	}
-	return func() { _ = turn.Close() }, nil
+	return func() { _ = lock.Close() }, nil
 }
 
 // OpenBriefly opens a repository's record for a question or a report, with no server. Nothing that is queued
 // starts, nothing is synced or imported, and no token is asked for: the caller can write the database anyway.
 // It is Refused while a server has the folder. Call done soon, as others wait.
 func OpenBriefly(ctx context.Context, site Site) (_ *App, done func() error, _ error) {
-	release, err := awaitTurn(ctx, site.Data)
+	release, err := lockDataFolder(ctx, site.Data)
 	if err != nil {
 		return nil, nil, err
 	}
-	a, err := open(ctx, Options{Site: site, Logger: slog.New(slog.DiscardHandler), brief: true})
+	a, err := open(ctx, Options{Site: site, Logger: slog.New(slog.DiscardHandler), noServer: true})
 	if err != nil {
 		release()
 		return nil, nil, err
@@ -53,7 +53,7 @@ func OpenBriefly(ctx context.Context, site Site) (_ *App, done func() error, _ e
 // briefPacking is the longest that a caller with no server waits for logs to be compressed.
 const briefPacking = 200 * time.Millisecond
 
-// packBriefly does what a server's upkeep would. What it leaves is whole, and waits for the next opening.
+// packBriefly compresses logs, as a server would in the background. Those that it has no time for stay raw until the next use.
 func (a *App) packBriefly(ctx context.Context) {
 	ctx, stop := context.WithTimeout(ctx, briefPacking)
 	defer stop()
