@@ -127,7 +127,7 @@ func (a *Advisors) ask(ctx context.Context, executionID string, declared config.
 	consultation := adapter.Ask(ctx, request)
 	consultation.Advisor = declared.Name
 	encoded, _ := json.Marshal(consultation) // it holds only text and numbers
-	// This feeds the list of advisors, and salvage. The execution is the record, and is retried.
+	// This row serves only advisor.list and salvage, so an error can be ignored: the execution's output has the answer too.
 	_ = a.Store.Write(ledgering, func(tx *store.Tx) error {
 		return tx.CloseAdvisorCall(id, string(consultation.Status), consultation.Diagnostic, encoded)
 	})

@@ -116,8 +116,8 @@ func (m *Module) create(ctx context.Context, call capability.Call, in Input) (*A
 	return keep(call, opened, envelope)
 }
 
-// prove gives a predicate its findings, with a time and a head of the ledger at which they held. It
-// judges on both sides of taking those, so that no failure or ruling can come before them and be left out.
+// prove fills in a predicate's findings, its time and the ledger's head. It judges the commit before and after it takes
+// the head, and tries again unless both agree. So the findings leave out no failure or ruling that the head covers.
 func (m *Module) prove(ctx context.Context, p *attestation.Predicate, gate, commit string) error {
 	const attempts = 5
 	before, err := m.find(ctx, gate, commit)
@@ -156,7 +156,7 @@ func (m *Module) seal(ctx context.Context, statement attestation.Statement) ([]b
 	return append(envelope, '\n'), opened, err
 }
 
-// tellOfGaps warns whoever asked, who can still mend what a reader could only find.
+// tellOfGaps passes the attestation's warnings and unattested artifacts on to the caller, who can still mend them.
 func tellOfGaps(call capability.Call, findings *attestation.Findings) {
 	for _, warning := range findings.Warnings {
 		call.Diagnose(warning)
@@ -187,7 +187,7 @@ func keep(call capability.Call, opened *attestation.Opened, envelope []byte) (*A
 	if err != nil {
 		return nil, err
 	}
-	// The output is filled in only with the commit, so that a run which ends otherwise names no attestation.
+	// The output is filled in inside the final transaction, so that a run which fails or is cancelled names no attestation.
 	output := new(Attestation)
 	call.Commit(func(tx *store.Tx) error {
 		*output = *issued

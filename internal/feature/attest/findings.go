@@ -104,7 +104,7 @@ func runOf(x execution.Execution) attestation.Run {
 	return run
 }
 
-// acceptancesOf looks at every command of the content, since a check may need or call any.
+// acceptancesOf returns the accepted definitions among all of the content's commands, since a check may need or call any of them.
 func acceptancesOf(view store.View, subject evidence.Subject) ([]attestation.Acceptance, error) {
 	all := []attestation.Acceptance{}
 	for _, name := range slices.Sorted(maps.Keys(subject.Commands)) {

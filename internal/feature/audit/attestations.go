@@ -11,7 +11,7 @@ import (
 	"github.com/majordomus/majordomus/internal/store"
 )
 
-// compareAttestation holds the attestation that the server keeps against the line and the execution that issued it.
+// compareAttestation compares a stored attestation with the ledger line and the execution that issued it.
 func (r *recordCheck) compareAttestation(c claim, issuer store.Sealed) error {
 	kept, err := r.view.Attestation(c.ExecutionID)
 	if fault.Is(err, fault.NotFound) {
@@ -20,14 +20,15 @@ func (r *recordCheck) compareAttestation(c claim, issuer store.Sealed) error {
 	} else if err != nil {
 		return err
 	}
-	if digest := fmt.Sprintf("%x", sha256.Sum256(kept.Envelope)); digest != c.Envelope || !filedAsSigned(kept, digest, issuer.Record.Get("output")) {
+	digest := fmt.Sprintf("%x", sha256.Sum256(kept.Envelope))
+	if digest != c.Envelope || !filedAsSigned(kept, digest, issuer.Record.Get("output")) {
 		r.find(RecordChanged, c, "issued another attestation than the database has")
 	}
 	return nil
 }
 
-// filedAsSigned reports whether lists show an attestation as it was issued.
-// Names come from its envelope, since an output may have secrets masked in it.
+// filedAsSigned reports whether the stored summary, which lists show, matches what was issued. Its counts are compared with
+// the execution's output. Its names are compared with the envelope, since masking may have changed them in the output.
 func filedAsSigned(kept store.Attestation, digest string, output gjson.Result) bool {
 	statement, err := attestation.Payload(kept.Envelope)
 	signed, listed := gjson.GetBytes(statement, "predicate"), gjson.Parse(kept.Summary)
@@ -45,7 +46,7 @@ func filedAsSigned(kept store.Attestation, digest string, output gjson.Result) b
 	return err == nil && kept.Commit == signed.Get("commit").Str && listed.Get("sha256").Str == digest && listed.Get("key_id").Str == keyID
 }
 
-// addUnissued tells of each kept attestation that no line issued.
+// addUnissued adds a finding for each stored attestation that has no ledger line.
 func (r *recordCheck) addUnissued(kept []string) {
 	for _, id := range kept {
 		if !r.issued[id] {

@@ -104,7 +104,8 @@ func withEarlierAudits(view store.View, in Input) ([]string, error) {
 		if newest && !in.Restored {
 			heads = append(heads, earlier.BrokenHeads...)
 		}
-		if newest = false; earlier.Head != "" {
+		newest = false
+		if earlier.Head != "" {
 			heads = append(heads, earlier.Head)
 		}
 		return earlier.Head == ""

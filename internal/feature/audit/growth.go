@@ -28,7 +28,8 @@ type earlierHead struct {
 	note string
 }
 
-// newGrowth opens the heads. One that is not signed by the keys, or is not of the origin, is a finding. The origin may be unknown.
+// newGrowth parses the heads. One that none of the keys signed, or that is of another ledger, becomes a finding.
+// With an empty origin, the first head names the ledger.
 func newGrowth(report *Report, notes []string, keys []signing.PublicKey, origin string) (*growth, error) {
 	g := &growth{report: report}
 	for _, note := range notes {
@@ -36,7 +37,8 @@ func newGrowth(report *Report, notes []string, keys []signing.PublicKey, origin 
 		if err != nil {
 			return nil, err
 		}
-		if origin = cmp.Or(origin, head.Origin); head.Origin != origin {
+		origin = cmp.Or(origin, head.Origin)
+		if head.Origin != origin {
 			report.add(Finding{Code: OtherLedger, Message: fmt.Sprintf("%s is of the ledger %.80q, and this is %.80q", nameOf(head), head.Origin, origin)})
 		} else if _, err := merkle.OpenHead(note, keys); err != nil {
 			report.add(Finding{Code: HeadUnsigned, Message: fault.From(err).Message})
@@ -67,7 +69,8 @@ func (g *growth) compareReached() {
 		case head.Root == g.tree.Root():
 			g.report.Covered = head.Size
 		default:
-			g.rewritten, g.report.BrokenHeads = true, append(g.report.BrokenHeads, head.note)
+			g.rewritten = true
+			g.report.BrokenHeads = append(g.report.BrokenHeads, head.note)
 			first := min(g.report.Covered+1, head.Size)
 			g.report.add(Finding{
 				Code: Rewritten, Line: first, LastLine: head.Size,
@@ -77,7 +80,7 @@ func (g *growth) compareReached() {
 	}
 }
 
-// end tells of the largest head that the ledger did not reach.
+// end adds a finding if the ledger is shorter than some head. It names the largest.
 func (g *growth) end() {
 	if len(g.ahead) > 0 {
 		head := g.ahead[len(g.ahead)-1]

@@ -8,7 +8,7 @@ import (
 	"github.com/majordomus/majordomus/internal/text/when"
 )
 
-// lineCheck compares the stored lines with the stored hashes, which is what can say where a line was changed.
+// lineCheck compares the stored lines with the stored hashes. Unlike a head, those can tell which line was changed.
 type lineCheck struct {
 	report *Report
 	growth *growth
@@ -16,7 +16,7 @@ type lineCheck struct {
 	extent store.LedgerExtent
 	// last is the newest arrival seen.
 	last int64
-	// damaged is set by the first finding, after which the hashes of subtrees differ as a matter of course.
+	// damaged is set by the first finding. The hashes of later subtrees are then bound to differ, and are not reported.
 	damaged bool
 }
 
@@ -52,7 +52,7 @@ func (c *lineCheck) check(page []store.NumberedLine) error {
 	return nil
 }
 
-// firstDifference returns which of the hashes is not the one stored from an index on, or -1.
+// firstDifference compares hashes with those stored from index on, and returns the position of the first that differs, or -1.
 func (c *lineCheck) firstDifference(index int64, hashes []tlog.Hash) (int, error) {
 	for i, hash := range hashes {
 		if stored, err := c.stored.Read(index + int64(i)); err != nil || stored != hash {
@@ -62,7 +62,7 @@ func (c *lineCheck) firstDifference(index int64, hashes []tlog.Hash) (int, error
 	return -1, nil
 }
 
-// filedAsItSays reports whether the columns that find a line agree with it. Others would hide it from its task.
+// filedAsItSays reports whether a line's event, task and time columns match its text. Changed ones could hide it from its task.
 func filedAsItSays(line store.NumberedLine) bool {
 	said := ledger.FieldsOf(line.Bytes)
 	at, _ := when.Instant(said.Get("ts").Str)

@@ -37,7 +37,7 @@ type claim struct {
 	Envelope string `json:"envelope_sha256"`
 }
 
-// claimsOf returns those of the lines that may be about this ledger's executions.
+// claimsOf parses the lines that name an execution, less those that were imported from another ledger.
 func claimsOf(lines []store.NumberedLine, ledgerID string) (claims []claim) {
 	for _, line := range lines {
 		if !bytes.Contains(line.Bytes, []byte(`"execution_id":`)) {
@@ -52,7 +52,7 @@ func claimsOf(lines []store.NumberedLine, ledgerID string) (claims []claim) {
 	return claims
 }
 
-// sealed is false for a line from before lines had digests, which may as well be an imported one.
+// sealed reports whether a line has digests. One without is old, and may have been imported, so its execution need not exist here.
 func (c claim) sealed() bool { return c.Ledger != "" }
 
 // recordCheck compares executions with their lines, in both directions.
@@ -138,7 +138,7 @@ func (r *recordCheck) compare(c claim, stored store.Sealed) error {
 	return r.compareLog(c, stored)
 }
 
-// sameResult compares what a line had before it had digests.
+// sameResult compares an old line, which has no digests, with its execution: by capability, state and content.
 func sameResult(c claim, stored store.Sealed) bool {
 	if c.Event != ledgerline.ExecutionFinished {
 		return true
@@ -167,7 +167,7 @@ func (r *recordCheck) compareLog(c claim, stored store.Sealed) error {
 	return err
 }
 
-// findUnaccounted finds what the database holds without a line. Lines up to an arrival have been checked.
+// findUnaccounted finds the executions, rulings and attestations that have no ledger line. checked is the last line that was audited.
 func (r *recordCheck) findUnaccounted(checked int64) error {
 	slices.Sort(r.named)
 	unnamed := map[int64]bool{}

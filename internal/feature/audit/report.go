@@ -69,7 +69,9 @@ func (r *Report) add(finding Finding) {
 // Neighbours with the same code become one finding.
 func (r *Report) addLines(code Code, first, last int64, clause string) {
 	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Code == code && f.LastLine == first-1 }); i >= 0 {
-		r.Findings[i].LastLine, r.Findings[i].Message = last, lineRange(r.Findings[i].Line, last)+": "+clause
+		earlier := &r.Findings[i]
+		earlier.LastLine = last
+		earlier.Message = lineRange(earlier.Line, last) + ": " + clause
 		return
 	}
 	r.add(Finding{Code: code, Line: first, LastLine: last, Message: lineRange(first, last) + ": " + clause})

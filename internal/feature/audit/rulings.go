@@ -16,15 +16,15 @@ import (
 // rulings compares the retractions and accepted definitions that lines tell of with those in the database.
 // They change a record after its line was written, so its digest cannot cover them.
 type rulings struct {
-	// onLines are in the audited lines, and since in those that arrived meanwhile.
+	// onLines has the rulings in the audited lines. since has those in lines that arrived during the audit.
 	onLines, since map[ruling]bool
-	// stored are where the judge looks for them, and marked only on a run's record.
+	// stored has the rulings that the judge reads. marked has the acceptances that are noted on runs' records.
 	stored, marked map[ruling]bool
 }
 
-// ruling is all that a line and the database both say of one.
+// ruling has the fields of a retraction or an acceptance that both the ledger and the database keep.
 type ruling struct {
-	// what is the words in which a finding names it.
+	// what names it in a finding, as in "the retraction of ID".
 	what, by, why, executionID string
 }
 

@@ -57,7 +57,7 @@ func (m Module) brief(ctx context.Context, in task.Here) (*Brief, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A part that cannot be told must not cost the others.
+	// A part that fails is noted as unknown, and the others are still given.
 	b.note("the issue", b.addIssue(ctx, own))
 	b.note("the handover", b.addHandover(ctx, own))
 	b.note("what is verified", b.addVerdict(ctx))
@@ -173,7 +173,7 @@ func (b *briefing) addHandoverOfBranch(ctx context.Context) error {
 	if fault.Is(err, fault.NotFound) {
 		return nil
 	}
-	// What a task that was finished afterwards had left to do is no longer so.
+	// The handover of a task that has been finished since is out of date.
 	if err == nil && (found.Task == nil || found.Task.State != task.Finished) {
 		b.keepHandover(found.Note, found.Body)
 	}
@@ -184,7 +184,7 @@ func (b *briefing) keepHandover(note task.Note, body string) {
 	b.Handover = &Handover{Name: note.Name, TaskID: note.TaskID, By: note.Actor, At: note.At, Body: strings.TrimSpace(body)}
 }
 
-// addVerdict goes by the gate that finishing a task does.
+// addVerdict adds what is unverified under the tasks' gate, which is the one that `finish` checks.
 func (b *briefing) addVerdict(ctx context.Context) error {
 	if !b.served && b.here.Content == "" {
 		return fault.New(fault.Unmet, "%s", cmp.Or(b.here.Unknown, "git cannot tell the checkout's content"))

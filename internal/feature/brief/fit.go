@@ -41,7 +41,7 @@ func some[T any](s *shears, items []T, share int, cut func(T) T) (kept []T) {
 }
 
 func (b Brief) cutTo(room int) Brief {
-	// A handover may take half of the room, and a line an eighth. A list of names is longer than one of lines.
+	// A handover may take half of the room, and a line an eighth. A list gets one item for every so many bytes of room.
 	const lines, names = 300, 60
 	s := &shears{room: room}
 	line := func(text string) string { return s.text(text, 8) }

@@ -30,7 +30,7 @@ type Output struct {
 type Commands struct {
 	// Workspaces resolves the refs of isolated commands. Only a server needs it.
 	Workspaces *git.Workspaces
-	// Stamper tells what a guarded command would run on. Only a server needs it.
+	// Stamper finds the content that a command with `requires` or `approval` would run on. Only a server needs it.
 	Stamper *git.Stamper
 
 	root    string

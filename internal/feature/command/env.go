@@ -54,10 +54,10 @@ func secretNames(file *config.Config) map[string]bool {
 	return names
 }
 
-// keptBack names the variables that a command gets only if it lists them.
+// keptBack names the variables that a command gets only if it lists them under `secrets`.
 func keptBack(file *config.Config, environ []string) map[string]bool {
 	names := secretNames(file)
-	// Where a CI job calls the server by its own identity, a command could use these to do so too.
+	// A CI job with no token signs in with an ID token. With these variables, a command could fetch one and act as the job.
 	if Lookup(environ, "MAJORDOMUS_URL") != "" && Lookup(environ, "MAJORDOMUS_TOKEN") == "" {
 		names[auth.GitHubRequestURLVariable], names[auth.GitHubRequestTokenVariable] = true, true
 	}
@@ -85,7 +85,7 @@ func (r Runner) environment(command *config.Command, dir string, input Input) ([
 		}
 		env = append(env, name+"="+value)
 	}
-	// Those of the parent's secrets that are still there stay secret.
+	// A parent run's secrets may be inherited, so their names are passed on too.
 	secrets := slices.Concat(command.Secrets, strings.Fields(Lookup(r.Environ, SecretsVariable)))
 	for _, p := range command.Params {
 		variable, err := paramVariable(p, input)

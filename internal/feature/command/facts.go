@@ -14,7 +14,7 @@ import (
 
 const (
 	probeTimeout = 10 * time.Second
-	// maxProbeOutput is masked as a whole, so that a secret of several lines is known.
+	// maxProbeOutput is how much of a probe's output is kept. All of that is masked at once, to catch a secret that spans lines.
 	maxProbeOutput = 64 << 10
 	maxFact        = 500
 )
@@ -42,7 +42,7 @@ func firstLine(ctx context.Context, spec process.Spec, mask func(string) string)
 	ctx, cancel := context.WithTimeoutCause(ctx, probeTimeout, fmt.Errorf("its probe took over %s", probeTimeout))
 	defer cancel()
 	// Some programs, such as java, print their version on stderr. Others warn there.
-	var stdout, stderr head
+	var stdout, stderr cappedBuffer
 	spec.Stdout, spec.Stderr = &stdout, &stderr
 	code, err := process.Run(ctx, spec)
 	if err != nil {
@@ -51,7 +51,7 @@ func firstLine(ctx context.Context, spec process.Spec, mask func(string) string)
 	if code != 0 {
 		return "", fmt.Errorf("its probe exited with code %d", code)
 	}
-	for _, output := range []head{stdout, stderr} {
+	for _, output := range []cappedBuffer{stdout, stderr} {
 		for line := range strings.Lines(mask(string(output))) {
 			if line = strings.TrimSpace(line); line != "" {
 				return execution.Cut(strings.ToValidUTF8(line, "\uFFFD"), maxFact), nil
@@ -61,10 +61,11 @@ func firstLine(ctx context.Context, spec process.Spec, mask func(string) string)
 	return "", nil
 }
 
-// head keeps the start of what is written to it.
-type head []byte
+// cappedBuffer keeps the first maxProbeOutput bytes that are written to it.
+type cappedBuffer []byte
 
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), maxProbeOutput-len(*h))]...)
+func (b *cappedBuffer) Write(p []byte) (int, error) {
+	room := maxProbeOutput - len(*b)
+	*b = append(*b, p[:min(len(p), room)]...)
 	return len(p), nil
 }

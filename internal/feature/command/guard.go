@@ -12,7 +12,8 @@ import (
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// guard ties a queued run of a command to its guards and, for an approval, to its whole definition.
+// guard sets up a command that has `requires` or `approval`. Both go into its Terms, so a queued run notices if they change.
+// With `approval`, so does the whole definition: what was approved must be what runs.
 func (c *Commands) guard(made *capability.Capability, file *config.Config, command *config.Command) {
 	made.Terms += fmt.Sprintf(" requires %q approval %q", command.Requires, command.Approval)
 	if command.Approval != "" {
@@ -45,7 +46,8 @@ func (c *Commands) targetOfRef(ctx context.Context, ref string) (capability.Targ
 	return capability.Target{Content: listing.Content, Commit: revision.Commit, Clean: true}, err
 }
 
-// checkServedGuards refuses a command of an earlier or another file that would get past a guard which the served one has now.
+// checkServedGuards is for a command taken from an older or another majordomus.yaml. It refuses the command
+// if running it would bypass a `requires` or `approval` that the served file has now.
 func (c *Commands) checkServedGuards(file *config.Config, command *config.Command) error {
 	served, err := c.watcher.Current()
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 // RefOf returns the ref that a command's input asks for, or "".
 func RefOf(input json.RawMessage) string { return gjson.GetBytes(input, execution.RefParam).Str }
 
-// RefSchema is that of a ref. It keeps out what git would read as an option or as a refspec.
+// RefSchema returns the schema of the `ref` parameter. It keeps out what git would read as an option or as a refspec.
 func RefSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{
 		Type: "string", Pattern: `^([^-+:\s][^:\s]*)?$`, MaxLength: new(255),
@@ -31,7 +31,7 @@ func RefSchema() *jsonschema.Schema {
 	}
 }
 
-// StaleRef tells why a ref's commit may not be its newest. With no cause, there is nothing to tell.
+// StaleRef returns a warning that a ref's commit may not be its newest, or none if cause is nil.
 func StaleRef(cause error) []execution.Diagnostic {
 	if cause == nil {
 		return nil
@@ -43,7 +43,7 @@ func StaleRef(cause error) []execution.Diagnostic {
 
 func (c *Commands) isolate(made *capability.Capability, file *config.Config, command *config.Command) {
 	made.Isolated, made.Queue = true, command.Queue
-	// Whoever was let in on another ref must not get secrets that were added meanwhile.
+	// The secrets are part of Terms, so that a run which was queued for another ref cannot get those that are added while it waits.
 	secrets := secretsOf(file, command.Name)
 	made.Terms = fmt.Sprint("isolated", command.Queue, secrets)
 	made.Situate = func(ctx context.Context, input json.RawMessage) (capability.Situation, error) {
@@ -63,7 +63,7 @@ func (c *Commands) isolate(made *capability.Capability, file *config.Config, com
 	}
 }
 
-// isServed reports whether a commit is the served HEAD, or the one beneath its unmerged records.
+// isServed reports whether a commit is the served HEAD, with or without the server's unmerged record commits.
 func (c *Commands) isServed(ctx context.Context, commit string) bool {
 	served, _, err := c.Workspaces.Resolve(ctx, "")
 	return err == nil && (commit == served.Commit || commit == c.Workspaces.BeneathRecords(ctx, served.Commit))
@@ -105,14 +105,15 @@ func (c *Commands) AsDefinedBy(other, served *config.Config, name string) *capab
 	return made
 }
 
-// InSeries returns a served command as one of a series in the served checkout. A need runs there even if it is isolated by itself.
+// InSeries returns a command that runs in the served checkout as one of a series. It does so even if it is declared as isolated,
+// as the need of another command may be.
 func (c *Commands) InSeries(served *config.Config, name string, series *envelope.Series) *capability.Capability {
 	command := *served.Command(name)
 	command.Isolated, command.Queue = false, ""
 	made := c.capability(served, &command, c.environ)
 	made.Recheck = func() error { return c.checkServedGuards(served, &command) }
 	made.Declare = func(string) envelope.Declared {
-		// It may have waited, and the file has no other way to say that it changed meanwhile.
+		// The file may have changed while the run waited. Such a run is marked as redefined.
 		now, err := c.watcher.Current()
 		return envelope.Declared{File: served, Name: name, Series: series, Redefined: err != nil || now.Definition(name) != served.Definition(name)}
 	}

@@ -16,11 +16,11 @@ import (
 type outputs struct {
 	root     string
 	patterns []glob.Pattern
-	// before has those that were there as the run began.
+	// before has the files that were there as the run began.
 	before map[string]fs.FileInfo
 }
 
-// output is one of them as the run has left it.
+// output is one such file, after the run.
 type output struct {
 	// path is relative to the folder.
 	path string
@@ -62,7 +62,7 @@ func (o outputs) find() map[string]fs.FileInfo {
 	return found
 }
 
-// walk passes over a folder that it cannot read: the files in it are then missing.
+// walk adds the files below a folder that the pattern covers. It skips a folder that it cannot read.
 func (o outputs) walk(pattern glob.Pattern, folder string, found map[string]fs.FileInfo) {
 	entries, _ := os.ReadDir(filepath.Join(o.root, folder))
 	for _, entry := range entries {
@@ -84,5 +84,5 @@ func (o outputs) walk(pattern glob.Pattern, folder string, found map[string]fs.F
 	}
 }
 
-// isForeign reports whether a wildcard stays out of a folder, which is large and holds others' files.
+// isForeign reports whether a folder is one that wildcards do not enter, as it is large and not the project's own.
 func isForeign(folder string) bool { return folder == ".git" || folder == "node_modules" }

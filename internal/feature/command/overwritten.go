@@ -29,7 +29,7 @@ func (e *expectedResults) endStep() {
 	}
 }
 
-// wasOverwritten reports whether a file has lost what an earlier step wrote. To append to it loses nothing.
+// wasOverwritten reports whether a file has lost what an earlier step wrote. Appending does not count.
 func (e *expectedResults) wasOverwritten(in outputs, file output) bool {
 	for _, was := range e.earlier[filepath.Join(in.root, file.path)] {
 		if is, err := startOf(in, file, was.size); err != nil || is != was {

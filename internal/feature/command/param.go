@@ -99,7 +99,7 @@ func paramText(p config.Param, given any) (text string, ok bool) {
 	return "", false
 }
 
-// isCustom reports whether input leaves some parameter's default. What cannot be read does.
+// isCustom reports whether some parameter differs from its default. Input that cannot be read counts as custom.
 func isCustom(params []config.Param, raw json.RawMessage) bool {
 	input, err := DecodeInput(raw)
 	return err != nil || slices.ContainsFunc(params, func(p config.Param) bool {

@@ -7,7 +7,8 @@ import (
 	"github.com/majordomus/majordomus/internal/execution"
 )
 
-// warnOfRecords tells a command that writes, and so may tag or publish its commit, that the commit may not last.
+// warnOfRecords warns when a command that writes runs on the server's unmerged record commits.
+// It might tag or publish such a commit, which the next sync replaces.
 func (c *Commands) warnOfRecords(ctx context.Context, file *config.Config, name, commit string) []execution.Diagnostic {
 	if c.Workspaces == nil || !file.Records.Commit || file.EffectOf(name) == execution.Read || !c.Workspaces.HasUnmergedRecords(ctx, commit) {
 		return nil

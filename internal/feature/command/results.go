@@ -32,7 +32,7 @@ type expectedResults struct {
 	earlier map[string][]written
 }
 
-// expectResults readies those places, before the run. Close the result.
+// expectResults makes the results folder, and notes which result files exist before the run. Close what it returns.
 func expectResults(root string, command *config.Command, mask func(string) string) (*expectedResults, error) {
 	folder, err := os.MkdirTemp("", "majordomus-results-")
 	if err != nil && len(command.Results) > 0 {
@@ -73,16 +73,18 @@ type objection struct {
 	suggestion string
 }
 
-// conclude reads the results of a run whose steps ended with ran, and returns how the run ends.
+// conclude reads a run's test results, and returns the run's final error. ran is the error of its steps.
+// With `results` declared, a run that exited with 0 fails if they are missing, empty or show a failure.
 func (e *expectedResults) conclude(reporter capability.Reporter, harvest *envelope.Harvest, ran error) error {
 	found := e.read()
 	if ran != nil && !fault.Is(ran, fault.CommandFailed) && !fault.Is(ran, fault.Timeout) {
 		return ran
 	}
-	// A part of the tests helps to explain a failure. On a pass it would say that the others are gone.
-	tests, fails := e.collection.Tests(), ran != nil || len(e.command.Results) > 0
+	// Incomplete results are kept only for a run that fails, which they help to explain. On a pass, the missing tests would seem deleted.
+	tests := e.collection.Tests()
+	failsIfIncomplete := ran != nil || len(e.command.Results) > 0
 	isWhole := found.sources > 0 && found.objection == nil
-	if isWhole || (fails && len(tests) > 0 && !found.pastLimit) {
+	if isWhole || (failsIfIncomplete && len(tests) > 0 && !found.pastLimit) {
 		harvest.KeepTests(tests)
 	}
 	if len(found.others) > 0 {
@@ -185,7 +187,7 @@ func (e *expectedResults) readFile(in outputs, file output) error {
 	return e.collection.Read(content)
 }
 
-// note takes the end of reading one file or stream.
+// note records how the reading of one file or stream ended.
 func (r *reading) note(name string, err error) {
 	const split = "Split the tests over several commands, or have the runner write less of their output."
 	switch {

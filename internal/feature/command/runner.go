@@ -46,7 +46,7 @@ func TimeoutOf(file *config.Config, command *config.Command) time.Duration {
 	return timeout
 }
 
-// needsOf also takes a command that file does not declare, such as an argv.
+// needsOf returns a command's needs. It is safe for a command that file does not declare, such as an argv.
 func needsOf(file *config.Config, command *config.Command) []*config.Command {
 	if len(command.Needs) == 0 {
 		return nil
@@ -90,13 +90,13 @@ func (r Runner) Run(ctx context.Context, reporter capability.Reporter, command *
 		if output, err := r.runWithinOwnTimeout(ctx, reporter, asNeed(*need), nil); err != nil {
 			return output, err
 		}
-		// `verify` runs a need by itself. Here too, what one that passed has left is not the run's.
+		// The tests, facts and artifacts of a need that passed are not this run's, just as when `verify` runs the need by itself.
 		envelope.HarvestOf(ctx).Discard()
 	}
 	return r.runWithinOwnTimeout(ctx, reporter, command, input)
 }
 
-// asNeed tells a need's steps from those of the command that it runs for.
+// asNeed puts a need's name before the names of its steps, to tell them from those of the command that needs it.
 func asNeed(need config.Command) *config.Command {
 	need.Steps = slices.Clone(need.Steps)
 	for i, step := range need.Steps {
@@ -123,11 +123,11 @@ func (r Runner) runOne(ctx context.Context, reporter capability.Reporter, comman
 	if err != nil {
 		return nil, err
 	}
-	turn, err := r.awaitTurn(ctx, reporter.Log(execution.Stderr), command)
+	locks, err := r.lockResults(ctx, reporter.Log(execution.Stderr), command)
 	if err != nil {
 		return nil, err
 	}
-	defer turn.end()
+	defer locks.release()
 
 	harvest := envelope.HarvestOf(ctx)
 	spec := process.Spec{Dir: dir, Env: env}

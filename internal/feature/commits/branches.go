@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// DefaultBranches is how many are listed.
+	// DefaultBranches is how many branches are listed unless a limit is given.
 	DefaultBranches = 20
 	maxBranches     = 100
-	// examinedRefs bounds the search, in which a branch may count twice, and a squashed one counts too.
+	// examinedRefs is above maxBranches, since a branch may have a local and a remote ref, and squashed branches are dropped afterwards.
 	examinedRefs = 400
 )
 

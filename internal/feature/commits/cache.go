@@ -28,7 +28,7 @@ func (c *cache[Key, Value]) get(key Key) (Value, bool) {
 	return found.value, known
 }
 
-// put keeps a value that has so many parts, such as one for each check.
+// put keeps a value. parts is its size, such as its number of checks, and adds to its weight.
 func (c *cache[Key, Value]) put(key Key, value Value, parts int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -87,7 +87,7 @@ func (m *Module) defaultBranch(ctx context.Context) (git.Ref, error) {
 	return ref, err
 }
 
-// lagging starts to ask git, which takes as long as the rest, and returns a wait for the answer.
+// lagging calls Lag in the background, as that takes as long as the rest of an answer. The function that it returns waits for the result.
 func (m *Module) lagging(ctx context.Context) func() []execution.Diagnostic {
 	lag := make(chan []execution.Diagnostic, 1)
 	go func() { lag <- m.Lag(ctx) }()

@@ -55,7 +55,7 @@ func (m *Module) tip(ctx context.Context, rev string) (git.Ref, []execution.Diag
 	return git.Ref{Name: rev, Commit: commit}, warnings, err
 }
 
-// page returns one commit more than is asked for, if there is one. A cursor is that commit, so a branch that moves shifts no page.
+// page returns a page of commits and the one after it, if any. That one is the next cursor, so new commits do not shift later pages.
 func (m *Module) page(ctx context.Context, tip string, page capability.Page) ([]git.Commit, error) {
 	if page.Cursor != "" && (!execution.IsObjectID(page.Cursor) || m.branch().TipOf(ctx, page.Cursor).Commit == "") {
 		return nil, fault.New(fault.InvalidInput, "%.80q is not a cursor of this list", page.Cursor).Suggest("Give the next_cursor of the page before, or none.")

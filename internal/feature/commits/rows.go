@@ -10,19 +10,19 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 )
 
-// question is a tree before a judge.
+// question is the key of a cached judgement: a tree, and all else that the judge's answer depends on.
 type question struct {
 	evidence.Outlook
 	tree string
 }
 
-// judgement is the cells of a question, which hold until the store's next write.
+// judgement is a cached answer. It is valid only while the store has this version.
 type judgement struct {
 	cells   []Cell
 	version int64
 }
 
-// sitting is one judge's work on the commits of one answer.
+// sitting judges the commits of one request, all with the same judge.
 type sitting struct {
 	*Module
 	judge evidence.Judge
@@ -46,7 +46,7 @@ func (m *Module) Judge(ctx context.Context, gate string, ids []string) (Columns,
 
 // rows judges commits under a gate. Where the policy allows no answer, they are listed all the same.
 func (m *Module) rows(ctx context.Context, gate string, commits []git.Commit) (Columns, []Row, error) {
-	// A run that ends meanwhile then shows as running or as ended, and never as neither.
+	// The unfinished runs are read before the verdicts. So a run that ends in between shows as running or as ended, and is never missed.
 	running, err := m.underWay(ctx)
 	if err != nil {
 		return Columns{}, nil, err
@@ -83,7 +83,7 @@ func (m *Module) rows(ctx context.Context, gate string, commits []git.Commit) (C
 	return columns, rows, nil
 }
 
-// open finds the judge. Only a gate that does not exist is an error.
+// open sets the judge for a gate. An unknown gate is an error; any other trouble goes into Columns.Problem.
 func (s *sitting) open(ctx context.Context, gate string) (Columns, error) {
 	columns := Columns{Gate: gate, Gates: []string{}, Checks: []string{}}
 	view := s.Store.View(ctx)
@@ -104,7 +104,7 @@ func (s *sitting) open(ctx context.Context, gate string) (Columns, error) {
 	return columns, nil
 }
 
-// cells returns a slice that other answers share.
+// cells judges one commit. The slice may be cached, so it must not be changed.
 func (s *sitting) cells(ctx context.Context, commit git.Commit, subject evidence.Subject) ([]Cell, error) {
 	outlook, lasting := s.judge.Outlook()
 	asked := question{outlook, commit.Tree}
@@ -112,7 +112,7 @@ func (s *sitting) cells(ctx context.Context, commit git.Commit, subject evidence
 		return kept.cells, nil
 	}
 	answer, err := s.judge.Checks(subject, nil)
-	// Under other gates a redefinition changes no cell.
+	// The merge base matters only to a gate with `definitions: served`, so only then is it looked up.
 	if err == nil && s.judge.Gate().ServedDefinitions && verified.AnyRedefined(answer) {
 		lasting = false
 		answer, err = s.judge.Checks(s.withBase(ctx, commit.ID, subject), nil)

@@ -35,7 +35,7 @@ func (m *Module) underWay(ctx context.Context) (running, error) {
 	return runs, err
 }
 
-// contentAt returns that of a revision, or with "" of the served work tree. It is empty where git cannot tell.
+// contentAt returns the content of a revision, or with "" of the served work tree. It is empty where git cannot tell.
 func (m *Module) contentAt(ctx context.Context, rev string) string {
 	listing, _ := m.Stamper.List(ctx, rev, false)
 	return listing.Content

@@ -11,7 +11,7 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 )
 
-// reader works out the subjects of one answer's commits, which mostly share their files and their majordomus.yaml.
+// reader describes the commits of one request to the judge. It reuses what it has read, as they share most files and their majordomus.yaml.
 type reader struct {
 	*Module
 	// walk is nil until a subject is not in the cache.
@@ -41,13 +41,14 @@ func (r *reader) subject(ctx context.Context, commit git.Commit) (subject eviden
 		return subject, errUnreadable(err)
 	}
 	file, certain := r.fileOf(ctx, commit.ID, listing.Files)
-	if subject = verified.SubjectOf(listing, file); certain {
+	subject = verified.SubjectOf(listing, file)
+	if certain {
 		r.subjects.put(commit.Tree, subject, len(subject.Commands))
 	}
 	return subject, nil
 }
 
-// fileOf returns a commit's majordomus.yaml, or nil for a broken one. It is not certain where git could not read it this time.
+// fileOf returns a commit's majordomus.yaml, or nil for a broken one. certain is false if git failed to read it: that must not be cached.
 func (r *reader) fileOf(ctx context.Context, commit string, files []git.File) (_ *config.Config, certain bool) {
 	i := slices.IndexFunc(files, func(file git.File) bool { return file.Path == config.FileName })
 	if i >= 0 && files[i].Blob == r.blob {

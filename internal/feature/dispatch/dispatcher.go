@@ -42,7 +42,7 @@ type Dispatcher struct {
 	Patience time.Duration
 
 	temporal temporalclient.Client
-	// own is the queue of this server's workflows. They run here, so a loss is noticed with no worker left.
+	// own is the queue of this server's workflows. They run in the server, so a lost worker is noticed even if it was the last.
 	own       string
 	workflows temporalworker.Worker
 	// told has the executions that have a workflow, and whether that was told to cancel.
@@ -52,7 +52,8 @@ type Dispatcher struct {
 
 // Open checks the settings, and makes no call. data is the server's data folder.
 func (d *Dispatcher) Open(data string) (err error) {
-	d.own, d.told = fmt.Sprintf("majordomus.server.%.6x", sha256.Sum256([]byte(d.Host+data))), map[string]bool{}
+	d.own = fmt.Sprintf("majordomus.server.%.6x", sha256.Sum256([]byte(d.Host+data)))
+	d.told = map[string]bool{}
 	d.temporal, err = d.Settings.Connect(d.own, d.Logger)
 	return err
 }
@@ -66,10 +67,10 @@ func (d *Dispatcher) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-d.Engine.WorkChanged():
-			d.pass(ctx, false)
+			d.reconcile(ctx, false)
 		case <-review:
 			began := time.Now()
-			d.pass(ctx, true)
+			d.reconcile(ctx, true)
 			review = time.After(max(reviewInterval, min(5*time.Since(began), time.Minute)))
 		}
 	}
@@ -82,11 +83,12 @@ func (d *Dispatcher) close() {
 	d.temporal.Close()
 }
 
-// pass tells Temporal what is new. A review also looks for workflows that it has lost, and for executions that nobody takes.
-func (d *Dispatcher) pass(ctx context.Context, review bool) {
+// reconcile starts and cancels workflows to match the executions. A review also restarts
+// the workflows that Temporal has lost, and explains why an execution still waits for a worker.
+func (d *Dispatcher) reconcile(ctx context.Context, review bool) {
 	all, err := d.Engine.Dispatched(ctx)
 	if err != nil || len(all)+len(d.told) == 0 {
-		return // the next pass tries again
+		return // the next round tries again
 	}
 	untaken, err := d.tell(ctx, all, review)
 	if ctx.Err() != nil {
@@ -98,9 +100,12 @@ func (d *Dispatcher) pass(ctx context.Context, review bool) {
 	d.down = err != nil
 	busy := map[string]bool{}
 	for _, x := range all {
-		busy[x.Queue] = busy[x.Queue] || !untaken[x.ID] && (x.StartedAt != nil || time.Since(x.CreatedAt.Time) > takeGrace)
+		hadTime := x.StartedAt != nil || time.Since(x.CreatedAt.Time) > takeGrace
+		if hadTime && !untaken[x.ID] {
+			busy[x.Queue] = true
+		}
 	}
-	var explaining sync.WaitGroup // side by side, they share one commit
+	var explaining sync.WaitGroup // concurrent writes share one transaction
 	for _, x := range all {
 		if x.State != execution.Queued || (err == nil && !untaken[x.ID]) {
 			continue
@@ -130,7 +135,7 @@ func (d *Dispatcher) whyWaiting(queue string, outage error, busy bool) execution
 	}
 }
 
-// tell returns the executions that have waited in vain for a worker. It stops at Temporal's first failure.
+// tell sends the starts and cancels to Temporal, and returns the executions that no worker has taken. It stops at the first error.
 func (d *Dispatcher) tell(ctx context.Context, all []engine.Dispatched, review bool) (untaken map[string]bool, _ error) {
 	if err := d.hostWorkflows(ctx); err != nil {
 		return nil, err
@@ -192,7 +197,7 @@ func (d *Dispatcher) ensure(ctx context.Context, x engine.Dispatched) (untaken b
 		return false, err
 	}
 	about := cmp.Or(described, &temporalclient.WorkflowExecutionDescription{}).RawResponse
-	// On another queue, it is that of a server which has since moved here.
+	// A workflow on another queue dates from before the server's host or data folder changed, and is replaced.
 	if info := about.GetWorkflowExecutionInfo(); info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING && info.GetTaskQueue() == d.own {
 		return x.StartedAt == nil && slices.ContainsFunc(about.GetPendingActivities(), func(pending *workflowpb.PendingActivityInfo) bool {
 			return pending.GetState() == enums.PENDING_ACTIVITY_STATE_SCHEDULED && time.Since(x.CreatedAt.Time) > takeGrace

@@ -22,7 +22,7 @@ import (
 // ListID is the id of the capability.
 const ListID = "queues.list"
 
-// pollSpan is how long ago a live worker may have begun its poll, which Temporal holds for a minute.
+// pollSpan is how long after its last poll began a worker counts as alive. Temporal keeps a poll open for a minute.
 const pollSpan = 75 * time.Second
 
 // List is the output of queues.list.
@@ -138,7 +138,8 @@ func (q *Queue) worker(id string) *Worker {
 	if i < 0 {
 		_, host, _ := strings.Cut(id, "@")
 		host, _, _ = strings.Cut(host, "/")
-		i, q.Workers = len(q.Workers), append(q.Workers, Worker{ID: id, Host: host, Running: []string{}})
+		i = len(q.Workers)
+		q.Workers = append(q.Workers, Worker{ID: id, Host: host, Running: []string{}})
 	}
 	return &q.Workers[i]
 }

@@ -86,7 +86,7 @@ func follow(ctx workflow.Context, j job) error {
 	}
 }
 
-// settle records what the workflow has found out, and tells it where to turn.
+// settle records a cancel or a lost worker that the workflow reports, and returns the queue that it should use next.
 func (d *Dispatcher) settle(ctx context.Context, found attempt) (destination, error) {
 	if found.Cancelled {
 		if err := d.Engine.CancelElsewhere(ctx, found.ID, nil); err != nil {

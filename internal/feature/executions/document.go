@@ -17,17 +17,19 @@ func (m Module) Document(ctx context.Context, id string) ([]byte, error) {
 		return nil, err
 	}
 	x := outline(record)
-	if m.Judges.Weigh(ctx, &x); x.Counts == nil {
+	m.Judges.Weigh(ctx, &x)
+	if x.Counts == nil {
 		return slices.Clip(record), nil
 	}
 	weight, err := plainjson.Marshal(struct {
 		Counts     bool   `json:"counts"`
 		NotCounted string `json:"not_counted,omitempty"`
 	}{*x.Counts, x.NotCounted})
+	// Join the two objects: drop the record's closing brace, and the weight's opening one.
 	return slices.Concat(record[:len(record)-1], []byte(","), weight[1:]), err
 }
 
-// outline reads the fields by which a run is weighed.
+// outline decodes only the fields that decide whether a run counts.
 func outline(record []byte) (x execution.Execution) {
 	gjson.ParseBytes(record).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {

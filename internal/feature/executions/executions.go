@@ -172,7 +172,7 @@ func commitPrefix(filter, text string) (string, error) {
 	return prefix, nil
 }
 
-// found gives a look-up's result no output beside an error.
+// found turns a value and an error into a capability's result, which has no output if there is an error.
 func found[T any](value T, err error) (*T, error) {
 	if err != nil {
 		return nil, err

@@ -70,8 +70,8 @@ func (m *Module) Run(ctx context.Context) {
 	loops.Wait()
 }
 
-// setting returns nil where no forge is configured. A broken file leaves
-// the last good setting, with which the successes that it voids can be taken back.
+// setting returns nil where no forge is configured. While majordomus.yaml is broken it returns the last good setting:
+// nothing is verified then, and the forge must still be told so.
 func (m *Module) setting() *config.Forge {
 	if file, err := m.Config.Current(); err == nil {
 		m.lastGood.Store(file.Forge)
@@ -95,7 +95,8 @@ func (m *Module) connect(ctx context.Context) (c connection, err error) {
 	}
 	c.Forge = *setting
 	c.settings = api.Settings{Kind: c.Kind, URL: c.URL, Repository: c.Repository, Token: m.Getenv(c.Token)}
-	if c.remote, err = m.Branch.Remote(ctx); err != nil || (c.URL != "" && c.Repository != "") {
+	c.remote, err = m.Branch.Remote(ctx)
+	if err != nil || (c.URL != "" && c.Repository != "") {
 		return c, err
 	}
 	address, repository, err := api.Locate(c.Kind, c.remote.URL, c.URL)

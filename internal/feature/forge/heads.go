@@ -22,11 +22,11 @@ import (
 
 const (
 	branchPrefix = "refs/heads/"
-	// longestLookRest finds the pushes whose hook never came: GitHub does not repeat one that failed.
+	// longestLookRest is the longest wait between two fetches. They find the pushes whose hook was lost, which GitHub does not send again.
 	longestLookRest = 5 * time.Minute
-	// firstLookRetry is for a look that failed, or that came before the forge showed what its hook had told.
+	// firstLookRetry is the first wait after a fetch that failed, or that did not yet show what a hook had announced.
 	firstLookRetry = 3 * time.Second
-	// listRest spares the token's rate limit under a short --sync.
+	// listRest is the least time between two routine lists of pull requests, so that a short --sync does not use up the rate limit.
 	listRest = time.Minute
 )
 
@@ -63,7 +63,8 @@ func (m *Module) followHeads(ctx context.Context) {
 		next := rest
 		if err != nil || !seen {
 			m.news.add(tips{listPulls: told.listPulls})
-			next, retry = min(retry, rest), min(2*retry, rest)
+			next = min(retry, rest)
+			retry = min(2*retry, rest)
 		} else {
 			retry = firstLookRetry
 		}
@@ -71,7 +72,7 @@ func (m *Module) followHeads(ctx context.Context) {
 	}
 }
 
-// look brings the stored heads up to the forge's. It reports whether it saw all that it was told of.
+// look fetches the forge's heads, and stores them. It reports whether they show all that the hooks announced.
 func (l *lookout) look(ctx context.Context, told tips) (seen bool, _ error) {
 	c, err := l.connect(ctx)
 	if err != nil {
@@ -124,7 +125,8 @@ func (l *lookout) listPulls(ctx context.Context, c connection, asked bool) error
 	return l.keepMerges(ctx, c)
 }
 
-// headsOfBranches leaves dormant, on the first look, all that nobody is known to be working on.
+// headsOfBranches returns a head for each branch. On the very first look, a branch is dormant unless it is the default one,
+// was just pushed or has an open pull request. It stays so until it moves or gets one, so that old branches start no runs.
 func (l *lookout) headsOfBranches(ctx context.Context, branches map[string]string, known []store.Head, told tips) (heads []store.Head) {
 	active := map[string]bool{l.trunk(ctx): true}
 	for _, push := range told.pushes {
@@ -147,7 +149,7 @@ func (l *lookout) headsOfBranches(ctx context.Context, branches map[string]strin
 	return heads
 }
 
-// headsOfForks fetches them. One that cannot be fetched is left out, and so has no status to merge on.
+// headsOfForks fetches the heads of forks' pull requests. One that cannot be fetched is left out, and so gets no status.
 func (l *lookout) headsOfForks(ctx context.Context, c connection, known []store.Head) (heads []store.Head, problem error) {
 	if l.listedAt.IsZero() {
 		return slices.DeleteFunc(slices.Clone(known), func(head store.Head) bool { return !head.Fork }), nil
@@ -186,7 +188,7 @@ func (l *lookout) save(ctx context.Context, c connection, known, heads []store.H
 	return nil
 }
 
-// areBorneOut reports whether the forge shows what its hooks told. It may lag behind them, or have moved on.
+// areBorneOut reports whether the branches and pull requests are as the hooks announced. The forge may lag behind its hooks, or have moved on.
 func (t tips) areBorneOut(branches map[string]string, open []api.PullRequest) bool {
 	for _, push := range t.pushes {
 		if branches[push.Branch] != push.Commit {

@@ -16,7 +16,7 @@ import (
 const (
 	// MaxHook is the most that GitHub sends.
 	MaxHook = 25 << 20
-	// hookMemory is how long a delivery is known again. One that comes later still only causes a look.
+	// hookMemory is how long a delivery's id is kept to spot repeats. A later repeat only causes one more fetch.
 	hookMemory = 30 * 24 * time.Hour
 )
 
@@ -28,7 +28,7 @@ type HookReceipt struct {
 
 var errNoHooks = fault.New(fault.NotFound, "this server takes no hooks").Suggest("Set `forge.webhook_secret` in the served majordomus.yaml.")
 
-// TakesHooks returns why a delivery need not be read.
+// TakesHooks returns nil if the server is set up for hooks, and otherwise why it is not.
 func (m *Module) TakesHooks() error {
 	_, err := m.hookSecret()
 	return err
@@ -46,7 +46,7 @@ func (m *Module) hookSecret() (string, error) {
 	return secret, nil
 }
 
-// Receive takes a delivery. It is only a reason to look: which heads there are, and which are a fork's, is then read from the forge.
+// Receive handles a hook. It only wakes the loop that fetches: the heads, and which are a fork's, are read from the forge and not from the hook.
 func (m *Module) Receive(ctx context.Context, header http.Header, body []byte) (HookReceipt, error) {
 	setting := m.setting()
 	secret, err := m.hookSecret()

@@ -6,10 +6,10 @@ import (
 	"github.com/majordomus/majordomus/internal/feature/forge/api"
 )
 
-// maxTips bounds the hooks that are kept for one look. The look finds the rest by itself.
+// maxTips bounds the hooks that wait for the next fetch. That finds the changes of the dropped ones too.
 const maxTips = 1000
 
-// tips say where the next look at the forge should find something.
+// tips are what hooks have announced since the last fetch.
 type tips struct {
 	pushes []api.Push
 	// pulls are the pull requests that hooks told of, and listPulls says that some may have changed.
@@ -38,7 +38,8 @@ func (n *news) add(more tips) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if len(n.tips.pushes)+len(n.tips.pulls) < maxTips {
-		n.tips.pushes, n.tips.pulls = append(n.tips.pushes, more.pushes...), append(n.tips.pulls, more.pulls...)
+		n.tips.pushes = append(n.tips.pushes, more.pushes...)
+		n.tips.pulls = append(n.tips.pulls, more.pulls...)
 	}
 	n.tips.listPulls = n.tips.listPulls || more.listPulls
 }

@@ -19,14 +19,14 @@ import (
 const (
 	// runsAtOnce keeps a burst of pushes from filling the queue. The others start as these end.
 	runsAtOnce = 8
-	// maxAttempts ends the runs of a commit that takes the server down with it.
+	// maxAttempts bounds how often an interrupted run is started again, in case it is what crashes the server.
 	maxAttempts = 5
 )
 
 // pusher starts the runs of pushes. As an operator, it cannot give a command's secrets to a branch's code.
 var pusher = auth.Server(auth.ActPush, auth.Operator)
 
-// starter has each pushed commit verified once.
+// starter starts one verify.run for each pushed commit.
 type starter struct {
 	*Module
 	// started has the id of each run that may be under way, by commit. A restart ends them all.
@@ -42,7 +42,8 @@ func (s starter) keepUp(ctx context.Context, c connection, heads []*followed) (f
 			settle = s.Engine.Cancel
 		}
 		x, err := settle(ctx, id)
-		if failures = errors.Join(failures, err); x.State.Final() {
+		failures = errors.Join(failures, err)
+		if x.State.Final() {
 			delete(s.started, commit)
 		}
 	}
@@ -54,19 +55,22 @@ func (s starter) keepUp(ctx context.Context, c connection, heads []*followed) (f
 	return failures
 }
 
-// isVerifying goes by content, as a run proves every commit that has it.
+// isVerifying reports whether a run is under way for any head with this content. It will prove them all.
 func (s starter) isVerifying(content string, heads []*followed) bool {
 	return slices.ContainsFunc(heads, func(head *followed) bool { return head.Content == content && s.started[head.ID] != "" })
 }
 
-// runnable leaves out the checks that have failed, as a second try might pass by chance and hide that.
+// runnable returns the checks that a push may start. One that has failed is not run again, as it might pass by chance and hide the failure.
 func (f *followed) runnable() []string {
 	return f.checks(func(cell commits.Cell) bool { return cell.State == commits.CellNeverRun && !cell.Redefined })
 }
 
-// wantsRun waits while a check is running for someone else, as for CI, so that none runs twice.
+// wantsRun reports whether to start a head's checks. It is false while someone else, such as CI, runs one of them, so that none runs twice.
 func (f *followed) wantsRun() bool {
-	return len(f.runnable()) > 0 && len(f.checks(in(commits.CellRunning))) == 0 && !f.fork && !f.dormant && !f.policyIsStale()
+	if f.fork || f.dormant || f.policyIsStale() {
+		return false
+	}
+	return len(f.runnable()) > 0 && len(f.checks(in(commits.CellRunning))) == 0
 }
 
 func (s starter) start(ctx context.Context, c connection, head *followed) error {
@@ -97,7 +101,8 @@ func lastRun(view store.View, head *followed) (last *execution.Execution, nextKe
 			return last, key, err
 		}
 		row, err := view.Execution(id)
-		if last = &row.Execution; err != nil || !wasCutShort(row.Execution) {
+		last = &row.Execution
+		if err != nil || !wasCutShort(row.Execution) {
 			return last, "", err
 		}
 	}

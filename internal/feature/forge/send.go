@@ -23,10 +23,10 @@ const (
 	refusalRest = time.Hour
 )
 
-// queueStatus has a head's status sent if the forge shows another. The message names only the commit, which is judged again as it is sent.
+// queueStatus queues a head's status if the forge shows a different one. The message names only the commit, which is judged again as it is sent.
 func (m *Module) queueStatus(ctx context.Context, c connection, head *followed) error {
 	view, status := m.Store.View(ctx), m.statusOf(ctx, c, head)
-	// Read first: when this message ends, its sender wakes the loop again.
+	// A message that still waits is enough: once it has been sent, the outbox wakes this loop again.
 	last, err := view.NewestAbout(Target, head.ID)
 	if err != nil || (last != nil && last.State == store.Waiting) {
 		return err
@@ -37,8 +37,8 @@ func (m *Module) queueStatus(ctx context.Context, c connection, head *followed) 
 	}
 	isPending := status.State == api.Pending
 	switch {
-	case shown == nil && head.dormant && isPending:
-	case shown != nil && shown.Digest == c.digest(status):
+	case shown == nil && head.dormant && isPending: // an old branch gets no pending status
+	case shown != nil && shown.Digest == c.digest(status): // the forge has it
 	case shown != nil && isPending && shown.State == string(api.Pending) && m.Now().Sub(shown.SentAt) < rewordRest:
 	case last != nil && last.State == store.Undelivered && last.Payload == payloadOf(status) && m.Now().Sub(last.TriedAt) < refusalRest:
 	default:
@@ -49,7 +49,7 @@ func (m *Module) queueStatus(ctx context.Context, c connection, head *followed) 
 	return nil
 }
 
-// digest also changes with the place that a status goes to.
+// digest identifies a status together with its forge and repository, so that a change of either sends it again.
 func (c connection) digest(status api.Status) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", c.settings.URL, c.settings.Repository, payloadOf(status))))
 }
@@ -92,7 +92,7 @@ func (m *Module) send(ctx context.Context, message *store.Outgoing) error {
 	}
 
 	outdated := m.outdated.Load()
-	// A success may arrive though its answer does not. Until one comes, what the forge shows is unknown.
+	// The forge may take a status though its reply is lost. So what it shows counts as unknown until the reply has come.
 	if err := m.forgetShown(ctx, commit); err != nil {
 		return err
 	}

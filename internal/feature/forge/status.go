@@ -13,7 +13,7 @@ import (
 	"github.com/majordomus/majordomus/internal/feature/verified"
 )
 
-// statusOf words a verdict. It names only checks and numbers, so nothing of a log or a file reaches the forge.
+// statusOf turns a head's verdict into a status. It names only checks and numbers, so nothing of a log or a file reaches the forge.
 func (m *Module) statusOf(ctx context.Context, c connection, head *followed) api.Status {
 	status := api.Status{Commit: head.ID, Link: m.PublicURL + "cockpit/commits/" + head.ID}
 	if c.Gate != "" {
@@ -21,7 +21,7 @@ func (m *Module) statusOf(ctx context.Context, c connection, head *followed) api
 	}
 	status.State, status.Description = head.word(c.Run)
 	if status.State == api.Pending {
-		// The words decide nothing, so a failure to find them can be passed over.
+		// This only adds to the description, so an error can be ignored.
 		if proved, _ := verified.ProvedOnMerge(ctx, m.Store, head.ID, head.Content, head.checks(in(commits.CellNeverRun))); len(proved) > 0 {
 			status.Description += "; CI proved the merge, not this head"
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/majordomus/majordomus/internal/feature/tests"
 )
 
-// vanishedCache has what each deciding run lacks of the default branch's tests, as comparing may take a second.
+// vanishedCache remembers, for each run, how many of the default branch's tests it lacks or skips. Finding that out may take a second.
 type vanishedCache struct {
 	mu sync.Mutex
 	// byRun has nil for a run that there was nothing to compare with.
@@ -45,7 +45,7 @@ func (c *vanishedCache) of(run string, compare func() (*tests.Vanished, error)) 
 	}
 	found, err := compare()
 	if err != nil {
-		return nil // it decides nothing, and is asked again
+		return nil // it only adds to a description, and is tried again next time
 	}
 	if found != nil {
 		found = &tests.Vanished{Gone: found.Gone, Skipped: found.Skipped} // the names take room
@@ -57,7 +57,7 @@ func (c *vanishedCache) of(run string, compare func() (*tests.Vanished, error)) 
 	return found
 }
 
-// keepOnly forgets the runs that decide no head, and those that a new run of the default branch may give something to compare with.
+// keepOnly forgets the runs that decide no head. After a new run on the default branch, it also forgets those that had nothing to compare with.
 func (c *vanishedCache) keepOnly(heads []*followed, trunk string) {
 	deciding := map[string]bool{}
 	var trunkRuns []string

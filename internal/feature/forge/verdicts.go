@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// longestVerdictRest is how soon a pass that has outlived its gate's max_age is taken back.
+	// longestVerdictRest is the longest wait between two rounds. No notice tells of a pass that outlives its gate's max_age.
 	longestVerdictRest = time.Minute
-	// shortestVerdictRest lets the notices of one moment arrive together.
+	// shortestVerdictRest lets one round handle a burst of notices.
 	shortestVerdictRest = 50 * time.Millisecond
 )
 
@@ -106,7 +106,7 @@ func (f *followed) policyIsStale() bool {
 	return slices.ContainsFunc(f.columns.Diagnostics, func(d execution.Diagnostic) bool { return d.Code == "policy_stale" })
 }
 
-// checks names those whose cell fits.
+// checks returns the names of the checks whose cell fits.
 func (f *followed) checks(fits func(commits.Cell) bool) (names []string) {
 	for i, cell := range f.Cells {
 		if fits(cell) {

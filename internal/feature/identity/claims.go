@@ -14,8 +14,8 @@ import (
 	"github.com/majordomus/majordomus/internal/auth"
 )
 
-// ownEvents run the code of the ref that they name. Others, such as workflow_run or
-// issue_comment, name the default branch while they act on what a stranger sent.
+// ownEvents are the events whose job runs the code of the ref in its token. Others, such as workflow_run
+// or issue_comment, name the default branch there, but may act on what a stranger sent.
 var ownEvents = []string{"push", "schedule", "workflow_dispatch", "release", "merge_group", "web"}
 
 // These find the number in the ref of a pull or merge request, and of a merge queue's entry.
@@ -105,7 +105,7 @@ func (r JobRule) matches(c claims) bool {
 	case !doublestar.MatchUnvalidated(r.Ref, c.ref):
 		return false
 	case c.forRequest():
-		// Any other ref is the request's base, or a branch of that name in a fork.
+		// Only a request's own ref, such as refs/pull/7/merge, counts. Any other is its base, or a fork's branch of the same name.
 		return requestRef.MatchString(c.ref)
 	}
 	return r.Events != nil || slices.Contains(ownEvents, c.event)

@@ -88,7 +88,8 @@ func readMapping(node *yaml.Node, target reflect.Value) (line int, err error) {
 	unread := map[string]reflect.Value{}
 	for i := range target.NumField() {
 		if key := target.Type().Field(i).Tag.Get("yaml"); key != "-" {
-			keys, unread[key] = append(keys, key), target.Field(i)
+			keys = append(keys, key)
+			unread[key] = target.Field(i)
 		}
 	}
 	choices := strings.Join(keys, ", ")

@@ -33,7 +33,7 @@ func NewJobs(rules []JobRule, now func() time.Time) *Jobs {
 	return j
 }
 
-// Takes reports whether a credential is for Caller to judge.
+// Takes reports whether a credential looks like an ID token, and there are rules to check it against.
 func (j *Jobs) Takes(token string) bool {
 	return len(j.rules) > 0 && strings.HasPrefix(token, "eyJ") && strings.Count(token, ".") == 2
 }
@@ -60,7 +60,7 @@ func (j *Jobs) Caller(ctx context.Context, raw string) (auth.Caller, error) {
 		}
 		if rule.matches(c) {
 			actor := execution.Actor{Name: rule.Name, Issuer: token.Issuer, Subject: c.id}
-			// What the job starts outlasts this token, and nothing but a restart changes a rule.
+			// The grant never ends: what the job starts may outlast its ID token, and a rule changes only with a restart.
 			return auth.Caller{Actor: actor, Role: rule.Role, Job: c.job(), Grant: context.Background()}, nil
 		}
 		refusal = refused("no rule lets in a job of %.100q on %.200q for the event %.40q", c.repository, c.ref, c.event)
@@ -72,7 +72,7 @@ func (r JobRule) hasAudience(audience string) bool {
 	return strings.TrimRight(audience, "/") == strings.TrimRight(r.Audience, "/")
 }
 
-// verify checks all but the audience, which each rule has its own of.
+// verify checks a token's signature, issuer and expiry. The audience differs by rule, so Caller checks that.
 func (j *Jobs) verify(ctx context.Context, raw string) (*oidc.IDToken, error) {
 	unverified, err := jose.ParseSignedCompact(raw, []jose.SignatureAlgorithm{jose.RS256})
 	if err != nil {

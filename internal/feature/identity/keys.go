@@ -21,7 +21,7 @@ import (
 const (
 	// fetchRest is the least time between two fetches, however many unknown keys are named.
 	fetchRest = 10 * time.Second
-	// Keys are fetched again after keysFresh, and serve through an outage until keysUsable.
+	// Keys are fetched again after keysFresh. While the issuer is down, the old ones serve until keysUsable.
 	keysFresh    = time.Hour
 	keysUsable   = 24 * time.Hour
 	fetchTimeout = 5 * time.Second

@@ -72,7 +72,7 @@ func invalid(format string, args ...any) *fault.Error {
 	return fault.New(fault.InvalidInput, format, args...)
 }
 
-// check keeps two rules apart that a gate's trust, which ignores case, would take for one.
+// check refuses two rule names that differ only in case. A gate's `trust` ignores case, and could not tell them apart.
 func (s Settings) check() error {
 	spelling := map[string]string{}
 	for _, name := range s.JobNames() {
@@ -135,7 +135,7 @@ func checkIssuer(issuer string) error {
 	return nil
 }
 
-// checkAddress refuses an address at which someone on the way could swap the keys.
+// checkAddress requires https, except on loopback. Over plain http, someone on the network could swap the issuer's keys.
 func checkAddress(text string) error {
 	address, err := url.Parse(text)
 	if err != nil || address.Host == "" || address.User != nil || address.RawQuery != "" || address.Fragment != "" {

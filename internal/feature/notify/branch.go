@@ -16,12 +16,12 @@ import (
 const (
 	// longestRest is how soon a change that nothing announces is seen, such as a commit made in the served checkout.
 	longestRest = time.Minute
-	// shortestRest lets the changes of one moment arrive together.
+	// shortestRest lets one round handle a burst of changes.
 	shortestRest = 50 * time.Millisecond
 )
 
 // FollowDefaultBranch tells of that branch turning red or green, until ctx ends.
-// It compares the verdict with the stored one, so a crash loses no turn and repeats none.
+// It compares the verdict with the stored one, so a crash neither loses nor repeats a notice.
 func (m *Module) FollowDefaultBranch(ctx context.Context) {
 	changes := notice.Follower{Feed: m.Feed}
 	for ctx.Err() == nil {

@@ -21,7 +21,7 @@ var eventOfState = map[execution.State]config.NoticeEvent{
 	execution.Succeeded: config.ExecutionSucceeded, execution.Failed: config.ExecutionFailed, execution.Cancelled: config.ExecutionCancelled,
 }
 
-// newsOfEntry has the ledger's events that are told. Each function gets the fields of the entry.
+// newsOfEntry has the ledger events that cause a notice. Each function gets the fields of the entry.
 var newsOfEntry = map[string]func(execution.Execution, gjson.Result) News{
 	ledgerline.QuestionOpened:    questionOpened,
 	ledgerline.QuestionResolved:  questionResolved,
@@ -50,7 +50,7 @@ func (m *Module) Ended(tx *store.Tx, x execution.Execution, entry *ledgerline.En
 	return m.Tell(tx, news)
 }
 
-// isRun tells work that someone may wait for from look-ups and the writing of records.
+// isRun reports whether x is work that someone may wait for: a check, a verify.run or a skill.
 func isRun(x execution.Execution) bool {
 	return evidence.IsCheck(x) || x.Capability == verified.RunID || strings.HasPrefix(x.Capability, skill.Module+".")
 }

@@ -28,7 +28,7 @@ func nameOf(r config.Receiver) string {
 	return fmt.Sprintf("%s~%.4x", address.Host, sha256.Sum256([]byte(r.URL)))
 }
 
-// receiver is one with its variables read.
+// receiver is a configured receiver with its environment variables resolved.
 type receiver struct {
 	config.Receiver
 	address string
@@ -59,7 +59,7 @@ func (m *Module) resolve(setting config.Receiver) (receiver, *fault.Error) {
 	return r, nil
 }
 
-// valueOf drops the line end that a value from a file often has.
+// valueOf reads a variable, without the line end that a value from a file often has.
 func (m *Module) valueOf(variable string) string { return strings.TrimSpace(m.Getenv(variable)) }
 
 // Find returns the receiver that has a name now, as the outbox sends to it.

@@ -55,7 +55,7 @@ func (r receiver) request(ctx context.Context, payload string, now time.Time) (*
 	return request, err
 }
 
-// failureOf leaves out the answer's body, which may repeat the address.
+// failureOf turns a receiver's answer into an error, or nil. It leaves out the body, which may repeat a secret address.
 func failureOf(answer outbox.Answer, now time.Time) error {
 	err := fmt.Errorf("the receiver answered %d %s", answer.Status, http.StatusText(answer.Status))
 	switch status := answer.Status; {
@@ -70,7 +70,7 @@ func failureOf(answer outbox.Answer, now time.Time) error {
 	}
 }
 
-// withoutAddress keeps only the kind of an error where the address is a secret, as the network's errors name its host.
+// withoutAddress reduces an error to its kind if the receiver's address is a secret, since network errors name the host.
 func (r receiver) withoutAddress(err error) error {
 	if r.URLFrom == "" {
 		return err

@@ -32,7 +32,7 @@ const (
 type Target struct {
 	// Send makes one attempt. It may put what it sent into the payload. Its error may be a *Failure.
 	Send func(context.Context, *store.Outgoing) error
-	// Current says that each message tells how its subject stands as it is sent.
+	// Current is set if Send works out each message's content anew, as for a commit's status.
 	// Such a message never expires, and need not wait behind another that fails.
 	Current bool
 }
@@ -52,7 +52,7 @@ type Outbox struct {
 	mu sync.Mutex
 	// start is nil unless Run is under way.
 	start func(target string, hurry <-chan struct{})
-	// lanes has, for each target that is being sent to, the signal that cuts its rest short.
+	// lanes has an entry for each target with a running sender. A signal on it ends that sender's wait for a retry.
 	lanes map[string]chan struct{}
 }
 
@@ -96,7 +96,7 @@ func (o *Outbox) resume(ctx context.Context) error {
 	return err
 }
 
-// open has a target's messages sent, unless they are already.
+// open starts a sender for a target, unless one is running.
 func (o *Outbox) open(target string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -135,7 +135,7 @@ func (o *Outbox) drain(ctx context.Context, target string, hurry <-chan struct{}
 	}
 }
 
-// closeIfEmpty looks again under the lock, so that a message which has just been added finds either this lane or a new one.
+// closeIfEmpty removes a target's lane if no message waits. It checks under the lock, so a message that is added meanwhile is not left without a sender.
 func (o *Outbox) closeIfEmpty(ctx context.Context, target string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()

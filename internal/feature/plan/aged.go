@@ -18,11 +18,11 @@ const (
 // testFailure is a test that failed in the last run of its check on the default branch.
 type testFailure struct {
 	name, executionID string
-	// arrival is that of the commit that it ran on.
+	// arrival is where its commit stands on the default branch. A later commit has a higher one.
 	arrival int
 }
 
-// aged is landing, with what has happened on the default branch since.
+// aged returns where an issue's work is. For landed work it adds the files that have changed since, and the tests that now fail.
 func (l *look) aged(ctx context.Context, n *node, entries []Evidence) (*Landing, error) {
 	landing, err := l.landing(ctx, n, entries)
 	if landing == nil || landing.State != Landed {
@@ -49,7 +49,7 @@ func (l *look) aged(ctx context.Context, n *node, entries []Evidence) (*Landing,
 	return landing, nil
 }
 
-// scopeOf leaves out what is no path, since a file's scope may hold any text.
+// scopeOf returns a record's scope without the entries that are not paths. A plan file may hold any text there.
 func scopeOf(r *Record) (scope glob.Scope) {
 	for _, entry := range r.Scope {
 		if parsed, err := glob.Parse(entry); err == nil {
@@ -81,7 +81,8 @@ func (l *look) failedTests(ctx context.Context) ([]testFailure, error) {
 			}
 			if err != nil {
 				return nil, err
-			} else if known {
+			}
+			if known {
 				break
 			}
 		}

@@ -12,7 +12,8 @@ import (
 // maxBaseline bounds the commits before a start that are looked at.
 const maxBaseline = 1000
 
-// baseline is what there was when an issue was started. It is not safe for concurrent use.
+// baseline is the state of the repository when an issue was started. A run on that state proves no work.
+// It is not safe for concurrent use.
 type baseline struct {
 	branch    git.Branch
 	startedAt string
@@ -20,7 +21,7 @@ type baseline struct {
 	hold store.Hold
 
 	read bool
-	// The contents by commit of what led to the start, and to the default branch at that time.
+	// ofStart maps the start commit and its ancestors to their contents. ofDefault does so for the default branch at that time.
 	ofStart, ofDefault map[string]string
 	defaultBranch      string
 }
@@ -35,7 +36,7 @@ func (s *Service) baselineOf(view store.View, r *Record) (*baseline, error) {
 }
 
 // had reports whether a run was on the content of the start, or on an unchanged commit from before it.
-// Going by the commit lets work that reverts to an older content be proved.
+// It compares commits as well as contents, so that work which reverts to an older content can still be proved.
 func (b *baseline) had(ctx context.Context, stamp *execution.Repository) (bool, error) {
 	switch {
 	case b.startedAt == "":
@@ -48,7 +49,8 @@ func (b *baseline) had(ctx context.Context, stamp *execution.Repository) (bool, 
 	if err := b.readHistory(ctx); err != nil {
 		return false, err
 	}
-	// Work that was committed on a branch before the start keeps its date when it is merged.
+	// ofDefault was cut off by date, so it may hold work that was committed before the start and merged after it.
+	// It therefore counts only for a run on the default branch, or where the start's own history is unknown.
 	defaultCounts := len(b.ofStart) == 0 || stamp.Branch == b.defaultBranch
 	return b.ofStart[stamp.Commit] == stamp.Content || (defaultCounts && b.ofDefault[stamp.Commit] == stamp.Content), nil
 }

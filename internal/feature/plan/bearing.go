@@ -53,7 +53,7 @@ func (w *scale) strict() bool { return w.judge.Policy().Plan.Evidence == config.
 
 func (w *scale) prove() string { return "`majordomus plan prove " + shell.Quote(w.record.ID) + "`" }
 
-// gapOf returns why a run that is evidence does not bear on a token, or nil.
+// gapOf returns why a passing run does not prove a token, or nil if it does.
 func (w *scale) gapOf(ctx context.Context, row store.Row, token string) (*gap, error) {
 	if found, err := w.gapInWhatRan(row, token); found != nil || err != nil {
 		return found, err
@@ -104,8 +104,8 @@ func (w *scale) gapInWhatRan(row store.Row, token string) (*gap, error) {
 	}
 }
 
-// gapBeside judges a run with no results by those of the checks that passed on its content.
-// They speak against it if they have the token's test, and none of them passed it.
+// gapBeside is for a run that has no test results. It looks at the other checks that passed on the same
+// content, and returns a gap if they have the token's test and none of them passed it.
 func (w *scale) gapBeside(row store.Row, token string) (found *gap, _ error) {
 	for _, command := range w.judge.Policy().Commands {
 		runs, err := w.passOn(row.Execution.Repository.Content, command.Name)
@@ -179,7 +179,7 @@ func (w *scale) runsWithResults(row store.Row) (runs []store.Row, unseen string,
 
 const commandPrefix = "command."
 
-// family returns a run and all below it that were not retracted.
+// family returns a run and the checks that it started, at any depth, less those that were retracted.
 func (w *scale) family(row store.Row) ([]store.Row, error) {
 	rows := []store.Row{row}
 	for i := 0; i < len(rows); i++ {
@@ -201,7 +201,7 @@ func (w *scale) family(row store.Row) ([]store.Row, error) {
 	return rows, nil
 }
 
-// passOn returns the family of the newest pass of a command on a content that may be cited, or nil.
+// passOn finds a command's newest pass on a content that the judge accepts, and returns it with the checks that it started, or nil.
 func (w *scale) passOn(content, command string) ([]store.Row, error) {
 	verdicts, err := w.view.Verdicts(content, command, "")
 	if err != nil {

@@ -7,14 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/majordomus/majordomus/internal/capability"
 	"github.com/majordomus/majordomus/internal/config"
 	"github.com/majordomus/majordomus/internal/engine"
 	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
-// completionRetry is how long an issue whose completion failed is left alone, so that it does not fill the record.
+// completionRetry is the wait before a failed completion is tried again. Each try is a recorded execution.
 const completionRetry = time.Hour
 
 // needsLanding is false while the policy cannot be read. Then nothing is completed anyway.
@@ -50,7 +49,7 @@ func refuseUnlanded(id string, landing *Landing) *fault.Error {
 	}
 }
 
-// waitsToLand reports whether an issue is only to be merged, as far as its file tells.
+// waitsToLand reports whether an issue's file shows it as proved and in VERIFY, so that only the merge may be missing.
 func (n *node) waitsToLand() bool { return n.status == Verifying && n.namesRun() }
 
 // WaitingSince returns when the earliest of the issues that wait to land was started. It is zero if none waits.
@@ -68,7 +67,7 @@ func (s *Service) WaitingSince() (since time.Time) {
 	return since
 }
 
-// Completer completes the issues that have landed. It keeps nothing of what is due, so a crash loses nothing.
+// Completer completes the issues that have landed. It works out each time which are due, so a crash loses nothing.
 type Completer struct {
 	Plan   *Service
 	Engine *engine.Engine
@@ -83,7 +82,7 @@ type attempt struct {
 	at           time.Time
 }
 
-// Complete takes one look, as the caller in ctx.
+// Complete completes each issue that is due now, as the caller in ctx.
 func (c *Completer) Complete(ctx context.Context) {
 	if !c.Plan.needsLanding() {
 		return
@@ -98,10 +97,10 @@ func (c *Completer) Complete(ctx context.Context) {
 		c.Logger.Warn("the issues that wait to land cannot be looked at", "error", err)
 	}
 	for _, n := range due {
-		if refuseUnlanded(n.ID, landings[n.ID]) != nil || c.Plan.checkDone(ctx, rehearsal{}, n.Record) != nil {
+		if refuseUnlanded(n.ID, landings[n.ID]) != nil || c.Plan.checkDone(ctx, quiet{}, n.Record) != nil {
 			continue
 		}
-		// The sync that is still to come may cancel the issue, and would conflict with this change.
+		// If the upstream has changed the issue's file, the sync comes first: it may cancel the issue, and would conflict with this edit.
 		if !c.Plan.branch().UpstreamChanges(ctx, n.Path) {
 			c.complete(ctx, n)
 		}
@@ -126,8 +125,3 @@ func (c *Completer) complete(ctx context.Context, n *node) {
 		c.Logger.Warn("an issue that has landed cannot be completed", "issue", n.ID, "error", err)
 	}
 }
-
-// rehearsal is the call of a check whose warnings nobody hears.
-type rehearsal struct{ capability.Call }
-
-func (rehearsal) Diagnose(execution.Diagnostic) {}

@@ -8,7 +8,8 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 )
 
-// Concerns reports whether a path has to land with an issue's work, if the proof had it otherwise than the default branch.
+// Concerns returns a test for the paths that belong to an issue's work: its scope, and what its tasks changed beyond that.
+// Where the proved content changed such a path, that change has to land.
 func (d *Detail) Concerns() git.Concern { return concern(&d.Record, d.TaskPaths) }
 
 func (s *Service) concernOf(ctx context.Context, n *node) (git.Concern, error) {
@@ -16,7 +17,7 @@ func (s *Service) concernOf(ctx context.Context, n *node) (git.Concern, error) {
 	return concern(n.Record, paths), err
 }
 
-// concern takes an issue with no scope to be about everything, as its task does.
+// concern covers a record's scope and the given paths. With no scope it covers everything, as the issue's task does.
 func concern(r *Record, sortedPaths []string) git.Concern {
 	scope := scopeOf(r)
 	return func(path string) bool {

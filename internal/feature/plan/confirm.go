@@ -33,7 +33,7 @@ func (s *Service) confirmCapability() *capability.Capability {
 	return c
 }
 
-// confirm speaks for the proofs that the issue has now, and for no later one.
+// confirm marks the issue's current proofs as landed in a commit. A proof that is recorded later is not covered.
 func (s *Service) confirm(ctx context.Context, call capability.Call, p *Plan, in ConfirmInput) (*Written, error) {
 	n, err := p.findOf(Issue, in.ID)
 	if err != nil {

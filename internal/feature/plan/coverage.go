@@ -13,7 +13,7 @@ import (
 	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
-// coverage sorts some tokens by whether one run bears on them.
+// coverage splits some tokens into those that one run proves and those that it misses.
 type coverage struct {
 	covered, missed []string
 	// gaps has one for each missed token.
@@ -28,7 +28,8 @@ func (w *scale) coverageOf(ctx context.Context, row store.Row, tokens []string) 
 		case found == nil:
 			c.covered = append(c.covered, token)
 		default:
-			c.missed, c.gaps = append(c.missed, token), append(c.gaps, *found)
+			c.missed = append(c.missed, token)
+			c.gaps = append(c.gaps, *found)
 		}
 	}
 	return c, nil
@@ -42,7 +43,8 @@ func (c coverage) shortfall(id string) *fault.Error {
 	const mostReasons = 5
 	var reasons, remedies []string
 	for _, found := range c.gaps[:min(len(c.gaps), mostReasons)] {
-		reasons, remedies = append(reasons, found.reason), append(remedies, found.remedy)
+		reasons = append(reasons, found.reason)
+		remedies = append(remedies, found.remedy)
 	}
 	return fault.New(fault.Unmet, "%s does not prove %s: it %s", id, some(c.missed), strings.Join(distinct(reasons), "; it ")).
 		Suggest("%s", strings.Join(distinct(remedies), " "))
@@ -52,8 +54,8 @@ func bearingWarning(summary, remedy string) execution.Diagnostic {
 	return execution.Diagnostic{Severity: execution.SeverityWarning, Code: "proof_does_not_bear", Summary: summary + ".", Suggestion: remedy}
 }
 
-// tokensToRecord returns those that a run may be recorded for. Under strict, one that it misses refuses them all,
-// unless the run is silent on that token and another has proved it.
+// tokensToRecord returns the tokens that a run may be recorded for. Under `evidence: strict`, one missed token
+// refuses the whole call, unless the run says nothing about that token and another run has proved it.
 func (s *Service) tokensToRecord(ctx context.Context, call capability.Call, r *Record, id string, tokens []string) ([]string, error) {
 	w, err := s.scaleFor(ctx, r)
 	if err != nil {
@@ -78,7 +80,9 @@ func (s *Service) tokensToRecord(ctx context.Context, call capability.Call, r *R
 	if err != nil {
 		return nil, err
 	}
-	if open, _ := onlyClaimed(c.missed, entries); len(open) > 0 || slices.ContainsFunc(c.gaps, func(g gap) bool { return !g.silent }) {
+	unproven, _ := onlyClaimed(c.missed, entries)
+	speaksAgainst := slices.ContainsFunc(c.gaps, func(g gap) bool { return !g.silent })
+	if len(unproven) > 0 || speaksAgainst {
 		rest := shell.Quote("majordomus", "plan", "evidence", r.ID, "--covers", strings.Join(c.covered, ","), "--execution", id)
 		return nil, shortfall.Suggest("%s Nothing was recorded; `%s` records the rest.", shortfall.Suggestion, rest)
 	}

@@ -63,7 +63,8 @@ func (s *Service) create(ctx context.Context, call capability.Call, p *Plan, in 
 	folder := map[Kind]string{Issue: issuesDir, Milestone: milestoneDir}[r.Kind]
 	content := planfile.File(append(r.keys(), texts(evidenceKey, &[]string{}))...)
 	files := []record.File{{Path: path.Join(Dir, folder, r.ID+extension), Content: content}}
-	if projectPath := path.Join(Dir, projectName); !slices.ContainsFunc(p.files, func(f *file) bool { return f.path == projectPath }) {
+	projectPath := path.Join(Dir, projectName)
+	if !slices.ContainsFunc(p.files, func(f *file) bool { return f.path == projectPath }) {
 		served := cmp.Or(call.Execution().Repository, &execution.Repository{})
 		name := cmp.Or(served.Name, filepath.Base(s.Writer.Root))
 		project := Project{version: new(schemaVersion), Name: name, Repository: name, DefaultBranch: cmp.Or(served.Branch, "main")}
@@ -76,7 +77,7 @@ func (s *Service) create(ctx context.Context, call capability.Call, p *Plan, in 
 	return written, err
 }
 
-// checkKeys refuses a value that a record of this kind has no key for, and so would lose.
+// checkKeys refuses a value that belongs to the other kind of record, such as an issue's `order`. It would not be written.
 func (r *Record) checkKeys() error {
 	own, kind := r.keys(), r.Kind
 	r.Kind = map[Kind]Kind{Issue: Milestone, Milestone: Issue}[kind]
@@ -108,7 +109,9 @@ func (p *Plan) fitIn(r *Record) error {
 	if r.Kind == Milestone {
 		last := 0
 		for _, other := range p.milestones {
-			last = max(last, *cmp.Or(other.Order, &last))
+			if other.Order != nil {
+				last = max(last, *other.Order)
+			}
 		}
 		r.Order = cmp.Or(r.Order, new(last+10))
 		return nil
@@ -125,13 +128,13 @@ func (p *Plan) fitIn(r *Record) error {
 	return err
 }
 
-// nextID also passes the ids that are only depended on, which another branch may hold.
+// nextID returns the id after the highest in use. An id that appears only in depends_on counts too, since another branch may have its file.
 func (p *Plan) nextID(kind Kind) string {
 	prefix, digits, highest := "I", 4, uint64(0)
 	if kind == Milestone {
 		prefix, digits = "M", 3
 	}
-	pass := func(ids ...string) {
+	count := func(ids ...string) {
 		for _, id := range ids {
 			if rest, ok := strings.CutPrefix(strings.ToUpper(id), prefix); ok {
 				if number, err := strconv.ParseUint(rest, 10, 63); err == nil {
@@ -141,8 +144,9 @@ func (p *Plan) nextID(kind Kind) string {
 		}
 	}
 	for _, f := range p.files {
-		if pass(f.id); f.record != nil {
-			pass(f.record.DependsOn...)
+		count(f.id)
+		if f.record != nil {
+			count(f.record.DependsOn...)
 		}
 	}
 	return fmt.Sprintf("%s%0*d", prefix, digits, highest+1)
@@ -150,7 +154,9 @@ func (p *Plan) nextID(kind Kind) string {
 
 func (r *Record) fillDefaults() {
 	r.Title = strings.TrimSpace(r.Title)
-	r.Slug, r.Priority, r.UpdatedAt = cmp.Or(r.Slug, slug(r.Title), slug(r.ID)), cmp.Or(r.Priority, "p2"), r.CreatedAt
+	r.Slug = cmp.Or(r.Slug, slug(r.Title), slug(r.ID))
+	r.Priority = cmp.Or(r.Priority, "p2")
+	r.UpdatedAt = r.CreatedAt
 	r.DependsOn = append([]string{}, distinct(r.DependsOn)...)
 	r.EvidenceRequired = distinct(r.EvidenceRequired)
 	if r.EvidenceRequired == nil {

@@ -30,7 +30,7 @@ func (s Status) finished() bool { return s == Done || s == Cancelled || s == Sup
 type Plan struct {
 	files   []*file
 	project *Project
-	// milestones are in order of rank, order and id, and issues of wave, priority and id.
+	// milestones are sorted by rank, order and id; issues by wave, priority and id.
 	milestones, issues []*node
 	byID               map[Kind]map[string]*node
 	unreadable         []Finding
@@ -57,7 +57,7 @@ type node struct {
 	incomplete bool
 }
 
-// noWave is that of a record in or behind a cycle. It sorts last.
+// noWave is the wave of a record that is in a cycle, or depends on one. It sorts last.
 const noWave = math.MaxInt32
 
 func derive(files []*file) *Plan {
@@ -168,8 +168,9 @@ func distinct(ids []string) []string {
 		return ids
 	}
 	seen := make(map[string]bool, len(ids))
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) (again bool) {
-		again, seen[id] = seen[id], true
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		again := seen[id]
+		seen[id] = true
 		return again
 	})
 }
@@ -258,7 +259,8 @@ func (p *Plan) gate() {
 		milestone.blockedBy = p.unfinishedDependencies(milestone)
 		for _, issue := range milestone.members {
 			if !issue.status.finished() {
-				issue.status, issue.blockedBy = Blocked, append(issue.blockedBy, milestone.blockedBy...)
+				issue.status = Blocked
+				issue.blockedBy = append(issue.blockedBy, milestone.blockedBy...)
 				issue.unclear = cmp.Or(issue.unclear, milestone.unclear)
 			}
 		}
@@ -274,7 +276,9 @@ func first(nodes []*node, fits func(Status) bool) *node {
 
 func (p *Plan) chooseNext() {
 	isReady := func(s Status) bool { return s == Ready }
-	p.active = cmp.Or(first(p.milestones, func(s Status) bool { return s == Active }), first(p.milestones, func(s Status) bool { return !s.finished() }))
+	isActive := func(s Status) bool { return s == Active }
+	isOpen := func(s Status) bool { return !s.finished() }
+	p.active = cmp.Or(first(p.milestones, isActive), first(p.milestones, isOpen))
 	p.next = first(p.issues, isReady)
 	if p.active != nil {
 		p.next = cmp.Or(first(p.active.members, isReady), p.next)

@@ -31,7 +31,7 @@ func (EditInput) Constrain(properties map[string]*jsonschema.Schema) {
 	set.Properties["evidence_required"].MinItems = new(1)
 }
 
-// neededKeys are those that the original tool refuses a file without.
+// neededKeys cannot be emptied, since other tools that read the plan refuse a file without them.
 var neededKeys = []string{"milestone", "slug", "priority", "profile", "objective", "problem", "outcome", "scope", "order"}
 
 func (n *node) digest() string { return fmt.Sprintf("%x", n.file.sum) }
@@ -71,7 +71,7 @@ func (s *Service) editRecord(ctx context.Context, call capability.Call, p *Plan,
 	return written, err
 }
 
-// changedKeys returns those that are given, and differ from the record's.
+// changedKeys returns the keys that the caller gave, and whose value differs from the record's.
 func changedKeys(old, wanted *Record, given gjson.Result) (changed []planfile.Key, _ error) {
 	oldKeys := old.keys()
 	for i, key := range wanted.keys() {

@@ -96,7 +96,8 @@ func (s *Service) addEvidence(ctx context.Context, call capability.Call, p *Plan
 	covers := strings.Join(tokens, ",")
 	written, err := s.edit(ctx, call, n, "Record evidence of "+covers+" for "+n.ID, func(file *planfile.Editor) {
 		file.Set("updated_at", added.RecordedAt, evidenceKey)
-		for _, added.Covers = range tokens {
+		for _, token := range tokens {
+			added.Covers = token
 			file.Append(evidenceKey, added.keys()...)
 		}
 	})

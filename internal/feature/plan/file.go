@@ -94,7 +94,7 @@ func (r reading) line(key string) int {
 	return 0
 }
 
-// bind reads fields into keys. A key with no target is known, and is read elsewhere.
+// bind reads each field into its key's target. A key with no target is accepted and left for the caller to read.
 func (r reading) bind(fields []planfile.Field, keys []planfile.Key) error {
 	for _, field := range fields {
 		switch i := slices.IndexFunc(keys, func(key planfile.Key) bool { return key.Name == field.Key }); {
@@ -113,7 +113,9 @@ func (r reading) bind(fields []planfile.Field, keys []planfile.Key) error {
 
 // identify makes the file's name the id, whatever the file says.
 func (r reading) identify(id *string) {
-	if r.declared, *id = *id, r.id; r.declared != r.id {
+	r.declared = *id
+	*id = r.id
+	if r.declared != r.id {
 		r.noteUnclear("id_mismatch", r.line("id"), "Rename the file, or change its id.", "the id is %.80q, but the file's name says %q", r.declared, r.id)
 	}
 }
@@ -131,7 +133,8 @@ func readMilestone(r reading) error { return r.readRecord(&Record{Kind: Mileston
 
 func readIssue(r reading) error {
 	issue := &Record{Kind: Issue, Path: r.path}
-	seals, keys := make([]string, len(Moves)), []planfile.Key{{Name: "unsealed_stamps"}}
+	seals := make([]string, len(Moves))
+	keys := []planfile.Key{{Name: "unsealed_stamps"}}
 	for i, move := range Moves {
 		s := stamps[move]
 		keys = append(keys, word(s.key, s.of(issue)), word(s.sealKey, &seals[i]))
@@ -203,7 +206,7 @@ func (r reading) readEvidence() error {
 	return err
 }
 
-// some lists the first of many names.
+// some joins the first ten names, and counts the rest.
 func some(names []string) string {
 	const most = 10
 	if len(names) > most {

@@ -17,8 +17,8 @@ import (
 	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
-// Flow implements task.Issues. Each change is the plan's own capability, run
-// within the task's call, so it has the same rules, line and notices as one by hand.
+// Flow implements task.Issues. It makes each change by running the plan's own capability as a child of
+// the task's call, so the change has the same rules, ledger line and notices as one that a person asks for.
 type Flow struct {
 	Plan   *Service
 	Engine *engine.Engine
@@ -127,7 +127,8 @@ func (f Flow) Complete(ctx context.Context, call capability.Call, issue task.Iss
 	}
 	move := Finish
 	if err := f.Plan.admit(ctx, quiet{call}, n, Finish); fault.Is(err, fault.Unmet) || fault.Is(err, fault.Refused) {
-		move, issue.Reason, issue.Remedy = Verify, fault.From(err).Message, fault.From(err).Suggestion
+		move = Verify
+		issue.Reason, issue.Remedy = fault.From(err).Message, fault.From(err).Suggestion
 	} else if err != nil {
 		return nil, err
 	}
@@ -155,7 +156,7 @@ func (f Flow) Release(ctx context.Context, call capability.Call, issue task.Issu
 	return &task.Issue{ID: issue.ID, Status: string(status), Reason: "the task has released it"}, err
 }
 
-// run makes a change within a call's turn, and returns the status that follows.
+// run runs one of the plan's capabilities as a child of call, and returns the issue's status afterwards.
 func (f Flow) run(ctx context.Context, call capability.Call, id string, input any) (Status, error) {
 	encoded, err := plainjson.Marshal(input)
 	if err != nil {

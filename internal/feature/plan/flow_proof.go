@@ -64,7 +64,7 @@ func (s *Service) tokensProvedBy(ctx context.Context, w *scale, id string) ([]st
 	return s.tokensToRecord(ctx, quiet{}, w.record, id, distinct(slices.Clone(w.record.EvidenceRequired)))
 }
 
-// unrecorded returns those of some tokens whose evidence does not name an execution.
+// unrecorded returns the tokens for which the record's evidence does not name this execution yet.
 func (r *Record) unrecorded(tokens []string, id string) []string {
 	return slices.DeleteFunc(tokens, func(token string) bool {
 		return slices.ContainsFunc(r.Evidence, func(e Evidence) bool { return e.Covers == token && e.Artifact == executionPrefix+id })
@@ -100,15 +100,21 @@ func (w *scale) validationRuns(content string) (ids []string, _ error) {
 	return ids, nil
 }
 
-// isValidation also holds for a declared command that is all that the validation runs.
+// isValidation reports whether x ran the record's whole validation: by `plan prove`, or as the one declared command that the validation consists of.
 func (w *scale) isValidation(x execution.Execution) bool {
 	r := w.record
 	name, declared := x.CommandName()
 	if !declared {
 		var proved ProveInput
-		return x.Capability == execution.ProveCapability && json.Unmarshal(x.Input, &proved) == nil && proved.ID == r.ID && slices.Equal(proved.Validation, r.Validation)
+		if x.Capability != execution.ProveCapability || json.Unmarshal(x.Input, &proved) != nil {
+			return false
+		}
+		return proved.ID == r.ID && slices.Equal(proved.Validation, r.Validation)
+	}
+	if slices.Equal(r.Validation, []string{"majordomus exec " + name}) {
+		return true
 	}
 	// The run's own definition is compared, since a checkout may define the command otherwise than the server.
 	sameLine := func(step execution.DefinedStep, line string) bool { return step.Dir == "" && step.Run == line }
-	return slices.Equal(r.Validation, []string{"majordomus exec " + name}) || (len(r.Validation) > 0 && slices.EqualFunc(x.Definition, r.Validation, sameLine))
+	return len(r.Validation) > 0 && slices.EqualFunc(x.Definition, r.Validation, sameLine)
 }

@@ -33,7 +33,7 @@ const (
 	milestoneDir = "milestones"
 	intentsDir   = "intents"
 	extension    = ".yaml"
-	// settling is how long a file's times may still hide an edit, on a coarse file system.
+	// settling is the coarsest step of a file system's clock. A file that changed more recently may change again and keep its times.
 	settling = 2 * time.Second
 )
 
@@ -61,7 +61,7 @@ type shelved struct {
 	*file
 }
 
-// sighting tells whether a file is as it was. The zero sighting matches none.
+// sighting is what a stat said of a file. If a later one is equal, the file has not changed. The zero sighting matches none.
 type sighting struct {
 	inode             uint64
 	size              int64
@@ -127,13 +127,15 @@ func (s *shelf) refresh(root *os.Root, dir string) (changed bool, _ error) {
 		if _, linkErr := root.Lstat(dir); linkErr == nil {
 			return false, err // a link that leads nowhere is not an empty folder
 		}
-		changed, s.files, s.seen = len(s.files) > 0, nil, sighting{}
+		changed = len(s.files) > 0
+		s.files, s.seen = nil, sighting{}
 		return changed, nil
 	} else if err != nil {
 		return false, err
 	}
 	defer folder.Close()
-	descriptor, settled := int(folder.Fd()), time.Now().Add(-settling).UnixNano()
+	descriptor := int(folder.Fd())
+	settled := time.Now().Add(-settling).UnixNano()
 	if seen := sight(descriptor, ".", settled); !seen.matches(s.seen) {
 		names, err := folder.Readdirnames(-1)
 		if err != nil {
@@ -164,26 +166,29 @@ func (s *shelf) refresh(root *os.Root, dir string) (changed bool, _ error) {
 	return changed || reread.Load(), nil
 }
 
-// relist keeps what is known of the files that are still there.
+// relist sets the shelf's files to the plan files among names, and keeps what it has read of those that it had.
 func (s *shelf) relist(names []string) (changed bool) {
 	names = slices.DeleteFunc(names, func(name string) bool {
 		ending := strings.ToLower(path.Ext(name))
-		return name[0] == '.' || ending != extension && ending != ".yml" || s.dir == "." && name != projectName
+		isYAML := ending == extension || ending == ".yml"
+		return name[0] == '.' || !isYAML || (s.dir == "." && name != projectName)
 	})
 	slices.Sort(names)
 	files := make([]shelved, len(names))
 	for i, name := range names {
-		if j, known := slices.BinarySearchFunc(s.files, name, func(entry shelved, name string) int { return strings.Compare(entry.name, name) }); known {
+		j, known := slices.BinarySearchFunc(s.files, name, func(entry shelved, name string) int { return strings.Compare(entry.name, name) })
+		if known {
 			files[i] = s.files[j]
 		} else {
 			files[i].name = name
 		}
 	}
-	changed, s.files = len(files) != len(s.files), files
+	changed = len(files) != len(s.files)
+	s.files = files
 	return changed
 }
 
-// sight returns the zero sighting of a file that changed after settled.
+// sight stats a file. One that changed after the time settled gets the zero sighting, and so is read again next time.
 func sight(folder int, name string, settled int64) sighting {
 	var info unix.Stat_t
 	if err := unix.Fstatat(folder, name, &info, 0); err != nil || info.Ctim.Nano() > settled {
@@ -194,7 +199,7 @@ func sight(folder int, name string, settled int64) sighting {
 
 func (s sighting) matches(earlier sighting) bool { return s == earlier && s != sighting{} }
 
-// load returns old if the file still has its bytes.
+// load reads and parses a file. It returns old if the bytes have not changed.
 func load(root *os.Root, name string, old *file, read func(reading) error) *file {
 	data, err := readFile(root, name)
 	f := &file{path: name, id: strings.TrimSuffix(path.Base(name), path.Ext(name)), sum: sha256.Sum256(data)}

@@ -27,7 +27,7 @@ type holds map[string]store.Hold
 
 func (s *Service) holds(ctx context.Context) (holds, error) { return s.Store.View(ctx).Holds() }
 
-// recorded returns the record of the start that an issue's file has now.
+// recorded returns an issue's stored hold, and whether that is of the start which its file shows now.
 func (h holds) recorded(n *node) (store.Hold, bool) {
 	hold, found := h[n.ID]
 	return hold, found && n.Kind == Issue && hold.StartedAt == n.StartedAt

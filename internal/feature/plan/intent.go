@@ -117,7 +117,8 @@ func (i *Intent) addGuard(r reading, item planfile.Value) {
 	i.Guards = append(i.Guards, g)
 }
 
-// bindItem reads a list's item if it is a record with the main key. Any other is text, though it may hold a colon.
+// bindItem reads a list item into the keys if it is a mapping with the main key. Otherwise it returns false:
+// the item is plain text, even if it holds a colon.
 func (r reading) bindItem(item planfile.Value, main planfile.Key, others ...planfile.Key) bool {
 	entries, err := item.Entries()
 	if err != nil || len(entries) != 1 {

@@ -9,7 +9,8 @@ import (
 	"github.com/majordomus/majordomus/internal/text/shell"
 )
 
-// namedCommands returns the declared commands that validation lines have Majordomus run, or whose own run they are.
+// namedCommands returns the declared commands that validation lines name: by calling one, as in `majordomus exec test`,
+// or by repeating its `run` line.
 func namedCommands(policy *config.Config, validation []string) []string {
 	names := invokedCommands(validation, nil)
 	for _, command := range policy.Commands {
@@ -31,7 +32,7 @@ func isRunOf(command config.Command, line string) bool {
 	return line == shell.Quote(run.Argv...)
 }
 
-// invokedCommands returns the commands that validation lines have Majordomus run. A bare verify runs byDefault.
+// invokedCommands returns the commands that validation lines call through majordomus. A bare `verify` calls those in byDefault.
 // It reads only plain words joined by &&, since more shell than that could mean anything.
 func invokedCommands(validation, byDefault []string) (names []string) {
 	for _, line := range validation {

@@ -23,7 +23,7 @@ type trunkMemory struct {
 	recent []git.CommitContent
 }
 
-// look is one look at the default branch. Only one is open at a time.
+// look finds proven work on the default branch, as that is now. It holds trunkMemory's lock until it is closed.
 type look struct {
 	*trunkMemory
 	service *Service
@@ -89,7 +89,7 @@ func (l *look) deciding(ctx context.Context, n *node, entries []Evidence) (proof
 					proof.executionID = e.Proof.ExecutionID
 					located[proof.executionID] = proof
 				}
-				// A later proof is of later work, unless it is only a pass on the default branch.
+				// The latest proof decides, unless it only passed on what the default branch has already.
 				if decides == nil || !proof.addsNothing {
 					decides = &proof
 				}
@@ -102,7 +102,8 @@ func (l *look) deciding(ctx context.Context, n *node, entries []Evidence) (proof
 	if len(proofs) == 0 || n.status.finished() {
 		return proofs, nil
 	}
-	// A file can lose its latest proof, as when a conflict is settled. An earlier one must not then land a part of the work.
+	// An issue's file can lose its latest proof, as when a conflict is settled. That proof's work must still land,
+	// or an earlier proof would complete the issue with only a part of the work.
 	latest, err := l.service.Store.View(ctx).LatestWork(n.ID)
 	isNamed := func(e Evidence) bool { return e.Artifact == executionPrefix+latest }
 	if err != nil || latest == "" || slices.ContainsFunc(entries, isNamed) {
@@ -113,7 +114,7 @@ func (l *look) deciding(ctx context.Context, n *node, entries []Evidence) (proof
 	return append(proofs, dropped), err
 }
 
-// landing returns where an issue's work is: with the proof that is furthest from landing, or else the last to land.
+// landing returns where an issue's work is. The proof that is furthest from landing decides; if all have landed, the last to do so.
 // It is nil if the issue has no proof.
 func (l *look) landing(ctx context.Context, n *node, entries []Evidence) (*Landing, error) {
 	proofs, err := l.deciding(ctx, n, entries)
@@ -122,7 +123,9 @@ func (l *look) landing(ctx context.Context, n *node, entries []Evidence) (*Landi
 	}
 	progress := []LandingState{Unknown, Waiting, Altered, Landed}
 	last := slices.MinFunc(proofs, func(a, b landedProof) int {
-		return cmp.Or(slices.Index(progress, a.State)-slices.Index(progress, b.State), l.trunk.Arrival(b.Commit)-l.trunk.Arrival(a.Commit))
+		leastProgress := cmp.Compare(slices.Index(progress, a.State), slices.Index(progress, b.State))
+		latestArrival := cmp.Compare(l.trunk.Arrival(b.Commit), l.trunk.Arrival(a.Commit))
+		return cmp.Or(leastProgress, latestArrival)
 	})
 	last.Branch = l.trunk.Name
 	return &last.Landing, nil
@@ -135,7 +138,8 @@ func (l *look) locate(ctx context.Context, n *node, proof Proof, kept store.Prov
 		}}, nil
 	}
 	unknown := func(why string) landedProof {
-		return landedProof{Landing: unknownWork(n.ID, why), addsNothing: kept.Files == "[]" || (proof.Clean && l.trunk.IsOnLine(proof.Commit))}
+		addsNothing := kept.Files == "[]" || (proof.Clean && l.trunk.IsOnLine(proof.Commit))
+		return landedProof{Landing: unknownWork(n.ID, why), addsNothing: addsNothing}
 	}
 	if kept.Files == "" {
 		var why string
@@ -161,7 +165,7 @@ func (l *look) locate(ctx context.Context, n *node, proof Proof, kept store.Prov
 	return landedProof{Landing: landing, search: search}, err
 }
 
-// learn works out from its commit which files a proof covers, if they were not recorded with it, and stores them.
+// learn is for a proof that was recorded without its changed files. It works them out from the proof's commit, and stores them.
 func (l *look) learn(ctx context.Context, n *node, proof Proof, kept store.ProvenWork) (_ store.ProvenWork, whyNot string) {
 	if kept.ExecutionID == "" && n.status.finished() {
 		return kept, "they were not recorded with it"
@@ -176,14 +180,14 @@ func (l *look) learn(ctx context.Context, n *node, proof Proof, kept store.Prove
 	}
 	kept.Issue, kept.ExecutionID = n.ID, proof.ExecutionID
 	kept = withWork(kept, work)
-	// The commit may be dropped with its branch.
+	// They are stored now, since the commit may be deleted with its branch.
 	if err := l.service.Store.Write(ctx, func(tx *store.Tx) error { return tx.KeepProvenWork(kept) }); err != nil {
 		return kept, err.Error()
 	}
 	return kept, ""
 }
 
-// unlessReverted keeps work that was taken out again from completing its issue, unless an operator says otherwise.
+// unlessReverted turns landed work into altered work if the default branch has reverted it since, unless an operator has confirmed it.
 func (l *look) unlessReverted(ctx context.Context, search *git.Search, landed Landing, kept store.ProvenWork) (Landing, error) {
 	undone, err := search.Undone(ctx, landed.Commit)
 	switch {
@@ -274,7 +278,7 @@ func (n *node) namesRun() bool {
 	return n.Kind == Issue && slices.ContainsFunc(n.Evidence, func(e Evidence) bool { return strings.HasPrefix(e.Artifact, executionPrefix) })
 }
 
-// landings returns, by id, those of the issues that have proof. One that git cannot tell is unknown, and says why.
+// landings returns, by id, where the work is of each issue that has proof. Where git fails, the state is unknown, with the reason.
 func (s *Service) landings(ctx context.Context, issues ...*node) (map[string]*Landing, error) {
 	all := map[string]*Landing{}
 	if !slices.ContainsFunc(issues, (*node).namesRun) {
@@ -292,7 +296,8 @@ func (s *Service) landings(ctx context.Context, issues ...*node) (map[string]*La
 		if err != nil {
 			return nil, err
 		}
-		if err = noLook; err == nil {
+		err = noLook
+		if err == nil {
 			all[n.ID], err = l.aged(ctx, n, entries)
 		}
 		if err != nil {

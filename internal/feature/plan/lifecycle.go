@@ -38,7 +38,7 @@ func (s *Service) cancel(ctx context.Context, call capability.Call, p *Plan, in 
 			Summary: "These depend on it, and stay BLOCKED: " + some(waiting) + ".", Suggestion: "Change their depends_on with `majordomus plan edit`.",
 		})
 	}
-	return s.turn(ctx, call, n, in, ledgerline.PlanCancelled, "Cancel", func(file *planfile.Editor) {
+	return s.editWithReason(ctx, call, n, in, ledgerline.PlanCancelled, "Cancel", func(file *planfile.Editor) {
 		file.Put(planfile.Key{Name: "cancelled", Target: new(new(true))}, evidenceKey)
 	})
 }
@@ -53,10 +53,10 @@ func (s *Service) reopen(ctx context.Context, call capability.Call, p *Plan, in 
 	case !n.isCancelled() && n.CompletedAt == "":
 		return nil, fault.New(fault.Refused, "%s is %s, and so is open", n.ID, n.status).Suggest("`majordomus plan release` gives up one that was started.")
 	}
-	return s.turn(ctx, call, n, in, ledgerline.PlanReopened, "Reopen", func(file *planfile.Editor) {
+	return s.editWithReason(ctx, call, n, in, ledgerline.PlanReopened, "Reopen", func(file *planfile.Editor) {
 		file.Remove("cancelled")
 		removeStamps(file)
-		// The proof of what was called done would complete it again with no new work. Git's history keeps it.
+		// The old evidence goes, or it would complete the issue again with no new work. Git's history keeps it.
 		if n.CompletedAt != "" {
 			file.Put(texts(evidenceKey, &[]string{}), evidenceKey)
 		}
@@ -73,7 +73,7 @@ func (s *Service) release(ctx context.Context, call capability.Call, p *Plan, in
 	case !slices.Contains([]Status{Active, Verifying}, n.status):
 		return nil, fault.New(fault.Refused, "%s is %s, and nobody holds it", n.ID, n.status).Suggest("`majordomus plan assign` changes its owner.")
 	}
-	return s.turn(ctx, call, n, in, ledgerline.PlanReleased, "Release", removeStamps)
+	return s.editWithReason(ctx, call, n, in, ledgerline.PlanReleased, "Release", removeStamps)
 }
 
 func removeStamps(file *planfile.Editor) {
@@ -83,8 +83,8 @@ func removeStamps(file *planfile.Editor) {
 	file.Remove("unsealed_stamps")
 }
 
-// turn makes a change to a record's course, and records it with its reason.
-func (s *Service) turn(ctx context.Context, call capability.Call, n *node, in ReasonInput, event, verb string, change func(*planfile.Editor)) (*Written, error) {
+// editWithReason edits a record's file, and writes the event to the ledger with the caller's reason.
+func (s *Service) editWithReason(ctx context.Context, call capability.Call, n *node, in ReasonInput, event, verb string, change func(*planfile.Editor)) (*Written, error) {
 	written, err := s.edit(ctx, call, n, verb+" "+n.ID+": "+n.Title, func(file *planfile.Editor) {
 		change(file)
 		file.Set("updated_at", s.now(), evidenceKey)

@@ -85,7 +85,7 @@ func (p *Plan) list(in ListInput, held holds, caller string) (*List, error) {
 	return list, nil
 }
 
-// mentions takes words in lower case.
+// mentions reports whether an issue's texts have all the words, which must be in lower case.
 func (n *node) mentions(words []string) bool {
 	if len(words) == 0 {
 		return true
@@ -94,7 +94,7 @@ func (n *node) mentions(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
-// listing is for the statuses of issues that nobody holds.
+// listing lists the issues with one status. It looks up no holds, so it suits only READY and BLOCKED.
 func listing(status Status) func(*Plan, PageInput) (*List, error) {
 	return func(p *Plan, in PageInput) (*List, error) {
 		return p.list(ListInput{Status: string(status), PageInput: in}, nil, "")

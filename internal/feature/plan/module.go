@@ -80,7 +80,7 @@ func view[In, Out any](s *Service, id, title, description string, answer func(*P
 	return lookUp(s, id, title, description, func(_ context.Context, p *Plan, in In) (*Out, error) { return answer(p, in) })
 }
 
-// lookUp is view for an answer that needs the server's record too.
+// lookUp makes a capability that reads the plan. Unlike view, it passes a context on, for an answer that needs the store too.
 func lookUp[In, Out any](s *Service, id, title, description string, answer func(context.Context, *Plan, In) (*Out, error)) *capability.Capability {
 	descriptor := capability.Descriptor{ID: id, Title: title, Description: description, Effect: execution.Read, Role: auth.Viewer}
 	return polled(capability.NewDirect(descriptor, func(ctx context.Context, in In) (*Out, error) {
@@ -92,13 +92,13 @@ func lookUp[In, Out any](s *Service, id, title, description string, answer func(
 	}))
 }
 
-// polled marks a look at the plan's files, which send no notice when they are edited by hand.
+// polled tells clients to ask again from time to time, since an edit of the plan's files by hand sends no notice.
 func polled(c *capability.Capability) *capability.Capability {
 	c.Polled = true
 	return c
 }
 
-// change makes a capability that holds the checkout's turn, so the plan that it gets stays true while it works.
+// change makes a capability that writes the plan. It holds the checkout's turn, so no other run changes the plan meanwhile.
 func change[In, Out any](s *Service, id, title, description string, do func(context.Context, capability.Call, *Plan, In) (*Out, error)) *capability.Capability {
 	return capability.NewMasked(capability.Descriptor{
 		ID: id, Title: title, Effect: execution.RepositoryMutation, Role: auth.Operator, Kind: capability.Builtin,

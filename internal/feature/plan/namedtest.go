@@ -65,7 +65,7 @@ func roughPattern(token string) string {
 	return string(pattern)
 }
 
-// testFinder finds the tests that tokens name. It remembers names, so make one for each look.
+// testFinder finds the tests that tokens name. It caches their ids, so make one for each request.
 type testFinder struct {
 	view  store.View
 	names map[[2]string][]int64
@@ -75,7 +75,7 @@ func newTestFinder(view store.View) testFinder {
 	return testFinder{view: view, names: map[[2]string][]int64{}}
 }
 
-// nameIDs returns the tests of that name that any run of a capability has had.
+// nameIDs returns the ids of the tests that a token names, among all that a capability's runs have reported.
 func (f testFinder) nameIDs(capability, token string) (ids []int64, err error) {
 	key := [2]string{capability, token}
 	if ids, known := f.names[key]; known {

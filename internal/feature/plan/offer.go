@@ -37,7 +37,7 @@ type Offers struct {
 	NextCursor string `json:"next_cursor,omitempty"`
 } // @name PlanOffers
 
-// The most runs that one page looks at, and for how long.
+// One page judges at most this many runs, and for at most this long.
 const (
 	maxWeighed  = 1000
 	maxWeighing = 3 * time.Second

@@ -26,7 +26,7 @@ func (s *Service) judge(ctx context.Context) (evidence.Judge, error) {
 	return judge.Under(judge.Policy().Plan.Gate)
 }
 
-// proofOf returns what an execution proves of a record, or as NotFound or Unmet why it proves nothing.
+// proofOf returns what an execution proves of a record. If it proves nothing, the error is NotFound or Unmet, and says why.
 func (w *scale) proofOf(id string) (store.Row, *Proof, error) {
 	row, err := w.view.Execution(id)
 	if err != nil {
@@ -47,7 +47,7 @@ func (w *scale) proofOf(id string) (store.Row, *Proof, error) {
 	return row, &Proof{ExecutionID: x.ID, Command: command, Commit: stamp.Commit, Clean: stamp.Clean != nil && *stamp.Clean, Content: stamp.Content}, nil
 }
 
-// proofOfToken is proofOf for one token. A run that does not bear on it is Unmet under strict, and otherwise has a warning.
+// proofOfToken is proofOf for one token. A run that does not prove the token is refused under `evidence: strict`, and otherwise gets a warning.
 func (w *scale) proofOfToken(ctx context.Context, id, token string) (*Proof, error) {
 	row, proof, err := w.proofOf(id)
 	if err != nil {
@@ -81,7 +81,7 @@ func whatRan(x execution.Execution, r *Record) (command, whyNot string) {
 	}
 }
 
-// weighed returns a record's evidence, each entry with the standing that the judge gives it. The file has no say in that.
+// weighed returns a record's evidence, each entry marked as proven or claimed. The judge decides that, whatever the file says.
 func (s *Service) weighed(ctx context.Context, r *Record) ([]Evidence, error) {
 	w, noJudge := s.scaleFor(ctx, r)
 	entries := append([]Evidence{}, r.Evidence...)
@@ -107,7 +107,7 @@ func (s *Service) weighed(ctx context.Context, r *Record) ([]Evidence, error) {
 	return entries, nil
 }
 
-// failedValidation says so if the newest run of a record's validation failed. With no judge, nothing is known.
+// failedValidation returns a reason if the newest run of a record's validation failed. It is "" otherwise, and while the policy cannot be read.
 func (s *Service) failedValidation(ctx context.Context, id string) (string, error) {
 	judge, noJudge := s.judge(ctx)
 	if noJudge != nil {
@@ -120,8 +120,8 @@ func (s *Service) failedValidation(ctx context.Context, id string) (string, erro
 	return failed.Reason, nil
 }
 
-// checkDone says what speaks against calling a record done, though its tokens are
-// covered. Where only proof is recorded, a known failure refuses.
+// checkDone looks for what speaks against completing a record whose tokens are covered: a failed validation, a proof that
+// no longer holds, or mere claims. By the policy's `plan.evidence`, it refuses or only warns.
 func (s *Service) checkDone(ctx context.Context, call capability.Call, r *Record) error {
 	judge, err := s.judge(ctx)
 	if err != nil {
@@ -157,7 +157,7 @@ func (s *Service) checkDone(ctx context.Context, call capability.Call, r *Record
 	return nil
 }
 
-// proofWarning returns a warning for the first required token whose proofs all have one, or "".
+// proofWarning finds the first required token whose proofs all have a warning, and returns that warning, or "".
 func proofWarning(required []string, entries []Evidence) string {
 	for _, e := range entries {
 		if e.Proof == nil || e.Proof.Warning == "" || !slices.Contains(required, e.Covers) {
@@ -173,7 +173,7 @@ func proofWarning(required []string, entries []Evidence) string {
 	return ""
 }
 
-// onlyClaimed returns the tokens that no proof covers, and why the last proof that was named for one does not hold.
+// onlyClaimed returns the tokens that no proof covers. If an entry for one of them names a run, whyNotProven says why that is no proof.
 func onlyClaimed(required []string, entries []Evidence) (tokens []string, whyNotProven string) {
 	tokens = slices.DeleteFunc(slices.Clone(required), func(token string) bool {
 		return slices.ContainsFunc(entries, func(e Evidence) bool { return e.Covers == token && e.Standing == Proven })

@@ -52,7 +52,7 @@ func (s *Service) propose(ctx context.Context, call capability.Call, p *Plan, in
 	return &Proposed{intent.ID, intent.Title, s.location(proposed.Path)}, nil
 }
 
-// intentID is a statement's first words, and its digest too where those could be another's.
+// intentID makes an id from a statement's first words. It adds a digest where another statement could get the same id.
 // A statement that the plan has already keeps its id, so proposing it again is refused.
 func (p *Plan) intentID(statement string) string {
 	taken := map[string]bool{}

@@ -92,7 +92,7 @@ func words(name string, target *[]string) planfile.Key {
 	return planfile.Key{Name: name, Target: (*planfile.Words)(target)}
 }
 
-// keys lists those of the record's kind in the order of a new file, less the stamps and the evidence.
+// keys lists the keys of the record's kind, in the order in which a new file has them. It leaves out the stamps and the evidence.
 func (r *Record) keys() []planfile.Key {
 	name := []planfile.Key{text("title", &r.Title), word("slug", &r.Slug), word("priority", &r.Priority), {Name: "cancelled", Target: &r.Cancelled}}
 	terms := []planfile.Key{
@@ -130,7 +130,8 @@ func (r *Record) uncovered() (tokens []string) {
 	}
 	for _, token := range r.EvidenceRequired {
 		if !covered[token] {
-			tokens, covered[token] = append(tokens, token), true
+			tokens = append(tokens, token)
+			covered[token] = true // a token that is required twice is listed once
 		}
 	}
 	return tokens

@@ -22,7 +22,7 @@ const (
 // Moves lists them in order.
 var Moves = []Move{Start, Verify, Finish}
 
-// stamp is what a move writes.
+// stamp is what a move writes into an issue's file: a time under key, and under sealKey a hash of the event, the id and that time.
 type stamp struct {
 	key, sealKey, event, label string
 	of                         func(*Record) *string
@@ -34,7 +34,7 @@ var stamps = map[Move]stamp{
 	Finish: {"completed_at", "completed_event", ledgerline.PlanDone, "completed", func(r *Record) *string { return &r.CompletedAt }},
 }
 
-// sealsBegan is the time before which a stamp needs no seal.
+// sealsBegan is when seals were introduced. An earlier stamp needs none.
 var sealsBegan = time.Date(2026, time.October, 1, 0, 0, 0, 0, time.UTC)
 
 func (s stamp) seal(id, at string) string {

@@ -11,10 +11,10 @@ import (
 	"github.com/majordomus/majordomus/internal/text/typo"
 )
 
-// This file keeps what cannot be read from unblocking or completing anything.
+// This file makes sure that a broken or ambiguous plan file never unblocks or completes anything.
 
-// holdingKeys are the keys that hold a record back, so that it gains by losing
-// one. Each has the other names that people give it.
+// holdingKeys are the keys that hold a record back: misspelling one would make it READY or DONE too early.
+// Each is listed with the other names that people give it.
 var holdingKeys = map[string][]string{
 	"depends_on":        {"depends", "depends_upon", "dependency", "dependencies", "deps", "blocked_by"},
 	"evidence_required": {"required_evidence"},
@@ -32,7 +32,7 @@ func holdingKeyLike(unknown string) string {
 
 var milestoneLine = regexp.MustCompile(`(?im)^["']?milestone["']?[ \t]*:[ \t]*["']?([^\s"']*)`)
 
-// milestonesIn returns those that a file which does not parse names. A merge conflict may name two.
+// milestonesIn finds the milestones that an unparsable issue file names. With a merge conflict, there may be two.
 func milestonesIn(data []byte) (ids []string) {
 	text, _ := decode.Text(data) // what is not text names none
 	for _, match := range milestoneLine.FindAllStringSubmatch(text, -1) {
@@ -41,7 +41,7 @@ func milestonesIn(data []byte) (ids []string) {
 	return ids
 }
 
-// kind is that of the record which the file holds or should hold, and "" for any other file.
+// kind returns the kind of the file's record. For an unreadable file it goes by the folder, and for any other file it is "".
 func (f *file) kind() Kind {
 	if f.record != nil {
 		return f.record.Kind
@@ -73,7 +73,7 @@ func (p *Plan) markUnclear() {
 	for _, n := range slices.Concat(p.milestones, p.issues) {
 		n.unclear = cmp.Or(n.file.unclear, n.rival(claimants[identity{n.Kind, strings.ToLower(n.ID)}]))
 		if n.unclear == nil && n.Kind == Issue && !n.ownStatus().finished() {
-			n.unclear = p.lostMilestone(n) // which may be one that has to wait
+			n.unclear = p.lostMilestone(n) // the missing milestone might have blocked it
 		}
 		if n.unclear != nil {
 			p.unclear = append(p.unclear, *n.unclear)
@@ -102,8 +102,8 @@ func (n *node) rival(claimants []*file) *Finding {
 	return nil
 }
 
-// milestonesOfStrays returns the milestone of each issue file that is unclear,
-// or is no issue of the plan. "" stands for one that the file does not tell.
+// milestonesOfStrays returns the milestone of each issue file that is unreadable, unclear or a duplicate.
+// "" stands for a milestone that the file does not name.
 func (p *Plan) milestonesOfStrays() (ids []string) {
 	for _, f := range p.files {
 		switch n := p.byID[Issue][f.id]; {

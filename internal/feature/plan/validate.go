@@ -120,7 +120,8 @@ func (p *Plan) checkLinks(n *node) (findings []Finding) {
 		findings = append(findings, f.finding(severity, code, line, suggestion, format, args...))
 	}
 	for _, id := range n.DependsOn {
-		switch seen[id]++; {
+		seen[id]++
+		switch {
 		case seen[id] == 2:
 			note(Warning, "repeated_dependency", f.lines.dependsOn, "List it once.", "it depends on %.80q more than once", id)
 		case seen[id] > 2:
@@ -144,7 +145,7 @@ func (p *Plan) checkLinks(n *node) (findings []Finding) {
 	return findings
 }
 
-// overlaps names, for each issue that could be worked on, one other of its wave whose scope is the same or wider.
+// overlaps warns of each READY or ACTIVE issue whose scope lies within that of another such issue in its wave.
 func (p *Plan) overlaps() (findings []Finding) {
 	type claim struct {
 		wave int
@@ -162,9 +163,15 @@ func (p *Plan) overlaps() (findings []Finding) {
 	}
 	rival := func(n *node) (*node, string) {
 		for _, entry := range n.Scope {
-			for within, below := cleanScope(entry), ""; within != below; within, below = path.Dir(within), within {
-				if other := owners[claim{n.wave, within}]; other != nil && other != n && entry != "." {
+			if entry == "." {
+				continue
+			}
+			for within := cleanScope(entry); ; within = path.Dir(within) {
+				if other := owners[claim{n.wave, within}]; other != nil && other != n {
 					return other, entry
+				}
+				if within == path.Dir(within) {
+					break
 				}
 			}
 		}

@@ -37,14 +37,15 @@ func (s *Service) began(ctx context.Context, held holds, n *node) *git.Baseline 
 	if start.Fork == "" || start.Fork == start.Commit {
 		return start
 	}
-	// The server's record commits are in no other clone, and are made anew by each sync.
+	// If only the server's record commits lie beyond the fork, use the fork: no other clone has those commits, and each sync replaces them.
 	if paths, err := s.branch().PathsBetween(ctx, start.Fork, start.Commit); err == nil && !slices.ContainsFunc(paths, git.IsContent) {
 		start.Commit = start.Fork
 	}
 	return start
 }
 
-// keepWork stores, as the call ends, what the run behind a new entry of evidence had changed.
+// keepWork finds the files that were changed in the content of a new proof, and stores them as the call ends.
+// They are later looked for on the default branch. told is what the caller's checkout says of them.
 func (s *Service) keepWork(ctx context.Context, call capability.Call, n *node, added *Evidence, told *Work) error {
 	id, named := strings.CutPrefix(added.Artifact, executionPrefix)
 	if !named || n.Kind != Issue {
@@ -58,7 +59,8 @@ func (s *Service) keepWork(ctx context.Context, call capability.Call, n *node, a
 	if err != nil {
 		return err
 	}
-	x, start := row.Execution, cmp.Or(s.began(ctx, held, n), &git.Baseline{})
+	x := row.Execution
+	start := cmp.Or(s.began(ctx, held, n), &git.Baseline{})
 	var work git.Contribution
 	unknown := "the call came from no checkout that has its content"
 	switch {
@@ -86,7 +88,7 @@ func (s *Service) keepWork(ctx context.Context, call capability.Call, n *node, a
 			work, unknown = found, ""
 		}
 	}
-	// Only the task that holds the issue is sure to speak from the checkout where the work is done.
+	// "No work was done" is certain only if the task that holds the issue says so. Another caller may be in the wrong checkout.
 	isIdle := unknown == "" && len(work.Files) == 0 && hold.TaskID != "" && hold.TaskID == call.Execution().TaskID
 	if isIdle && s.isStrict() {
 		return fault.New(fault.Unmet, "%s does not prove %s: %s", id, n.ID, noWork(n.ID)).

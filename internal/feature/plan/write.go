@@ -39,7 +39,7 @@ func entry(call capability.Call, name string, payload any) ledgerline.Entry {
 	return ledgerline.Entry{Event: name, TaskID: call.Execution().TaskID, Payload: payload}
 }
 
-// edit changes the file of a record, if that still is as the plan has it.
+// edit changes a record's file. It refuses if the file has changed since the plan was read.
 func (s *Service) edit(ctx context.Context, call capability.Call, n *node, subject string, change func(*planfile.Editor)) (*Written, error) {
 	if n.file.declared != n.ID {
 		return nil, fault.New(fault.Unmet, "%s has the id %.80q, which is not its file's name", n.Path, n.file.declared).Suggest("Rename the file, or change its id.")
@@ -83,13 +83,14 @@ func (s *Service) put(ctx context.Context, call capability.Call, subject string,
 	return written, nil
 }
 
-// write refuses a first file that could not be read back.
+// write writes the files, after checking that the first one can be read back.
 func (s *Service) write(ctx context.Context, call capability.Call, subject string, read func(reading) error, files ...record.File) error {
 	if len(files[0].Content) > config.MaxSize {
 		return fault.New(fault.TooLarge, "%s would be larger than 1 MiB", files[0].Path).Suggest("%s", errTooLarge.Suggestion)
 	}
 	trial := &file{path: files[0].Path}
-	if trial.parse(files[0].Content, read); trial.failure != nil {
+	trial.parse(files[0].Content, read)
+	if trial.failure != nil {
 		return fault.New(fault.Unmet, "the change would leave a file that cannot be read: %s", trial.failure).Suggest("%s", trial.failure.Suggestion)
 	}
 	return s.Writer.Write(ctx, call, subject, files...)

@@ -119,7 +119,7 @@ func masked(text *string, masker *secret.Masker) *string {
 	return new(masker.String(*text))
 }
 
-// parses keeps a merge of lines from making a record unreadable, as by giving it one key twice.
+// parses reports whether a merged record can still be read. A merge by lines can break one, as by giving it a key twice.
 func parses(name string, content []byte) bool {
 	switch path.Ext(name) {
 	case ".yaml", ".yml":

@@ -28,7 +28,7 @@ const headsFolder = record.Folder + "/heads"
 
 const (
 	headInterval = 24 * time.Hour
-	// headNames sort by time.
+	// headNames is the time layout of a head's file name, so that the names sort by time.
 	headNames = "2006-01-02T150405Z.txt"
 
 	headNotPublished = "head_not_published"
@@ -41,7 +41,7 @@ type Heads struct {
 	Writer *record.Writer
 	Now    func() time.Time
 
-	// checked is set once a sync has held the ledger against them.
+	// checked is set once a sync has compared the ledger with the published heads.
 	checked atomic.Bool
 }
 
@@ -75,7 +75,8 @@ func (h *Heads) newestFirst(ledgerID string) iter.Seq[published] {
 	}
 }
 
-// publication is the ledger against its newest published head.
+// publication compares the ledger with its newest published head: first if there is none,
+// broken if the ledger no longer extends it, and due if a new one should be published.
 type publication struct {
 	store.LedgerExtent
 	first, broken, due bool
@@ -88,14 +89,15 @@ func (h *Heads) publication(ctx context.Context) (s publication, err error) {
 	}
 	var last published
 	for head := range h.newestFirst(s.ID) {
-		// One from a clock that ran far ahead would stop all others until its day.
+		// Skip a head that is dated far in the future, or no other would be due until then.
 		if head.At.Sub(h.Now()) < headInterval {
 			last = head
 			break
 		}
 	}
 	s.first = last.path == ""
-	if s.broken, err = departsFrom(view, s.LedgerExtent, last.Head); err != nil || h.Now().Sub(last.At) < headInterval {
+	s.broken, err = departsFrom(view, s.LedgerExtent, last.Head)
+	if err != nil || h.Now().Sub(last.At) < headInterval {
 		return s, err
 	}
 	s.due = s.broken
@@ -105,7 +107,7 @@ func (h *Heads) publication(ctx context.Context) (s publication, err error) {
 	return s, err
 }
 
-// departsFrom reports whether the stored tree no longer begins with a head's.
+// departsFrom reports whether the ledger no longer begins with the lines that a head signed.
 func departsFrom(view store.View, extent store.LedgerExtent, head merkle.Head) (bool, error) {
 	if head.Size == 0 || head.Size > extent.Hashed {
 		return head.Size > 0, nil
@@ -114,7 +116,7 @@ func departsFrom(view store.View, extent store.LedgerExtent, head merkle.Head) (
 	return err == nil && tree.Root() != head.Root, err
 }
 
-// hasNews reports whether any of the lines is not a sync's, since each head is followed by one that is.
+// hasNews reports whether some line in a range is not a sync's. The sync that publishes a head adds a line, which must not make another due.
 func hasNews(view store.View, after, upTo int64) (bool, error) {
 	for {
 		page, err := view.LinesAfter(after, upTo)
@@ -189,7 +191,7 @@ func (h *Heads) commitIfDue(ctx context.Context, call capability.Call) (string, 
 	return file.Path, nil
 }
 
-// tellOfOthers only warns, since a database that was swapped looks from here like a second server.
+// tellOfOthers warns if the repository has heads of another ledger. That may mean a replaced database, or just a second server.
 func (h *Heads) tellOfOthers(call capability.Call, ledgerID string) {
 	entries, _ := os.ReadDir(filepath.Join(h.Writer.Root, headsFolder))
 	for _, entry := range entries {
@@ -211,7 +213,7 @@ func (h *Heads) tellOfOthers(call capability.Call, ledgerID string) {
 func (r *Repository) publishHead(ctx context.Context, call capability.Call, heldBack error, output *SyncOutput) {
 	err := heldBack
 	if r.Heads.wanted(ctx) {
-		// Behind a head that cannot be pushed, more would only pile up.
+		// While an earlier head cannot be pushed, no new one is committed.
 		if unchecked := r.Heads.check(ctx, call); unchecked != nil {
 			err = unchecked
 		} else if heldBack == nil {
@@ -229,7 +231,8 @@ func (r *Repository) publishHead(ctx context.Context, call capability.Call, held
 func leftHeadBehind(d execution.Diagnostic) bool { return d.Code == headNotPublished }
 
 func (r *Repository) pushNewHead(ctx context.Context, call capability.Call, output *SyncOutput) (err error) {
-	if output.Head, err = r.Heads.commitIfDue(ctx, call); output.Head == "" {
+	output.Head, err = r.Heads.commitIfDue(ctx, call)
+	if output.Head == "" {
 		return err
 	}
 	move, err := r.plan(ctx, nil)

@@ -32,7 +32,7 @@ const StatusID = "repository.status"
 const (
 	// syncTimeout ends a sync whose remote does not answer.
 	syncTimeout = 10 * time.Minute
-	// syncRetry is how long a move that failed is left alone, so that it does not fill the record.
+	// syncRetry is the wait before the same failed sync is tried again. Each try is a recorded execution.
 	syncRetry = time.Hour
 	// readerPatience is how long --sync waits for checks that are running. After that it moves the checkout, which voids them.
 	readerPatience = 10 * time.Minute
@@ -132,7 +132,7 @@ func (r *Repository) sync(ctx context.Context, call capability.Call, _ struct{})
 	return output, err
 }
 
-// syncWith has an output once the checkout has moved, even if the push then fails.
+// syncWith syncs, and settles a conflict by choice if that is given. If only the push fails, it returns the output beside the error.
 func (r *Repository) syncWith(ctx context.Context, call capability.Call, choice *git.Choice) (_ *SyncOutput, move git.Move, err error) {
 	defer func() { r.note(err, call.Masker()) }()
 	err = step(call, "fetch", func() (err error) {
@@ -182,13 +182,14 @@ func step(call capability.Call, name string, work func() error) error {
 // note keeps how the last sync went, and tells of a change.
 func (r *Repository) note(err error, masker *secret.Masker) {
 	var problem *fault.Error
-	// A choice that comes too late says nothing against the checkout.
+	// Settling a conflict that is gone is the caller's error, and no problem of the checkout.
 	if err != nil && !errors.Is(err, git.ErrConflictGone) {
 		problem = masker.Error(err)
 	}
 	conflict := conflictIn(err, masker)
 	conflictChanged := !reflect.DeepEqual(r.conflict.Swap(conflict), conflict)
-	if before := r.problem.Swap(problem); conflictChanged || !reflect.DeepEqual(before, problem) {
+	problemChanged := !reflect.DeepEqual(r.problem.Swap(problem), problem)
+	if conflictChanged || problemChanged {
 		r.Feed.Publish(notice.Notice{Topic: notice.Repository})
 		if problem != nil {
 			r.Logger.Warn("the served checkout cannot be synced", "cause", problem.Message, "suggestion", problem.Suggestion)

@@ -25,7 +25,7 @@ type Module struct {
 	Now    func() time.Time
 }
 
-// The served file has asked for these runs, whatever role a person would need.
+// clock starts the scheduled runs. It is an admin, since the served file itself asks for them.
 var clock = auth.Server(auth.ActSchedule, auth.Admin)
 
 // wallClock returns what a zone's clocks show, as if that were UTC.
@@ -36,7 +36,7 @@ func wallClock(now time.Time, zone *time.Location) time.Time {
 
 func termsOf(s *config.Schedule) string { return s.Text + " " + s.Zone.String() }
 
-// Tick starts each command for which a tick has come since it was last looked at. However many have, it starts one run.
+// Tick starts each command whose time has come since the last call. If several of its times have passed, it runs once.
 func (m Module) Tick(ctx context.Context) error {
 	file, err := m.Config.Current()
 	// An editor or git leaves the file empty or absent for a moment.
@@ -53,7 +53,7 @@ func (m Module) Tick(ctx context.Context) error {
 			delete(known, c.Name)
 		}
 	}
-	// A schedule that comes back has missed nothing.
+	// Forget the schedules that were removed, so that one which is added again does not catch up on the times in between.
 	for name, dropped := range known {
 		if dropped.Terms != "" {
 			dropped.Terms = ""

@@ -97,7 +97,7 @@ func (s *Skills) onBranch(d capability.Descriptor, current *config.Config, f fil
 	return made
 }
 
-// salvage names the branch that the sweep has made for a run that the server died in.
+// salvage returns the output of a run during which the server died: the branch to which the next start committed its work.
 func (s *Skills) salvage(view store.View, id string) (json.RawMessage, error) {
 	row, err := view.Execution(id)
 	if err != nil {
@@ -176,7 +176,7 @@ func (r *branchRun) promptOf(f file, instructions string) (string, error) {
 	return prompt(f.name, f.folderIn(root), text, instructions) + workspace, err
 }
 
-// runAgent holds only the agent to the skill's timeout. The checks have their own.
+// runAgent runs the agent under the skill's timeout. The checks that follow have their own.
 func (r *branchRun) runAgent(ctx context.Context, agent *config.Command, prompt string) error {
 	timeout := r.current.Skills.Timeout
 	limited, cancel := context.WithTimeoutCause(ctx, timeout, envelope.TimedOut(r.x.Capability, timeout))
@@ -195,7 +195,7 @@ func (r *branchRun) runAgent(ctx context.Context, agent *config.Command, prompt 
 	return err
 }
 
-// verify runs the checks as descendants, which need no slot beside the skill's.
+// verify runs the checks on the new commit. They are children of the skill's run, and so wait for no slot.
 func (r *branchRun) verify(ctx context.Context) {
 	x, err := r.runChild(ctx, verified.RunID, verified.RunInput{Ref: r.output.Commit})
 	if err == nil {
@@ -242,7 +242,7 @@ func (r *branchRun) warn(code, summary, suggestion string) {
 	r.call.Diagnose(execution.Diagnostic{Severity: execution.SeverityWarning, Code: code, Summary: summary, Suggestion: suggestion})
 }
 
-// runChild has at most an operator's rights, so that an agent's code gets no command's secrets.
+// runChild runs a capability as a child of the skill's run. It has at most an operator's rights, so the agent's code gets no command's secrets.
 func (r *branchRun) runChild(ctx context.Context, id string, input any) (execution.Execution, error) {
 	return r.execute(auth.WithCaller(context.WithoutCancel(ctx), auth.CallerFrom(ctx).AsChildOf(r.x.ID)), id, input)
 }

@@ -36,7 +36,9 @@ func readFrontMatter(text string) frontMatter {
 			return frontMatter{cmp.Or(read("title", maxTitle), read("name", maxTitle)), read("description", maxDescription)}
 		}
 		if parts := keyLine.FindStringSubmatch(line); parts != nil {
-			if current, line = written[strings.ToLower(parts[1])], parts[2]+"\n"; current != nil {
+			current = written[strings.ToLower(parts[1])]
+			line = parts[2] + "\n"
+			if current != nil {
 				current.Reset()
 			}
 		}

@@ -56,15 +56,15 @@ type Skills struct {
 	builtIn *capability.Capability
 }
 
-// reading is what one version of a file gave.
+// reading is the capability that was made from a file, with the file's state and the time of the read.
 type reading struct {
 	info       fs.FileInfo
 	at         time.Time
 	capability *capability.Capability
 }
 
-// holds reports whether the file is still the one that was read. One that was
-// new by then may have been edited again within the same tick of its clock.
+// holds reports whether the file is unchanged since it was read. It is false if the read came
+// just after an edit, since a second edit may have kept the same modification time.
 func (r reading) holds(info fs.FileInfo) bool {
 	const coarsestTick = 2 * time.Second
 	return os.SameFile(r.info, info) && r.info.Size() == info.Size() && r.info.Mode() == info.Mode() &&
@@ -110,7 +110,7 @@ func (s *Skills) Capabilities() ([]*capability.Capability, error) {
 	return capabilities, errors.Join(problems...)
 }
 
-// isTaken also counts a broken skill, so that nothing runs in its place.
+// isTaken reports whether a skill has an id. A broken one counts, so that the built-in skill never runs in its place.
 func isTaken(id string, files []file, problems []error) bool {
 	return slices.ContainsFunc(files, func(f file) bool { return f.id() == id }) || slices.ContainsFunc(problems, func(problem error) bool {
 		broken, ok := errors.AsType[*capability.Broken](problem)

@@ -7,7 +7,7 @@ import (
 	"github.com/majordomus/majordomus/internal/store"
 )
 
-// maxAlike is how many other runs a failure is held against.
+// maxAlike is how many other runs a failure is compared with.
 const maxAlike = 10
 
 // Flaky shows that a test which failed also passed, with nothing changed.

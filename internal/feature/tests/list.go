@@ -85,10 +85,10 @@ func (m Module) list(ctx context.Context, in ListInput) (_ *List, err error) {
 	return &s.List, nil
 }
 
-// isFull waits for one item past the limit, which shows that there are more.
+// isFull reports whether the list has more items than the limit. The extra one shows that it is partial.
 func (s *search) isFull() bool { return len(s.Items) > s.limit }
 
-// atMost cuts what was fetched with one to spare, and notes if that one was there.
+// atMost cuts a list to limit, and marks the search as partial if it was longer.
 func atMost[T any](s *search, limit int, all []T) []T {
 	s.Partial = s.Partial || len(all) > limit
 	return all[:min(limit, len(all))]
@@ -128,7 +128,7 @@ func (s *search) addHistory() error {
 	})
 }
 
-// eachTroubledRun visits the newest runs with their failed and retried tests, of those that are asked for and not yet listed.
+// eachTroubledRun visits the newest runs that have failed or retried tests. It passes on the tests that were asked for and are not listed yet.
 func (s *search) eachTroubledRun(visit func(store.TestRun, []store.NamedTest) error) error {
 	positions, err := s.view.TroubledRuns(maxRuns + 1)
 	if err != nil {

@@ -65,7 +65,7 @@ func (m Module) Vanished(ctx context.Context, row store.Row) (*Vanished, error) 
 	return m.vanished(ctx, row, "")
 }
 
-// vanished takes the caller's word for the fork if the served checkout cannot tell.
+// vanished is Vanished with a fork point from the caller, which is used if the served checkout cannot find one.
 func (m Module) vanished(ctx context.Context, row store.Row, toldFork string) (*Vanished, error) {
 	view, x := m.Store.View(ctx), row.Execution
 	if !isComparable(x) {
@@ -119,7 +119,7 @@ func isComparable(x execution.Execution) bool {
 
 func isClean(x execution.Execution) bool { return x.Repository.Clean != nil && *x.Repository.Clean }
 
-// baseOf returns the run to compare with, or nil, and a sentence if that is not one of the fork itself.
+// baseOf returns the default branch's run to compare with, or nil. caveat is set if that did not run on the fork itself.
 func (m Module) baseOf(ctx context.Context, row store.Row, trunk, fork string) (base *store.TestRun, caveat string, err error) {
 	view := m.Store.View(ctx)
 	command, _ := row.Execution.CommandName()
@@ -129,7 +129,7 @@ func (m Module) baseOf(ctx context.Context, row store.Row, trunk, fork string) (
 	}
 	line := m.lineFrom(ctx, fork)
 	for back, commit := range line {
-		// A run on equal content stands for a commit too, as that of a pull request does for its squash.
+		// A run on the same content counts too, such as a pull request's run for the commit that squashed it.
 		base, err = view.TestRunOn(command, commit.ID, commit.Tree, func(run store.TestRun) bool {
 			stamp := run.Execution.Repository
 			return suits(run) && (stamp.Content == commit.Tree || stamp.Commit == commit.ID && isClean(run.Execution))

@@ -26,7 +26,7 @@ func (k *Keyring) refuseJobName(name string) error {
 	return nil
 }
 
-// CountGuess counts a credential that was refused elsewhere, and returns what to tell its address.
+// CountGuess counts a refused ID token against its address. It returns the refusal, or after too many an error that says so.
 func (k *Keyring) CountGuess(from string, refusal error) error {
 	if fault.Is(refusal, fault.Unauthorized) && !k.guesses.allow(from, true, k.options.Now()) {
 		return errTooManyGuesses

@@ -19,8 +19,8 @@ import (
 // AdminName is the name of MAJORDOMUS_ADMIN_TOKEN, and of the token that a first start prints.
 const AdminName = "admin"
 
-// unguessable is the length from which a right token is let in even from an
-// address that has been guessing. So nobody can lock a team out through their proxy.
+// unguessable is the length from which a correct token skips the limit on wrong guesses.
+// Otherwise one guesser could lock out a whole team that shares a proxy's address.
 const unguessable = 24
 
 type hash = [sha256.Size]byte
@@ -35,9 +35,9 @@ type Options struct {
 	AdminToken string
 	// JobNames are those of the CI rules, which no token may have.
 	JobNames []string
-	// OnAdminToken is given the token that is made when nobody could manage tokens otherwise.
+	// OnAdminToken gets the admin token that the server makes when it needs tokens and has no admin.
 	OnAdminToken func(NewToken)
-	// PeopleTerms stands for the settings that give people their roles. A sign-in ends when they change.
+	// PeopleTerms is a digest of the settings that give people their roles. A sign-in ends when they change.
 	PeopleTerms string
 }
 
@@ -122,7 +122,7 @@ func Open(ctx context.Context, options Options) (*Keyring, error) {
 	return k, k.ensureAdmin(ctx)
 }
 
-// hold takes a token in. The first one closes the server to callers with none.
+// hold adds a token to the keyring. From the first one on, every caller needs a token.
 func (k *Keyring) hold(token Token, sum hash, revoked bool) {
 	held := &key{Token: token, hash: sum}
 	held.valid, held.end = context.WithCancelCause(context.Background())
@@ -202,8 +202,8 @@ func (k *Keyring) callerOf(found *key) (auth.Caller, error) {
 	return auth.Caller{Actor: execution.Actor{Name: found.Name}, Role: found.Role, Person: found.Person, Grant: found.valid}, nil
 }
 
-// Vouch checks a caller who acts for an actor, as a child process does. It lasts
-// as long as the actor's own token, which after a restart is known only by its name.
+// Vouch checks a caller who acts for someone else, as a run's child process does. It is valid only while
+// the token that started the run is. After a restart, that token is found again by its name.
 func (k *Keyring) Vouch(caller auth.Caller) (auth.Caller, error) {
 	if caller.Grant != nil {
 		return caller, context.Cause(caller.Grant)

@@ -55,7 +55,7 @@ func (k *Keyring) Admit(ctx context.Context, person Person, from string) (cookie
 	})
 }
 
-// nameOf returns the name that a person has for good. At their first sign-in, that is the first which is free.
+// nameOf returns a person's permanent name. At their first sign-in they get the first of their Names that is free.
 func (k *Keyring) nameOf(ctx context.Context, person Person) (string, error) {
 	err := k.options.Store.Write(ctx, func(tx *store.Tx) error {
 		for _, name := range person.Names {
@@ -79,7 +79,7 @@ func (k *Keyring) nameOf(ctx context.Context, person Person) (string, error) {
 	return name, err
 }
 
-// vouchForPerson lets a child process, whose sign-in a restart has forgotten, stand on its person's longest one.
+// vouchForPerson is Vouch for a person's run after a restart. Which sign-in started it is no longer known, so it takes the one that expires last.
 func (k *Keyring) vouchForPerson(caller auth.Caller) (auth.Caller, error) {
 	var longest *pass
 	for _, p := range k.passesWhere(func(p *pass) bool { return p.Name == caller.Actor.Name && p.Role.Covers(caller.Role) }) {

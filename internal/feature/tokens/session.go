@@ -29,7 +29,7 @@ type session struct {
 	end   context.CancelCauseFunc
 }
 
-// proofOf ties a cookie to its token, so that the store holds nothing that could stand for either.
+// proofOf hashes a cookie together with its token. Only this is stored, and it cannot be used in place of either.
 func proofOf(cookie string, token *key) hash {
 	return sha256.Sum256(append([]byte(cookie), token.hash[:]...))
 }
@@ -118,7 +118,7 @@ func (k *Keyring) SignOut(ctx context.Context, cookie string) error {
 	return nil
 }
 
-// everNamed has revoked tokens too, so that their cookies are told why they have stopped.
+// everNamed returns all tokens with a name. It includes revoked ones, so that their browsers can be told why they were signed out.
 func (k *Keyring) everNamed(name string) []*key {
 	k.mu.Lock()
 	defer k.mu.Unlock()

@@ -26,7 +26,7 @@ const (
 	PersonalToken SignInKind = "token"
 )
 
-// No token's cookie can start with one of these, as it starts in upper case.
+// secretPrefixes mark people's secrets. The cookie of a token's sign-in never has one: it starts with a capital or a digit.
 var secretPrefixes = map[SignInKind]string{InBrowser: "mjb_", PersonalToken: "mjp_"}
 
 var errPassEnded = fault.New(fault.Unauthorized, "this sign-in has ended").Suggest("Sign in again, in the Cockpit or with `majordomus login URL`.")
@@ -68,7 +68,7 @@ func (kind SignInKind) owns(secret string) bool {
 	return strings.HasPrefix(secret, secretPrefixes[kind])
 }
 
-// openPasses reads the stored sign-ins, and ends those that other settings gave their role.
+// openPasses reads the stored sign-ins, and ends those that were made under other identity settings.
 func (k *Keyring) openPasses(ctx context.Context) error {
 	stored, err := k.options.Store.View(ctx).SignIns()
 	if err != nil {
@@ -80,7 +80,8 @@ func (k *Keyring) openPasses(ctx context.Context) error {
 		if err := json.Unmarshal(one.Record, &signIn); err != nil {
 			return err
 		}
-		if held := k.holdPass(signIn, hash(one.Hash)); one.Terms != k.options.PeopleTerms {
+		held := k.holdPass(signIn, hash(one.Hash))
+		if one.Terms != k.options.PeopleTerms {
 			outdated = append(outdated, held)
 		}
 	}

@@ -70,7 +70,7 @@ func (k *Keyring) Create(ctx context.Context, request TokenRequest) (NewToken, e
 	}
 	token.CreatedBy, token.Person = auth.CallerFrom(ctx).Actor.Name, auth.CallerFrom(ctx).Person
 	wasOpen := !k.Required()
-	ctx = context.WithoutCancel(ctx) // the first token ends the grant of the call that makes it
+	ctx = context.WithoutCancel(ctx) // making the first token ends all anonymous calls, this one included
 	made, err := k.issue(ctx, token)
 	if err == nil && wasOpen {
 		err = k.ensureAdmin(ctx)

@@ -84,8 +84,8 @@ func between(ctx context.Context, branch git.Branch, base, tip string) ([]string
 	return paths, edits, err
 }
 
-// inputsAmong returns the files that a run depended on, with those of the candidates that it would have.
-// It is nil if that is all of them, or if the inputs that the run had are not known here.
+// inputsAmong returns the files that a run depended on, and the candidates that its `inputs` would cover if they existed.
+// nil means that any file may matter, or that the run's inputs are not known here.
 func inputsAmong(ctx context.Context, root string, x execution.Execution, candidates []string) map[string]bool {
 	name, _ := x.CommandName()
 	if x.Fingerprint == "" || x.Repository.Commit == "" || len(candidates) == 0 || x.Undeclared() > len(x.UndeclaredReads) {
@@ -123,7 +123,10 @@ func sift(paths []string, matters func(string) bool) *Paths {
 	for _, path := range paths {
 		if !matters(path) {
 			sifted.Outside++
-		} else if sifted.Count++; sifted.Count <= namedPaths {
+			continue
+		}
+		sifted.Count++
+		if sifted.Count <= namedPaths {
 			sifted.Items = append(sifted.Items, clip(path, lineSize))
 		}
 	}

@@ -72,7 +72,7 @@ func stepsOf(x execution.Execution) map[string]string {
 	return steps
 }
 
-// fromParting shortens two texts so that the place where they part is still seen.
+// fromParting shortens two texts, and keeps their first difference in view.
 func fromParting(a, b string) (string, string) {
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {

@@ -14,7 +14,7 @@ import (
 const (
 	// SearchedCommits is how far back a pass is looked for.
 	SearchedCommits = 1000
-	// A pass with uncommitted changes is looked for on fewer commits, and among this many passes of each.
+	// A pass with uncommitted changes is looked for only on this many commits, and among this many passes of each.
 	commitsWithDirtyPasses = 50
 	passesOfCommit         = 20
 )
@@ -141,7 +141,7 @@ func (s search) nearest(variant *string) (*Pass, error) {
 	return lastResort, nil
 }
 
-// checks names the runs whose pass bears on the failure. That of a whole command bears on a narrowed run of it.
+// checks names the checks whose pass is worth comparing: the failed one and, if that had custom input, the plain command too.
 func (s search) checks() []string {
 	checks := []string{evidence.CheckOf(s.failed.Execution)}
 	if name, declared := s.failed.Execution.CommandName(); declared && name != checks[0] {

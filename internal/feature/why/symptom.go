@@ -107,7 +107,8 @@ func (m Module) tellLog(ctx context.Context, row store.Row, answer *Answer) erro
 		if err != nil {
 			return err
 		}
-		lines, start = append(shown(string(head)), gap), x.LogBytes-logTail
+		lines = append(shown(string(head)), gap)
+		start = x.LogBytes - logTail
 		answer.note("Only the first MiB and the last two of the log were searched.")
 	}
 	rest, err := m.Store.Log(ctx, row, start, logHead+logTail)

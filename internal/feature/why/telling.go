@@ -27,13 +27,13 @@ var (
 	cause = regexp.MustCompile(`^\s*(?:panic:|fatal(?: error)?:|--- FAIL|not ok |E {2,}|FAILED |[✗✕✖×●] )` +
 		`|(?i:\berror)(?:\[\w+\]| [A-Z]+\d+)?:|\w(?:Error|Exception)(?::| \[)|\[ERROR\]|^\s+\d+:\d+\s+error ` +
 		`|^\S+\.\w+:\d+(?::\d+)?: |panicked at|undefined reference|Segmentation fault|DATA RACE|: (?:command )?not found`)
-	// trouble matches words that may tell, in any other form.
+	// trouble matches vaguer words of failure, anywhere in a line.
 	trouble = regexp.MustCompile(`(?i)(?:^|[^\w/.-])(?:errors?|err!|fail(?:ed|ures?|s)?|fatal|exception|denied|refused|cannot|no such|not found|timed out|killed)(?:$|[^\w/-])`)
 	// harmless matches lines that have such words and report nothing wrong.
 	harmless = regexp.MustCompile(`(?i)^\s*(?:ok\b|pass|--- (?:pass|skip)|=== |[✓✔√])|\bwarn(?:ing)?\b[:\]]|: note:|\b(?:0|no) (?:errors?|fail\w*)|(?:\.\.\. ok|passed)$`)
 )
 
-// clues has a part of whatever cause and trouble match, in lower case. Looking for them first spares most lines the patterns.
+// clues are substrings, in lower case, of what cause and trouble match. They are a cheap filter before those patterns.
 var clues = []string{
 	"err", "fail", "fatal", "panic", "exception", "not ", "denied", "refused", "no such", "timed out", "killed",
 	"undefined", "fault", "race", "e  ", "✗", "✕", "✖", "×", "●",
@@ -45,7 +45,8 @@ func hasClue(line string) bool {
 	return (strings.HasSuffix(word, ":") && strings.Contains(word, ".")) || slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) })
 }
 
-// telling picks about size bytes of lines: the first causes with their context, then other signs of trouble, and with neither the end.
+// telling picks about size bytes of the lines that best explain a failure: the first causes with their context,
+// then other signs of trouble. If there are none, it takes the last lines.
 func telling(lines []string, size int) []string {
 	lines = withoutNoise(lines)
 	picked := map[int]bool{}
@@ -99,7 +100,7 @@ func telling(lines []string, size int) []string {
 var foreignFrame = regexp.MustCompile(`^(?:created by )?(?:testing|runtime)\.|^panic\(|^\t\S*/src/(?:testing|runtime)/\w+\.go:` +
 	`|^\s+at (?:(?:java\.base/|org\.junit\.)|.*(?:node:internal|/node_modules/))`)
 
-// withoutNoise drops empty lines and repeats, and has a gap for foreign frames.
+// withoutNoise drops empty and repeated lines, and puts a gap in place of foreign stack frames.
 func withoutNoise(lines []string) (kept []string) {
 	for _, line := range lines {
 		if foreignFrame.MatchString(line) {
@@ -111,18 +112,21 @@ func withoutNoise(lines []string) (kept []string) {
 	return slices.Compact(kept)
 }
 
-// signsIn returns the indexes of the lines that tell, the most telling first. A line that repeats tells once.
+// signsIn returns the indexes of the lines that point to a failure, the clearest first. A repeated line counts once.
 func signsIn(lines []string) []int {
 	var causes, others []int
 	seen := map[string]bool{}
 	for i, line := range lines {
-		if line = line[:min(len(line), 2*lineSize)]; seen[line] || !hasClue(line) || harmless.MatchString(line) {
+		line = line[:min(len(line), 2*lineSize)]
+		if seen[line] || !hasClue(line) || harmless.MatchString(line) {
 			continue
 		}
 		if cause.MatchString(line) {
-			causes, seen[line] = append(causes, i), true
+			causes = append(causes, i)
+			seen[line] = true
 		} else if trouble.MatchString(line) {
-			others, seen[line] = append(others, i), true
+			others = append(others, i)
+			seen[line] = true
 		}
 		if len(causes) == mostCandidates {
 			break
@@ -133,7 +137,7 @@ func signsIn(lines []string) []int {
 	return append(causes, first(others, mostCandidates)...)
 }
 
-// shown returns the lines of a log as a terminal showed them, each cut off where it stops telling anything.
+// shown returns the lines of a log as a terminal showed them. Very long ones are cut.
 func shown(text string) []string {
 	const width = 1000
 	return screen.Lines(text, width)

@@ -42,7 +42,7 @@ type geminiResult struct {
 
 func (gemini) program() string { return "gemini" }
 
-// Its settings say how it signs in, and whether it may send usage statistics.
+// home shares the user's settings too, since they say how the client signs in and whether it may send usage statistics.
 func (gemini) home() home {
 	return home{variable: "GEMINI_CLI_HOME", shared: []string{
 		".env", ".gemini/.env", ".gemini/settings.json", ".gemini/policies",

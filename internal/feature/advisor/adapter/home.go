@@ -12,7 +12,7 @@ import (
 // home is where a client keeps its user's files. Each call gets an empty one,
 // so the user's instruction files are not sent and the question is not kept.
 type home struct {
-	// variable moves it.
+	// variable is the environment variable that names it.
 	variable string
 	// usual is its place under the user's home folder.
 	usual string
@@ -21,7 +21,7 @@ type home struct {
 }
 
 // lend makes dir the home of one call. The shared files are links and not
-// copies, since codex's login is spent when it is renewed.
+// copies: codex renews its login during a call, and the user's old one would then stop working.
 func (h home) lend(dir string, env []string) error {
 	own := cmp.Or(lookUp(env, h.variable), filepath.Join(userHome(env), h.usual))
 	for _, name := range h.shared {

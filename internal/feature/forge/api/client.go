@@ -19,17 +19,17 @@ import (
 
 // dialect is what one kind of forge does in its own way.
 type dialect interface {
-	// base returns the API's address, given that or the forge's own.
+	// base returns the API's address. It takes that address, or the forge's web address.
 	base(address string) string
 	authorize(header http.Header, token string)
-	// needs words the permissions that a token must have.
+	// needs describes the permissions that a token must have.
 	needs() string
-	// checkToken only reads. It returns what the forge does not let one know in that way.
+	// checkToken checks that the token may set a status, without setting one. unknown says what that leaves open.
 	checkToken(ctx context.Context, c *Client) (unknown string, _ error)
 	setStatus(ctx context.Context, c *Client, status Status) error
 	// pullsPage returns the path of a page of the open pull requests, counted from 1.
 	pullsPage(repository string, page int) string
-	// closedPage does so for a list that has the merged ones, the last to change first.
+	// closedPage is pullsPage for a list that includes the merged ones, most recently updated first.
 	closedPage(repository string, page int) string
 	pull(described gjson.Result) PullRequest
 	isSigned(secret string, header http.Header, body []byte) bool
@@ -74,7 +74,7 @@ func (c *Client) OpenPullRequests(ctx context.Context) (pulls []PullRequest, _ e
 	return pulls, err
 }
 
-// CheckToken tries the token, and changes nothing. It returns what only a status would show.
+// CheckToken tries the token, and changes nothing. unknown says what cannot be checked without setting a status.
 func (c *Client) CheckToken(ctx context.Context) (unknown string, _ error) {
 	if _, _, err := c.page(ctx, "open pull requests", c.dialect.pullsPage(c.settings.Repository, 1)); err != nil {
 		return "", err
@@ -82,14 +82,15 @@ func (c *Client) CheckToken(ctx context.Context) (unknown string, _ error) {
 	return c.dialect.checkToken(ctx, c)
 }
 
-// list returns all of a list, or none of it.
+// list fetches every page of a list. On an error it returns no items.
 func (c *Client) list(ctx context.Context, what string, pathOf func(page int) string) (all []gjson.Result, _ error) {
 	for page := 1; page <= maxPages; page++ {
 		items, more, err := c.page(ctx, what, pathOf(page))
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, items...); !more {
+		all = append(all, items...)
+		if !more {
 			return all, nil
 		}
 	}
@@ -100,7 +101,7 @@ func (c *Client) errTooMany(what string) error {
 	return fault.New(fault.Unavailable, "%s has more %s than the %d pages that the server reads", c.settings.Repository, what, maxPages)
 }
 
-// page takes from the Link header only whether there is more: the token goes to no address that an answer names.
+// page fetches one page. It does not follow the address in the Link header, which could lead the token to another host.
 func (c *Client) page(ctx context.Context, what, path string) (items []gjson.Result, more bool, _ error) {
 	answer, err := c.get(ctx, path)
 	if err != nil {

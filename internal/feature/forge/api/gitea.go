@@ -51,7 +51,7 @@ func (gitea) pull(described gjson.Result) PullRequest {
 	}
 	pull.Ref = fmt.Sprintf("refs/pull/%d/head", pull.Number)
 	from := described.Get("head.repo.id")
-	// Any reader may open one by AGit. Gitea then names the base's repository, and no branch.
+	// With AGit, any reader can open a pull request without a fork. It names this repository but no branch, and counts as a fork's.
 	hasNoBranch := pull.Branch == pull.Ref
 	pull.Fork = !from.Exists() || from.Int() != described.Get("base.repo.id").Int() || hasNoBranch
 	if described.Get("merged").Bool() {
@@ -68,14 +68,9 @@ func (gitea) isSigned(secret string, header http.Header, body []byte) bool {
 
 func (g gitea) hook(header http.Header, payload gjson.Result) Hook {
 	hook := Hook{ID: header.Get("X-Gitea-Delivery"), Repository: payload.Get("repository.full_name").Str}
-	switch branch, isBranch := strings.CutPrefix(payload.Get("ref").Str, "refs/heads/"); header.Get("X-Gitea-Event") {
+	switch header.Get("X-Gitea-Event") {
 	case "push":
-		if isBranch {
-			hook.Push = &Push{Branch: branch}
-			if after := payload.Get("after").Str; strings.Trim(after, "0") != "" {
-				hook.Push.Commit = after
-			}
-		}
+		hook.Push = pushIn(payload)
 	case "pull_request":
 		hook.PullRequest = new(g.pull(payload.Get("pull_request")))
 	}

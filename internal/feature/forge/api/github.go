@@ -83,7 +83,7 @@ func (github) pull(described gjson.Result) PullRequest {
 		Fork: !isSameID(described.Get("head.repo.id"), described.Get("base.repo.id")),
 	}
 	pull.Ref = fmt.Sprintf("refs/pull/%d/head", pull.Number)
-	// Before the merge, merge_commit_sha is that of a trial.
+	// Before the merge, merge_commit_sha names a test merge.
 	if described.Get("merged_at").Str != "" {
 		pull.MergedAs = described.Get("merge_commit_sha").Str
 	}

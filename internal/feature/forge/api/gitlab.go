@@ -142,7 +142,7 @@ func (gitlab) isSigned(secret string, header http.Header, _ []byte) bool {
 
 func (g gitlab) hook(header http.Header, payload gjson.Result) Hook {
 	hook := Hook{
-		// Only the first stays the same in a retry, and older GitLabs lack it. Events that cause one another share the last.
+		// Only Idempotency-Key stays the same in a retry, but older GitLabs lack it. The event's UUID comes last, as related events share it.
 		ID:         cmp.Or(header.Get("Idempotency-Key"), header.Get("X-Gitlab-Webhook-UUID"), header.Get("X-Gitlab-Event-UUID")),
 		Repository: payload.Get("project.path_with_namespace").Str,
 	}
@@ -152,7 +152,7 @@ func (g gitlab) hook(header http.Header, payload gjson.Result) Hook {
 	case "merge_request":
 		hook.PullRequest = new(g.pull(payload.Get("object_attributes")))
 	case "pipeline":
-		// A status causes this event too. Taking each state of a pipeline once ends that circle.
+		// Setting a status causes this event too. To avoid a loop, the id is the same for every event of one pipeline in one state.
 		if pipeline := payload.Get("object_attributes"); pipeline.Get("source").Str != "external" {
 			hook.ID = fmt.Sprintf("pipeline-%d-%s", pipeline.Get("id").Int(), pipeline.Get("status").Str)
 			hook.Outdated = pipeline.Get("sha").Str

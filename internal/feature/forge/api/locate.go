@@ -25,7 +25,8 @@ func Locate(kind config.ForgeKind, remote, configured string) (address, reposito
 	webURL := "https://" + strings.Replace(endpoint.Host, "altssh.gitlab.com", "gitlab.com", 1)
 	isWeb := endpoint.Protocol == "http" || endpoint.Protocol == "https"
 	if isWeb {
-		if webURL = endpoint.Protocol + "://" + endpoint.Host; endpoint.Port != 0 {
+		webURL = endpoint.Protocol + "://" + endpoint.Host
+		if endpoint.Port != 0 {
 			webURL += ":" + strconv.Itoa(endpoint.Port)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// MergedPullRequests lists those that were merged at or after a time, the last to change first.
+// MergedPullRequests lists the pull requests that were merged at or after a time, most recently updated first.
 func (c *Client) MergedPullRequests(ctx context.Context, since time.Time) (pulls []PullRequest, _ error) {
 	for page := 1; page <= maxPages; page++ {
 		listed, more, err := c.page(ctx, "merged pull requests", c.dialect.closedPage(c.settings.Repository, page))
@@ -14,7 +14,7 @@ func (c *Client) MergedPullRequests(ctx context.Context, since time.Time) (pulls
 			return nil, err
 		}
 		for _, described := range listed {
-			// A merge is a change, so none of the rest was merged later.
+			// A merge updates a pull request, so none of the older ones can have been merged in time.
 			if described.Get("updated_at").Time().Before(since) {
 				return pulls, nil
 			}

@@ -48,7 +48,7 @@ func (c *Client) refusal(answer outbox.Answer) error {
 	return failure
 }
 
-// errAnswered has the remedy in its message, which is all that the outbox keeps.
+// errAnswered describes a refusal. The remedy goes into the message, since the outbox keeps nothing else of an error.
 func (c *Client) errAnswered(answer outbox.Answer, remedy string) error {
 	message := cmp.Or(messageOf(answer), http.StatusText(answer.Status))
 	if c.settings.Token != "" {
@@ -70,7 +70,7 @@ func messageOf(answer outbox.Answer) string {
 	return strings.Join(words, " ")
 }
 
-// isRateLimit knows GitHub's 403, which for a secondary limit may differ from a lack of permission only in its words.
+// isRateLimit reports whether an answer is a rate limit. GitHub may send a 403 for one, and then only its headers or its message tell.
 func isRateLimit(answer outbox.Answer) bool {
 	if answer.Status != http.StatusForbidden {
 		return answer.Status == http.StatusTooManyRequests

@@ -95,8 +95,8 @@ func fieldsOf(lines []line) ([]Field, error) {
 	return fields, nil
 }
 
-// entries yields each line that is indented no more than the first and starts
-// an entry, with the lines that belong to it.
+// entries splits lines into entries, and yields the first line of each with the lines below it.
+// A new entry begins at a line that is indented less than the very first, or as much if starts accepts it.
 func entries(lines []line, starts func(line) bool) iter.Seq2[line, []line] {
 	return func(yield func(line, []line) bool) {
 		first := slices.IndexFunc(lines, func(l line) bool { return !l.isFiller() })

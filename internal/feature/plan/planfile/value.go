@@ -73,9 +73,10 @@ func (v Value) content() []line {
 	return slices.DeleteFunc(slices.Clone(v.body), line.isFiller)
 }
 
-// lifted moves a value that starts on the line below its key up to it.
+// lifted treats a value that starts on the line below its key as if it stood on the key's line.
 func (v Value) lifted() Value {
-	if first := slices.IndexFunc(v.body, func(l line) bool { return !l.isFiller() }); first >= 0 && uncommented(v.head) == "" && !v.body[first].isItem() {
+	first := slices.IndexFunc(v.body, func(l line) bool { return !l.isFiller() })
+	if first >= 0 && uncommented(v.head) == "" && !v.body[first].isItem() {
 		v.head, v.body = v.body[first].text, v.body[first+1:]
 	}
 	return v
@@ -165,7 +166,7 @@ func (v Value) Items() ([]Value, error) {
 	switch head := uncommented(v.head); {
 	case head == "[]" && len(v.content()) == 0:
 		return nil, nil
-	case strings.HasPrefix(head, "[") && !strings.HasPrefix(head, "[ -"): // that is the shell's test
+	case strings.HasPrefix(head, "[") && !strings.HasPrefix(head, "[ -"): // "[ -f file ]" is a shell command
 		return v.flowItems()
 	case head != "" && slices.ContainsFunc(v.body, line.isItem) && !blockHeader.MatchString(v.head):
 		return nil, mistake(v.Line, "Move it into the list.", "this key has both a value and a list")
@@ -193,7 +194,7 @@ func (v Value) flowItems() (items []Value, _ error) {
 	return items, err
 }
 
-// within makes a value of a part of a flow collection.
+// within turns an element of a [list] or {mapping} into a Value.
 func (v Value) within(node *yaml.Node) Value {
 	if node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
 		return Value{Line: v.Line, head: quote(node.Value)}
@@ -206,8 +207,9 @@ func (v Value) list(words bool) ([]string, error) {
 	items, err := v.Items()
 	var texts []string
 	for _, item := range items {
-		// An item below another is a slip, and would vanish into its text.
-		if i := slices.IndexFunc(item.body, line.isItem); i >= 0 && !strings.ContainsAny(item.head[:min(1, len(item.head))], `|>"'`) {
+		// An item that is indented too far would be read as part of the text above it.
+		isQuotedOrBlock := item.head != "" && strings.ContainsAny(item.head[:1], `|>"'`)
+		if i := slices.IndexFunc(item.body, line.isItem); i >= 0 && !isQuotedOrBlock {
 			return nil, mistake(item.body[i].number, "Indent the items alike.", "this item is indented more than the one above it")
 		}
 		text, err := item.scalar(words)
@@ -221,7 +223,7 @@ func (v Value) list(words bool) ([]string, error) {
 	return texts, err
 }
 
-// fields returns those of a list's item.
+// fields reads a list item as a mapping.
 func (v Value) fields() (fields []Field, _ error) {
 	if strings.HasPrefix(v.head, "{") {
 		node, err := v.asYAML()

@@ -18,7 +18,7 @@ type Key struct {
 	Target any
 }
 
-// Format writes the keys that have a value, as lines without ends. A list that is empty but not nil is written.
+// Format writes the keys that have a value, as lines with no line ends. A list that is empty but not nil is written.
 func Format(keys ...Key) (lines []string) {
 	for _, key := range keys {
 		switch value := key.Target.(type) {
@@ -84,7 +84,7 @@ func bare(word string) string {
 // Editor changes lines of a file, and leaves every other byte as it is.
 type Editor struct {
 	mark string
-	// lines keep their ends.
+	// lines include their line ends.
 	lines []string
 	end   string
 	err   error
@@ -132,7 +132,7 @@ func (v Value) lastLine() int {
 	return v.body[len(v.body)-1].number
 }
 
-// insert puts lines below the line with the number.
+// insert puts lines after line number below, or with 0 at the top.
 func (e *Editor) insert(below, indent int, lines ...string) {
 	if e.err != nil || len(lines) == 0 {
 		return
@@ -146,7 +146,7 @@ func (e *Editor) insert(below, indent int, lines ...string) {
 	e.lines = slices.Insert(e.lines, below, lines...)
 }
 
-// replace gives a field whose value is a word another, and keeps its comments.
+// replace writes a new value over a field's old one, and keeps the field's comments.
 func (e *Editor) replace(field Value, value string) {
 	old := e.lines[field.Line-1]
 	comment := field.head[len(uncommented(field.head)):]
@@ -194,7 +194,8 @@ func (e *Editor) Put(key Key, above string) {
 	}
 }
 
-// dropValue leaves of a text only its key and its comment. In an unquoted text and a block, a # is no comment.
+// dropValue empties a field whose value is text, and keeps its key and its comment.
+// Only a quoted text can have a comment: elsewhere a # is part of the text.
 func (e *Editor) dropValue(field Value, key Key) {
 	if _, isText := key.Target.(*string); !isText {
 		return

@@ -19,21 +19,21 @@ import (
 	"github.com/majordomus/majordomus/internal/git"
 )
 
-const turnPoll = 50 * time.Millisecond
+const lockPoll = 50 * time.Millisecond
 
-// turn is the sole use of some globs of results in a checkout. Without it, a run could pass on another's results.
-type turn []*flock.Flock
+// resultLocks keep other runs in a checkout from using the same `results` globs. Without them, a run could pass on another's results.
+type resultLocks []*flock.Flock
 
-func (t turn) end() {
-	for _, lock := range t {
+func (locks resultLocks) release() {
+	for _, lock := range locks {
 		_ = lock.Close() // the lock goes with the process at the latest
 	}
 }
 
-// awaitTurn waits until no other run in the checkout reads results from one of the command's globs.
-func (r Runner) awaitTurn(ctx context.Context, log io.Writer, command *config.Command) (turn, error) {
+// lockResults waits until no other run in the checkout reads results from one of the command's globs.
+func (r Runner) lockResults(ctx context.Context, log io.Writer, command *config.Command) (resultLocks, error) {
 	globs := globsInCheckout(command)
-	// A nested run would wait for the one that waits for it.
+	// Only a top-level run locks. A nested one would deadlock on its parent's lock.
 	if len(globs) == 0 || !slices.Contains(r.CallbackEnv, envelope.DepthVariable+"=1") {
 		return nil, nil
 	}
@@ -48,16 +48,16 @@ func (r Runner) awaitTurn(ctx context.Context, log io.Writer, command *config.Co
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	var taken turn
+	var taken resultLocks
 	for _, entry := range globs {
 		lock := flock.New(filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(entry)))))
 		free, err := lock.TryLock()
 		if err == nil && !free {
 			fmt.Fprintf(log, "Waiting for another run that writes its results to %s.\n", entry)
-			_, err = lock.TryLockContext(ctx, turnPoll)
+			_, err = lock.TryLockContext(ctx, lockPoll)
 		}
 		if err != nil {
-			taken.end()
+			taken.release()
 			return nil, cmp.Or(context.Cause(ctx), err)
 		}
 		taken = append(taken, lock)
@@ -65,7 +65,7 @@ func (r Runner) awaitTurn(ctx context.Context, log io.Writer, command *config.Co
 	return taken, nil
 }
 
-// globsInCheckout sorts them, so that no two runs wait for each other.
+// globsInCheckout returns the command's `results` globs. They are sorted, so that all runs lock in one order and none deadlock.
 func globsInCheckout(command *config.Command) (globs []string) {
 	for _, source := range command.Results {
 		if source.Kind == config.InCheckout && !source.Files.LeavesOut {
