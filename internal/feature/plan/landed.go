@@ -105,20 +105,26 @@ func (l *look) deciding(ctx context.Context, n *node, entries []Evidence) (proof
 	// An issue's file can lose its latest proof, as when a conflict is settled. That proof's work must still land,
 	// or an earlier proof would complete the issue with only a part of the work.
 	latest, err := l.service.Store.View(ctx).LatestWork(n.ID)
+	if err != nil {
+		return nil, err
+	}
 	isNamed := func(e Evidence) bool { return e.Artifact == executionPrefix+latest }
-	if err != nil || latest == "" || slices.ContainsFunc(entries, isNamed) {
-		return proofs, err
+	if latest == "" || slices.ContainsFunc(entries, isNamed) {
+		return proofs, nil
 	}
 	dropped, err := l.locate(ctx, n, Proof{ExecutionID: latest}, kept[latest])
+	if err != nil {
+		return nil, err
+	}
 	dropped.executionID = latest
-	return append(proofs, dropped), err
+	return append(proofs, dropped), nil
 }
 
 // landing returns where an issue's work is. The proof that is furthest from landing decides; if all have landed, the last to do so.
 // It is nil if the issue has no proof.
 func (l *look) landing(ctx context.Context, n *node, entries []Evidence) (*Landing, error) {
 	proofs, err := l.deciding(ctx, n, entries)
-	if len(proofs) == 0 {
+	if err != nil || len(proofs) == 0 {
 		return nil, err
 	}
 	progress := []LandingState{Unknown, Waiting, Altered, Landed}
@@ -191,8 +197,10 @@ func (l *look) learn(ctx context.Context, n *node, proof Proof, kept store.Prove
 func (l *look) unlessReverted(ctx context.Context, search *git.Search, landed Landing, kept store.ProvenWork) (Landing, error) {
 	undone, err := search.Undone(ctx, landed.Commit)
 	switch {
-	case err != nil || len(undone) == 0:
-		return landed, err
+	case err != nil:
+		return Landing{}, err
+	case len(undone) == 0:
+		return landed, nil
 	case search.IsLater(kept.ConfirmedCommit):
 		return confirmed(kept), nil
 	}
@@ -209,8 +217,12 @@ func confirmed(kept store.ProvenWork) Landing {
 }
 
 func (l *look) find(ctx context.Context, search *git.Search, proof Proof, kept store.ProvenWork) (Landing, error) {
-	if commit, err := search.Holder(ctx); commit != "" || err != nil {
-		return Landing{State: Landed, Basis: ByFiles, Commit: commit}, err
+	holder, err := search.Holder(ctx)
+	if err != nil {
+		return Landing{}, err
+	}
+	if holder != "" {
+		return Landing{State: Landed, Basis: ByFiles, Commit: holder}, nil
 	}
 	for _, merge := range l.merges {
 		if search.CameWith(ctx, merge.Head, merge.MergedAs) {
