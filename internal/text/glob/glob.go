@@ -103,12 +103,58 @@ func (s Scope) Covers(file string) bool {
 
 // Overlap returns the entries of s that may share a file with other.
 func (s Scope) Overlap(other Scope) (shared Scope) {
+	var theirs []string
+	for _, entry := range other {
+		theirs = append(theirs, unbraced(entry)...)
+	}
+	meetsTheirs := func(ours string) bool {
+		return slices.ContainsFunc(theirs, func(their string) bool { return mayMeet(ours, their) })
+	}
 	for _, entry := range s {
-		if slices.ContainsFunc(other, func(theirs string) bool { return mayMeet(path.Clean(entry), path.Clean(theirs)) }) {
+		if slices.ContainsFunc(unbraced(entry), meetsTheirs) {
 			shared = append(shared, entry)
 		}
 	}
 	return shared
+}
+
+// unbraced returns an entry and, if braces in it hold a slash, one more for each alternative: a/b and c for {a/b,c}.
+// Those can be compared folder by folder. Further such braces are widened to **, so that the entries do not multiply.
+func unbraced(entry string) []string {
+	entries := []string{path.Clean(entry)}
+	before, inner, after, found := cutSlashedBraces(entry)
+	if !found {
+		return entries
+	}
+	for _, alternative := range Split(inner) {
+		spelled := before + alternative + after
+		if start, _, _, more := cutSlashedBraces(spelled); more {
+			folder, _ := path.Split(start)
+			spelled = folder + "**"
+		}
+		entries = append(entries, path.Clean(spelled))
+	}
+	return entries
+}
+
+// cutSlashedBraces cuts an entry around the first outermost braces that hold a slash.
+func cutSlashedBraces(entry string) (before, inner, after string, found bool) {
+	depth, open := 0, 0
+	for i, c := range entry {
+		switch {
+		case c == '{':
+			if depth == 0 {
+				open = i
+			}
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+			if depth == 0 && strings.Contains(entry[open:i], "/") {
+				return entry[:open], entry[open+1 : i], entry[i+1:], true
+			}
+		}
+	}
+	return entry, "", "", false
 }
 
 // mayMeet reports whether two entries may cover the same file. It errs towards yes where both are globs.

@@ -32,6 +32,8 @@ func TestWhichScopesOverlap(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"lib", "lib/auth"}: true, {"lib/", "lib"}: true, {"lib/auth", "lib/authority"}: false, {".", "x"}: true,
 		{"*.md", "README.md"}: true, {"*.md", "lib"}: false, {"lib/**/*.go", "lib/auth"}: true, {"lib/**", "docs/**"}: false,
+		{"{a/b,c}/**", "a/b/x.go"}: true, {"{a/b,c}/**", "c"}: true, {"{a/b,c}/**", "a/d"}: false, {"{a/b,c}/**", "docs"}: false,
+		{"{a/b,c}/**", "{d,a/b/e}"}: true, {"lib/{a,{b/c,d}}", "lib/b/c"}: true, {"{a/b,c}/{d/e,f}", "c/d/e"}: true, {"{a/b,c}/{d/e,f}", "g"}: false,
 	} {
 		a, b := Scope{pair[0]}, Scope{pair[1]}
 		if (a.Overlap(b) != nil) != want || (b.Overlap(a) != nil) != want {
