@@ -64,7 +64,8 @@ plan: {gate: merge, evidence: proven}
 	dev, ci := p.laptop(p.token("dev", auth.Operator)), p.laptop(p.token("ci", auth.Operator))
 	dev.startTask("--scope", ".")
 	dev.Write("till.go", "package till")
-	dev.feed(wholeNote, 10, finishCompleted...)
+	contains(t, dev.feed(wholeNote, 10, finishCompleted...).Stdout, "`majordomus verify --gate laptop`")
+	contains(t, dev.brief().Next, "run verify with the gate laptop")
 	onTheLaptop := dev.answers(0, "test:ran", "verify", "--gate", "laptop").Commands[0].ExecutionID
 	dev.Write("till.go", "package till // adds up")
 	contains(t, dev.feed(wholeNote, 0, finishCompleted...).Stdout, "carried")

@@ -154,10 +154,10 @@ func TestEachRuleRefusesWithItsRemedy(t *testing.T) {
 		"a run that edits": {
 			flags: []string{"--verify-command", "echo more >> lib/auth/old.go"}, rule: "verification_ran", remedy: "final content"},
 		"a run that leaves a file": {flags: []string{"--verify-command", "touch lib/auth/cover.out"}, rule: "verification_ran", remedy: "left lib/auth/cover.out"},
-		"the verify list skipped":  {config: "verify: [test]", flags: verified, rule: "verification_ran", remedy: "majordomus exec test"},
+		"the verify list skipped":  {config: "verify: [test]", flags: verified, rule: "verification_ran", remedy: "`majordomus verify`"},
 		"an untrusted run":         {config: "verify_trust: [ci]", flags: verified, rule: "verification_ran", remedy: "one of: ci"},
 		"an edit after the run": {
-			config: "verify: [test]", arrange: func(l *laptop) { l.exec(0, "test"); l.Write("lib/auth/late.go", "") }, rule: "verification_ran", remedy: "majordomus exec test"},
+			config: "verify: [test]", arrange: func(l *laptop) { l.exec(0, "test"); l.Write("lib/auth/late.go", "") }, rule: "verification_ran", remedy: "`majordomus verify`"},
 		"a routine change": {profile: "routine", arrange: func(l *laptop) { l.Write("lib/auth/new.go", "") }, rule: "verification_ran", remedy: "--verify-command"},
 		"an empty heading": {note: "# Objective\nA\n# Current State\n\n# Next Action\nC", flags: verified, rule: "note_present", remedy: "# Current State"},
 		"no reason":        {flags: []string{"--outcome", "failed"}, rule: "note_present", remedy: "# Reason"},

@@ -97,11 +97,29 @@ func (h *hearing) nearestPass() (*Nearest, error) {
 	return nil, err
 }
 
+// howToRun says how to get a pass for a check that has none.
 func (h *hearing) howToRun(variant string) string {
+	switch {
+	case !h.subject.InCheckout || variant != "":
+		return h.howToExec(variant)
+	case h.gate.Name == "":
+		return h.advise("majordomus verify")
+	default:
+		return h.advise("majordomus verify --gate " + h.gate.Name)
+	}
+}
+
+// howToExec says how to run a check, even one that has passed.
+func (h *hearing) howToExec(variant string) string {
 	line := "majordomus exec " + h.name
 	if variant != "" {
 		line = fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), h.name)
 	}
+	return h.advise(line)
+}
+
+// advise says who must run a command line, or where.
+func (h *hearing) advise(line string) string {
 	if !h.gate.Trusts(execution.SourceReported, "") {
 		return fmt.Sprintf("have it run by one whom %s lists (%s), as with `%s`.", h.gate.TrustKey(), strings.Join(h.gate.Trust, ", "), line)
 	}

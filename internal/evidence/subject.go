@@ -5,6 +5,8 @@ type Subject struct {
 	Content string
 	// Commands says how that content defines each command. With none, only exact proof counts.
 	Commands map[string]Definition
+	// InCheckout says that the asker works in a checkout with this content, so remedies name `verify`, which proves every check at once.
+	InCheckout bool
 }
 
 // Definition is one command as a content defines it.

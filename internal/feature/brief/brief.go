@@ -49,10 +49,15 @@ type briefing struct {
 	// here has only a host and a path where the served checkout is meant.
 	here   task.Checkout
 	served bool
+	// gate is the one that tasks go by. It is empty for the top-level keys.
+	gate string
 }
 
 func (m Module) brief(ctx context.Context, in task.Here) (*Brief, error) {
 	b := &briefing{Module: m, here: *cmp.Or(in.Checkout, &task.Checkout{Host: m.Host, Path: m.Root}), served: in.Checkout == nil}
+	if file, err := m.Config.Current(); err == nil {
+		b.gate = file.Tasks.Gate
+	}
 	own, err := b.addTask(ctx)
 	if err != nil {
 		return nil, err
@@ -190,9 +195,7 @@ func (b *briefing) addVerdict(ctx context.Context) error {
 		return fault.New(fault.Unmet, "%s", cmp.Or(b.here.Unknown, "git cannot tell the checkout's content"))
 	}
 	in := verified.Input{Served: b.served, Content: b.here.Content, Definitions: b.here.Definitions}
-	if file, err := b.Config.Current(); err == nil {
-		in.Gate = file.Tasks.Gate
-	}
+	in.Gate = b.gate
 	answer, err := ask[evidence.Answer](ctx, b, verified.ID, in)
 	if err != nil {
 		return err
@@ -223,16 +226,20 @@ func (b *briefing) addFailure(ctx context.Context) error {
 }
 
 func (b *briefing) nextStep() string {
+	verify := "verify"
+	if b.gate != "" {
+		verify += " with the gate " + b.gate
+	}
 	switch isOpen := func(q Question) bool { return q.Answer == "" }; {
 	case b.Task != nil && slices.ContainsFunc(b.Questions, isOpen):
 		return "The task cannot be completed while a question is open. Go on with what does not depend on it."
 	case b.Task != nil && len(b.Unverified) > 0:
-		return "Do the task's work, run verify, and then finish the task."
+		return "Do the task's work, run " + verify + ", and then finish the task."
 	case b.Task != nil:
 		return "Do what is left of the task's work, and then finish the task."
 	case b.Issue != nil:
 		return "This checkout has no task. Unless you were asked for other work, start one on the issue " + b.Issue.ID + "."
 	default:
-		return "This checkout has no task. Run verify after a change."
+		return "This checkout has no task. Run " + verify + " after a change."
 	}
 }

@@ -143,7 +143,7 @@ func (t *trial) objection(cited *execution.Execution, checks []string) (*evidenc
 			return objection, err
 		}
 	}
-	answer, err := t.judge.Checks(evidence.Subject{Content: t.here.Content, Commands: t.here.Definitions}, checks)
+	answer, err := t.judge.Checks(evidence.Subject{Content: t.here.Content, Commands: t.here.Definitions, InCheckout: true}, checks)
 	if err != nil {
 		return nil, err
 	}
