@@ -4,7 +4,8 @@ import path from "node:path";
 
 function findChromium(): string {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const found = ["chromium", "chromium-browser", "google-chrome"]
+  // The headless shell comes first: the full browser builds a window's own interface for every test.
+  const found = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => folders.map((folder) => path.join(folder, name)))
     .find((candidate) => existsSync(candidate));
   if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its program.");

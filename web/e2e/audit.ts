@@ -1,5 +1,9 @@
 import { expect, type Page } from "@playwright/test";
-import axe from "axe-core";
+import type axe from "axe-core";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 declare global {
   interface Window {
@@ -9,8 +13,8 @@ declare global {
 
 /** Fails if the page, as it stands, has a serious violation or is wider than its window. */
 async function audit(page: Page): Promise<void> {
-  // Loading axe costs as much as running it, so a page does that once.
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  // Loading axe is costly, so a page does that once.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axeSource);
   const serious = await page.evaluate(async () => {
     const { violations } = await window.axe.run({ resultTypes: ["violations"] });
     return violations
