@@ -117,7 +117,7 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
           {work && <SkillBranch work={work} />}
           {verdict && <VerdictCard verdict={verdict} subject="When this execution ended" />}
           {verifies && <Children parent={id} />}
-          {execution.tests && <Tests id={id} counts={execution.tests} />}
+          <Tests execution={execution} />
           <UndeclaredReads execution={execution} />
           {repository?.changed_paths?.length ? <ChangedPaths paths={repository.changed_paths} /> : null}
           {log_pruned ? <PrunedLog /> : <LogPanel id={id} finished={isFinal(state)} />}

@@ -8,6 +8,7 @@ import {
   type TestName,
   type VanishedTests,
 } from "../api/execution";
+import type { Execution } from "../api/types";
 import { formatCount } from "../lib/format";
 import { executionLink, withQuery } from "../lib/links";
 import { useUrlFilters } from "../lib/useUrlFilters";
@@ -16,6 +17,7 @@ import { RequestError } from "../ui/Callout";
 import { ChoiceFilter, TextFilter } from "../ui/Filter";
 import { Panel } from "../ui/Layout";
 import { testOutcomes } from "../ui/State";
+import { diagnosticOf } from "./diagnostics";
 import { formatTests, outcomes } from "./testCounts";
 import { TestLink, TestRow } from "./TestRow";
 
@@ -23,16 +25,39 @@ import { TestLink, TestRow } from "./TestRow";
 const limit = 20;
 const choices = outcomes.map((outcome) => [outcome, testOutcomes[outcome].word] as const);
 
+export function Tests({ execution }: { execution: Execution }) {
+  const { id, tests } = execution;
+  if (!tests) return null;
+  if (outcomes.some((outcome) => tests[outcome] > 0)) return <Results id={id} counts={tests} />;
+  return <NoResults id={id} toldAbove={diagnosticOf(execution, "no_tests") !== undefined} />;
+}
+
+/** A run without tests has nothing to list or filter, but it may lack tests that ran before. */
+function NoResults({ id, toldAbove }: { id: string; toldAbove: boolean }) {
+  const vanished = useVanished(id);
+  if (toldAbove && !vanished) return null;
+  return (
+    <Panel title="Tests" flush>
+      {vanished ? <Vanished {...vanished} /> : <p className="p-3 text-muted">No test ran.</p>}
+    </Panel>
+  );
+}
+
+/** The tests that passed on the default branch and did not run here, if any. Only the first page has them. */
+function useVanished(id: string): VanishedTests | undefined {
+  const vanished = useQuery(runTestsQuery(id, { limit })).data?.vanished;
+  return vanished && vanished.gone + vanished.skipped > 0 ? vanished : undefined;
+}
+
 /** A run's tests, failures first. */
-export function Tests({ id, counts }: { id: string; counts: TestCounts }) {
+function Results({ id, counts }: { id: string; counts: TestCounts }) {
   const link = (values: Record<string, string | undefined>) => withQuery(executionLink(id), values);
   const { filters, cursor, bind } = useUrlFilters(["outcome", "name"], link);
   const { data: page, error } = useQuery({
     ...runTestsQuery(id, { ...(filters as RunTestsQuery), cursor, limit }),
     placeholderData: keepPreviousData,
   });
-  // Only a first page tells what has vanished.
-  const vanished = useQuery(runTestsQuery(id, { limit })).data?.vanished;
+  const vanished = useVanished(id);
   const top = useRef<HTMLDivElement>(null);
   const pages = {
     First: cursor && link(filters),
@@ -83,9 +108,8 @@ export function Tests({ id, counts }: { id: string; counts: TestCounts }) {
 }
 
 function Vanished({ default_branch, compared_with, doubt, ...vanished }: VanishedTests) {
-  if (vanished.gone + vanished.skipped === 0) return null;
   return (
-    <div role="note" className="flex flex-col gap-1 border-b bg-warn/6 px-3 py-2">
+    <div role="note" className="flex flex-col gap-1 border-b bg-warn/6 px-3 py-2 last:border-b-0">
       <p>
         {formatCount(vanished.gone + vanished.skipped, "test")} that{" "}
         <Link href={executionLink(compared_with.execution_id)} className="link underline">

@@ -4,7 +4,14 @@ export function diagnosticOf({ diagnostics }: Execution, code: string): Diagnost
   return diagnostics.find((each) => each.code === code);
 }
 
-/** Those that no other part of an execution's page tells of. */
+/** A diagnostic that failed the run is repeated in the run's error, in other words but with the same remedy. */
+function isTheError({ severity, suggestion }: Diagnostic, { state, error }: Execution): boolean {
+  return (
+    state === "failed" && severity === "error" && Boolean(suggestion) && suggestion === error?.suggestion
+  );
+}
+
+/** The diagnostics that no other part of an execution's page shows. */
 export function untoldDiagnostics(execution: Execution): Diagnostic[] {
   const { diagnostics, fingerprint, watched, undeclared_reads, leaned_on, not_counted, retracted } =
     execution;
@@ -16,5 +23,5 @@ export function untoldDiagnostics(execution: Execution): Diagnostic[] {
     undeclared_reads: undeclared_reads?.length,
     leaned_on_other_content: leaned_on && !retracted && not_counted?.includes(leaned_on),
   };
-  return diagnostics.filter(({ code }) => !told[code]);
+  return diagnostics.filter((each) => !told[each.code] && !isTheError(each, execution));
 }

@@ -6,9 +6,7 @@ export const outcomes = ["failed", "passed", "skipped"] as const;
 /** Such as “2 failed, 1,204 passed”. */
 export function formatTests(counts: TestCounts): string {
   const seen = outcomes.filter((outcome) => counts[outcome] > 0);
-  return (
-    seen.map((outcome) => `${counts[outcome].toLocaleString("en")} ${outcome}`).join(", ") || "No test ran"
-  );
+  return seen.map((outcome) => `${counts[outcome].toLocaleString("en")} ${outcome}`).join(", ");
 }
 
 /** The one figure that a row has room for. Skipped tests did not run. */
