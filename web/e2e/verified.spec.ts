@@ -36,6 +36,26 @@ test("with no verify list there is a hint, and a command can still be asked abou
   await expect(region(page, "Answer")).toHaveCount(0);
 });
 
+test("with no verify list no request is refused, and a list that is added shows at once", async ({
+  page,
+  server,
+}) => {
+  const refused: string[] = [];
+  page.on("response", (response) => {
+    if (response.status() >= 400) refused.push(response.url());
+  });
+  await page.goto(server.page("/"));
+  await expect(region(page, "HEAD")).toContainText("Nothing to verify");
+  await server.run("fail");
+  await expect(region(page, "Failed last")).toContainText("Run the tests");
+  await page.getByRole("link", { name: "Say which commands must pass" }).click();
+  await expect(page.getByText("verify: [lint, test]")).toBeVisible();
+  expect(refused).toEqual([]);
+
+  declareChecks(server);
+  await expect(badge(page)).toHaveText("not verified");
+});
+
 test("the served content is verified live, and the answer never outlasts that content", async ({
   page,
   server,

@@ -24,6 +24,21 @@ export function gridQuery(query: paths["/commits"]["get"]["parameters"]["query"]
   });
 }
 
+/**
+ * What /verified would answer for want of a `verify` list, or null if majordomus.yaml has one.
+ * The grid reports it in a successful answer, so no request has to fail.
+ */
+export const nothingToCheckQuery = queryOptions({
+  queryKey: ["nothing to check"],
+  queryFn: async ({ signal }) => {
+    const { problem } = await answer(api.GET("/commits", { params: { query: { limit: 1 } }, signal }));
+    return problem?.cause === "nothing_to_check" ? problem : null;
+  },
+  // A notice says when majordomus.yaml changes. Polling covers a lost notice, which would hide every verdict.
+  staleTime: Infinity,
+  refetchInterval: ({ state }) => (state.data ? 15_000 : false),
+});
+
 export function commitQuery(rev: string) {
   return queryOptions({
     queryKey: [...commitsKey, "commit", rev],

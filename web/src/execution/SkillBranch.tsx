@@ -1,13 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { isObject } from "../api/json";
-import { verifiedQuery } from "../api/queries";
 import type { Execution } from "../api/types";
 import { executionLink } from "../lib/links";
 import { RequestError } from "../ui/Callout";
 import { CopyButton } from "../ui/Copy";
 import { CommitLink } from "../ui/Git";
 import { Panel } from "../ui/Layout";
+import { useVerdict } from "../verified/verdict";
 import { VerdictCard } from "../verified/VerdictCard";
 
 interface Work {
@@ -25,7 +24,7 @@ export function workOf({ capability, output }: Execution): Work | undefined {
 
 /** A skill's branch, and how its commit stands now. */
 export function SkillBranch({ work: { branch, commit, pushed_to, verification } }: { work: Work }) {
-  const { data: verdict, error } = useQuery(verifiedQuery({ rev: commit }));
+  const { verdict, error } = useVerdict({ rev: commit });
   const checks = verification && (
     <Link href={executionLink(verification)} className="link ml-auto">
       Open its checks

@@ -1,6 +1,6 @@
 import type { QueryClient, QueryKey } from "@tanstack/react-query";
 import { attestationsKey } from "../api/attestations";
-import { commitsKey } from "../api/commits";
+import { commitsKey, nothingToCheckQuery } from "../api/commits";
 import { deliveriesKey } from "../api/deliveries";
 import { whyKey } from "../api/execution";
 import { planKey } from "../api/plan";
@@ -74,6 +74,7 @@ export function keepFresh(client: QueryClient): void {
         refresh(queuesQuery.queryKey);
         // majordomus.yaml is part of the content, and says what must pass and whose runs count.
         refresh(repositoryQuery.queryKey);
+        refresh(nothingToCheckQuery.queryKey);
         refresh(verifiedKey);
         refresh(commitsKey, paced);
         refresh(executionKey);

@@ -1,5 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck, ShieldQuestionMark, ShieldX } from "lucide-react";
+import { ApiError } from "../api/client";
+import { nothingToCheckQuery } from "../api/commits";
 import { verifiedQuery } from "../api/queries";
 import type { CheckState, Repository, Verified, VerifiedCommand, VerifiedQuestion } from "../api/types";
 import { carried, type Look } from "../ui/State";
@@ -12,7 +14,12 @@ export interface Asked {
 /** The answer to this very question. An earlier one, or one that could not be renewed, is withheld. */
 export function useVerdict(question: VerifiedQuestion): Asked {
   const asked = Boolean(question.content ?? question.rev);
-  const { data, error } = useQuery({ ...verifiedQuery(question), enabled: asked });
+  const needsVerifyList = !question.gate && !question.command?.length;
+  const nothingToCheck = useQuery({ ...nothingToCheckQuery, enabled: needsVerifyList });
+  const answerable = !needsVerifyList || (nothingToCheck.isFetched && !nothingToCheck.data);
+  const { data, error } = useQuery({ ...verifiedQuery(question), enabled: asked && answerable });
+
+  if (asked && needsVerifyList && nothingToCheck.data) return { error: new ApiError(nothingToCheck.data) };
   return { verdict: error ? undefined : data, error };
 }
 
