@@ -9,7 +9,7 @@ import { stances, statuses } from "./looks";
 
 const timeClass = "ml-auto text-muted tabular-nums";
 
-/** The answers side by side. Until there are any, each advisor's step stands in. */
+/** The answers side by side. Until they arrive, it shows the state of each advisor's step. */
 export function Answers({ execution }: { execution: Execution }) {
   const consultations = consultationsOf(execution);
   const answeredFirst = [...consultations].sort((a, b) => Number(!a.answer) - Number(!b.answer));

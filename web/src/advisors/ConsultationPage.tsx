@@ -39,6 +39,9 @@ function ConsultationView({ execution, refreshError }: { execution: Execution; r
   const cancel = useCancel(execution);
   const consultations = consultationsOf(execution);
   const title = headline(question);
+  const askedMoreThanTitle = [title !== question, hypothesis, facts?.length, assumptions?.length].some(
+    Boolean,
+  );
 
   const subtitle = (
     <>
@@ -65,7 +68,7 @@ function ConsultationView({ execution, refreshError }: { execution: Execution; r
       )}
       <Diagnostics diagnostics={execution.diagnostics.filter(({ severity }) => severity !== "info")} />
       <Answers execution={execution} />
-      {[title !== question, hypothesis, facts?.length, assumptions?.length].some(Boolean) && (
+      {askedMoreThanTitle && (
         <Panel title="What was asked">
           <p className="wrap-anywhere whitespace-pre-wrap">{question}</p>
           <Points title="Hypothesis" items={hypothesis ? [hypothesis] : []} />

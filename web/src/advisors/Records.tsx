@@ -16,7 +16,7 @@ import { RelativeTime } from "../ui/Time";
 interface Props {
   consultation?: string;
   task?: string;
-  /** Said when there is no record. Without it, the panel is then left out. */
+  /** The text for an empty list. Without it, an empty panel is hidden. */
   empty?: string;
 }
 

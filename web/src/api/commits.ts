@@ -13,7 +13,7 @@ export type CommitRow = Schemas["CommitRow"];
 
 export const commitsKey = ["commits"];
 
-// A branch moves with no notice, and an answer kept from before could show a pass that no longer holds.
+// Polled and never cached: a branch moves with no notice, so an old answer could show a pass that no longer holds.
 const fresh = { gcTime: 0, refetchInterval: 15_000 };
 
 export function gridQuery(query: paths["/commits"]["get"]["parameters"]["query"]) {

@@ -19,6 +19,6 @@ export function deliveriesQuery(query: DeliveryQuery) {
 export const forgeQuery = queryOptions({
   queryKey: [...deliveriesKey, "forge"],
   queryFn: ({ signal }) => answer(api.GET("/forge", { signal })),
-  // No notice tells of a look at the forge that fails.
+  // Polled, since the server sends no notice when it fails to reach the forge.
   refetchInterval: 15_000,
 });

@@ -2,10 +2,10 @@ import type { Middleware } from "openapi-fetch";
 import { ApiError } from "./client";
 import type { Fault } from "./types";
 
-/** The key of each write whose outcome is not known yet, by all that it asks. */
+/** The idempotency key of each write whose outcome is unknown, by the write's method, URL and body. */
 const unsettled = new Map<string, string>();
 
-/** What each request on its way asks, by the request's id. */
+/** The method, URL and body of each write in flight, by the request's id. */
 const asked = new Map<string, string>();
 
 // crypto.randomUUID is missing on a page that came over plain HTTP.
@@ -43,10 +43,11 @@ export const idempotency: Middleware = {
     if (!write) return;
     const reading = response.clone().json() as Promise<{ error?: Fault } | undefined>;
     const body = await reading.catch(() => undefined);
-    const whole = response.ok ? body !== undefined || response.status === 204 : body?.error?.code;
-    if (!whole)
+    const succeeded = response.ok && (body !== undefined || response.status === 204);
+    const refused = !response.ok && Boolean(body?.error?.code);
+    if (!succeeded && !refused)
       throw unanswered(`the answer, with status ${response.status}, broke off or came from a proxy`);
-    // A refusal that names no execution, such as a 401, says nothing of an earlier try.
+    // After a refusal that names no execution, such as a 401, an earlier try may still have worked: keep the key.
     if (response.ok || body?.error?.execution_id) unsettled.delete(write);
   },
 

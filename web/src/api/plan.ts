@@ -5,7 +5,7 @@ import type { WavesQuery } from "./types";
 
 export const planKey = ["plan"];
 
-// No notice tells of an edit that a person makes. A hidden page does not ask.
+// The server sends no notice when a person edits a plan file, so a visible page polls.
 const refetchInterval = 5000;
 
 export const overviewQuery = queryOptions({

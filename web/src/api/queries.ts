@@ -16,7 +16,7 @@ export const queryClient = new QueryClient({
 export const repositoryQuery = queryOptions({
   queryKey: ["repository"],
   queryFn: ({ signal }) => answer(api.GET("/repository", { signal })),
-  // No notice tells of an edit that a person makes.
+  // Polled, since the server sends no notice when a person edits a file.
   refetchInterval: 15_000,
 });
 
@@ -28,7 +28,7 @@ export const capabilitiesQuery = queryOptions({
 export const schedulesQuery = queryOptions({
   queryKey: ["schedules"],
   queryFn: ({ signal }) => answer(api.GET("/schedules", { signal })),
-  // No notice tells of a tick that is dropped.
+  // Polled, since the server sends no notice when it skips a scheduled run.
   refetchInterval: 15_000,
 });
 
@@ -90,7 +90,7 @@ export function activeTasksQuery(filter: TaskQuery) {
   });
 }
 
-/** The API has no one state for them, so the active ones are dropped here, and pages of nothing else passed over. */
+/** The API cannot filter for "not active", so this drops active tasks and skips the pages that leaves empty. */
 export function endedTasksQuery(filter: TaskQuery) {
   return queryOptions({
     queryKey: [...ledgerKey, "ended tasks", filter],
@@ -114,7 +114,7 @@ export const openQuestionsQuery = infiniteQueryOptions({
   getNextPageParam: (page) => page.next_cursor,
 });
 
-/** A question as it stands now, or null. No route gives one alone. */
+/** A question as it stands now, or null. The API has no route for one question, so this searches its task's. */
 export function questionQuery({ id, task_id: task }: Question) {
   return queryOptions({
     queryKey: [...ledgerKey, "question", id],
@@ -144,7 +144,7 @@ export function contractQuery(task_id: string) {
     queryKey: [...contractKey, task_id],
     queryFn: ({ signal }) =>
       answer(api.GET("/tasks/{task_id}/check", { params: { path: { task_id } }, signal })),
-    // No notice tells of an edit, and an answer kept from before could show a pass that no longer holds.
+    // Polled and never cached: an edit sends no notice, so an old answer could show a pass that no longer holds.
     gcTime: 0,
     refetchInterval: 15_000,
   });
@@ -194,13 +194,13 @@ export const tokensQuery = queryOptions({
 
 export const verifiedKey = ["verified"];
 
-/** With `served`, a content is not sent. It only keeps the answers for different files apart. */
+/** With `served`, the server reads its own files, and `content` is only a part of the cache key. */
 export function verifiedQuery({ content, rev, served, gate, command = [] }: VerifiedQuestion) {
   const query = { content: served ? undefined : content, rev, served, gate, command };
   return queryOptions({
     queryKey: [...verifiedKey, query, content],
     queryFn: ({ signal }) => answer(api.GET("/verified", { params: { query }, signal })),
-    // A branch moves or falls behind with no notice, and an answer kept from before may be about other content.
+    // Polled and never cached: a branch moves with no notice, so an old answer may be about other content.
     gcTime: 0,
     refetchInterval: 15_000,
   });

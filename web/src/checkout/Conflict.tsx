@@ -43,7 +43,7 @@ export function Conflict() {
           Choose the file to keep of each. The other stays on the record, and so does every record that is not
           listed here.
         </p>
-        {/* The key withdraws choices that were made of another conflict. */}
+        {/* The key resets the choices when the conflict changes. */}
         <Choices
           key={conflict}
           files={data.files}

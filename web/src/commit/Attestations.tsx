@@ -17,11 +17,11 @@ import { RelativeTime } from "../ui/Time";
 interface Props {
   commit: string;
   gate?: string;
-  /** It passes that gate now. */
+  /** Whether the commit passes that gate now. */
   verified?: boolean;
 }
 
-/** What the server has signed of a commit. With none, it is there only for those who can ask for one. */
+/** A commit's attestations. If it has none, the panel shows only to those who may ask for one. */
 export function Attestations({ commit, gate, verified }: Props) {
   const list = useInfiniteQuery(attestationsQuery(commit));
   const attest = useWrite(() => api.POST("/attestations", { body: { rev: commit, gate } }), {

@@ -9,7 +9,7 @@ import { Label } from "../ui/State";
 import { RelativeTime } from "../ui/Time";
 import { lookOfVerdict } from "./looks";
 
-/** So many are shown at first, which leaves the grid below them in view. */
+/** How many branches show at first: few, so that the grid below stays in view. */
 const newest = 3;
 
 /** The branches with work that the default branch lacks. With none, it is left out. */

@@ -9,7 +9,7 @@ interface Props {
   cell: CommitCell;
   /** Where it leads if it has no run. */
   commitHref: string;
-  /** There may be room for the state's word. */
+  /** The grid has few checks, so on a wide screen the state's word fits beside its icon. */
   roomy: boolean;
 }
 

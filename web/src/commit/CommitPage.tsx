@@ -36,7 +36,7 @@ function Known({ commit }: { commit: CommitDetail }) {
   const { id, subject, content, diagnostics } = commit;
   const named = new URLSearchParams(useSearch()).getAll("gate").find(Boolean);
   const hasGates = commit.gates.some(({ gate }) => gate);
-  // Where only the gates have checks, the top level has nothing to say.
+  // Hide the "No gate" entry if majordomus.yaml lists checks only under gates.
   const gates = commit.gates.filter(({ gate, answer }) => !hasGates || Boolean(gate ?? answer));
   const chosen = named ? gates.find(({ gate }) => gate === named) : gates[0];
   const question = { rev: id, gate: chosen?.gate };

@@ -26,7 +26,7 @@ export default function CommitsPage() {
   const branches = useSteady(listed);
   const { base, gates = data?.gates ?? [], items = [] } = branches.data ?? {};
 
-  // A verdict that could not be renewed is withheld. The branches are awaited, so that they push nothing down.
+  // The grid is hidden after a failed refresh, as it may be stale. It waits for the branches, which would push it down.
   const settled = branches.error !== null || (branches.data !== undefined && !listed.isPlaceholderData);
   const grid = settled && !error ? data : undefined;
   const onDefault = !cursor && grid?.rev === base;

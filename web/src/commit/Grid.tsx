@@ -9,10 +9,10 @@ import { Cell } from "./Cell";
 import { lookOfVerdict } from "./looks";
 import { Mark } from "./Mark";
 
-/** Up to this many checks, a wide grid has room for level headings and for each state's word. */
+/** Up to this many checks, a wide grid has room for horizontal headings and for each state's word. */
 const fewChecks = 6;
 
-/** Commits against their checks. Many checks scroll sideways, under the commits and their own headings. */
+/** A row for each commit and a column for each check. The headings of both stay in place as it scrolls. */
 export function Grid({ grid: { rev, gate, checks, items } }: { grid: CommitGrid }) {
   const roomy = checks.length <= fewChecks;
   const level =

@@ -6,7 +6,7 @@ import { executionsLink } from "../lib/links";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
 
-/** The runs on a commit's files, whichever commit they were on then: a squash or a rebase keeps them. */
+/** The runs on this commit's content under any commit id, so that a squash or a rebase loses none. */
 export function ContentRuns({ commit, content }: { commit: string; content: string }) {
   const { data, error } = useQuery(executionsQuery({ content }));
   if (!data) return <RequestError error={error} />;

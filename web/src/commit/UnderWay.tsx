@@ -3,7 +3,7 @@ import type { CommitGate } from "../api/commits";
 import { executionLink } from "../lib/links";
 import { Label, states } from "../ui/State";
 
-/** The checks whose runs have yet to end, which a verdict does not know of. With none, it is left out. */
+/** Links to the checks that are still running, if any. A verdict counts only ended runs. */
 export function UnderWay({ gate: { checks, cells } }: { gate: CommitGate }) {
   if (!cells.some(({ running_id }) => running_id)) return null;
   return (

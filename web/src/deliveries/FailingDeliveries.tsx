@@ -3,7 +3,7 @@ import type { DeliveryTarget } from "../api/deliveries";
 import { Callout } from "../ui/Callout";
 import { troubleOf } from "./looks";
 
-/** A sign for another page, while some target gets nothing. */
+/** A warning for other pages, shown while deliveries to some target fail. */
 export function FailingDeliveries({ targets = [] }: { targets?: DeliveryTarget[] }) {
   const names = targets.filter(troubleOf).map(({ name }) => name);
   if (names.length === 0) return null;

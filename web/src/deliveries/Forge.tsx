@@ -3,7 +3,7 @@ import { Callout, FaultCallout } from "../ui/Callout";
 import { Fact, Facts, Panel } from "../ui/Layout";
 import { Prose } from "../ui/Prose";
 
-/** How following the forge goes. */
+/** The state of the server's connection to the forge. */
 export function Forge({ forge }: { forge: ForgeStatus }) {
   const { kind, url, repository, gate, run, heads, hook_url, problem, warnings } = forge;
   return (

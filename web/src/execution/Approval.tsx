@@ -23,7 +23,7 @@ export function AwaitingApproval({ executions }: { executions: Execution[] }) {
   const decision = useDecision();
   return (
     <>
-      {/* A refusal may end its request, which then leaves the list. */}
+      {/* Outside the list, since a refused decision may end the request and remove its row. */}
       <RequestError error={decision.error} />
       {executions.length > 0 && (
         <Panel title="Awaiting approval" flush>

@@ -13,7 +13,7 @@ export function useCancel({ id, state }: Execution) {
   const client = useQueryClient();
   const cancel = useMutation({
     mutationFn: () => answer(api.POST("/executions/{id}/cancel", { params: { path: { id } } })),
-    // Its answer could be older than what a notice has brought meanwhile.
+    // Read the run again: the answer to the cancel may be older than what the page already shows.
     onSuccess: () => client.invalidateQueries({ queryKey: executionQuery(id).queryKey }),
   });
   useWithdrawal(cancel, state);

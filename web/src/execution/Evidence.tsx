@@ -8,7 +8,7 @@ import { Prose } from "../ui/Prose";
 import { Label } from "../ui/State";
 import { RulingText } from "./Proof";
 
-/** Whether the server counts a run. Nobody expects that of a built-in capability. */
+/** Whether the server counts a run as evidence. Hidden for built-in capabilities that run no check. */
 export function Evidence({ execution }: { execution: Execution }) {
   const { capability, input, state, counts, not_counted, leaned_on, retracted, repository } = execution;
   const proved = provedBy(capability, input);

@@ -57,7 +57,7 @@ function ExecutionView({ execution, refreshError }: { execution: Execution; refr
   const work = workOf(execution);
   const verifies = execution.capability === verifyCapability;
   const verdict = verifies && isObject(execution.output) ? (execution.output as Verified) : undefined;
-  // Once it has got as far as running checks, its error only repeats their reasons.
+  // Once a verify has reached its checks, its error only repeats what the verdict shows.
   const explained = verdict?.commands.some(({ ran, verified }) => ran !== undefined && !verified);
   // Only an ended run of a check says whether it counts.
   const ranCheck = execution.counts !== undefined && execution.started_at !== undefined;

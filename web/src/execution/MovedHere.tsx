@@ -3,7 +3,7 @@ import { executionsQuery } from "../api/queries";
 import { Panel } from "../ui/Layout";
 import { ExecutionTable } from "./ExecutionTable";
 
-/** The runs that ended on a commit without starting on it, as the one that made it did. With none, it is left out. */
+/** The runs during which HEAD moved to this commit, such as the run that made it, if any. */
 export function MovedHere({ commit }: { commit: string }) {
   const { data } = useQuery(executionsQuery({ moved_to: commit, limit: 10 }));
   if (!data?.items.length) return null;

@@ -15,7 +15,7 @@ interface Props {
   execution: Execution;
 }
 
-/** What decides whether a run speaks for other content. A run of a served command with no inputs has none of it. */
+/** The facts that decide whether a run's result carries to other content. Hidden if the run has none. */
 export function Proof({ execution }: Props) {
   const { id, fingerprint, watched, definition_digest, accepted } = execution;
   const ownDefinition = ranOwnDefinition(execution);

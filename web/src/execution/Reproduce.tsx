@@ -6,23 +6,23 @@ import { isCommand, isSkill, masked, programOf } from "../lib/commandLine";
 import { Callout } from "../ui/Callout";
 import { CodeBlock } from "../ui/Copy";
 import { Panel } from "../ui/Layout";
-import { doubtAbout, reproductionOf } from "./reproduction";
+import { caveatOf, reproductionOf } from "./reproduction";
 
 export function Reproduce({ execution }: { execution: Execution }) {
   const { capability, input, source, started_at } = execution;
   const program = programOf(capability, input);
-  // A command or skill that is gone today may exist on its commit. Anything else that is unlisted has a route of its own.
+  // A command or skill that is gone today may exist on the run's commit. A built-in needs `majordomus run` to offer it.
   const declared = isCommand(capability) || isSkill(capability) || source === "reported";
   const { data } = useQuery({ ...capabilitiesQuery, enabled: !declared });
   const runnable = declared || data?.items.some(({ id, route }) => id === capability && !route);
   if (!started_at || !runnable) return null;
   const { where, commands, byHand } = reproductionOf(execution);
   const secrets = isObject(input) ? Object.keys(input).filter((name) => input[name] === masked) : [];
-  const doubt = doubtAbout(execution);
+  const caveat = caveatOf(execution);
 
   return (
     <Panel title="Reproduce" tools={<span className="text-xs text-muted">{where}</span>}>
-      {doubt && <Callout severity="warning">{doubt}</Callout>}
+      {caveat && <Callout severity="warning">{caveat}</Callout>}
       <CodeBlock text={commands} what="the commands" />
       {byHand && (
         <>

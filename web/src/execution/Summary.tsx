@@ -129,17 +129,17 @@ function Changed({ execution }: Props) {
   }[changes.kind];
 
   const ended = end_commit !== undefined && changes.kind !== "unknown";
-  const detail =
-    ended && execution.revision ? (
-      "In a throw-away checkout, which is gone."
-    ) : ended ? (
+  let detail: ReactNode = changes.detail;
+  if (ended && execution.revision) {
+    detail = "In a throw-away checkout, which is gone.";
+  } else if (ended) {
+    detail = (
       <>
         {end_commit === commit ? "HEAD stayed on" : "HEAD moved to"}
         <CommitLink commit={end_commit} />
       </>
-    ) : (
-      changes.detail
     );
+  }
   return (
     <Answer question="Changed" detail={detail}>
       <span className={`${headline} ${colour}`}>{changes.headline}</span>

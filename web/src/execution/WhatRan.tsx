@@ -9,7 +9,7 @@ import { AndMore } from "./Why";
 
 const rowsInView = 8;
 
-/** Its command lines, its machine, and the files that no commit tells of. */
+/** A run's command lines, machine, uncommitted paths and artifacts. */
 export function WhatRan({ execution }: { execution: Execution }) {
   const { definition = [], os, arch, facts = {}, artifacts = [] } = execution;
   const { dirty_paths = [], dirty_count = 0 } = execution.repository ?? {};

@@ -28,7 +28,7 @@ export function reproductionOf(execution: Execution): Reproduction {
         where: "in a new throw-away checkout",
         commands: runCommand(capability, { ref: commit, ...params }),
       };
-    // run would use the served definition, which is not what ran.
+    // `majordomus run` would use the served definition, which is not what ran.
     if (ranOwnDefinition(execution))
       return {
         where: "at the root of your own checkout",
@@ -37,7 +37,7 @@ export function reproductionOf(execution: Execution): Reproduction {
     return {
       where: queue ? `on a worker of ${queue}` : "in a new throw-away checkout",
       commands: runCommand(capability, { ref: commit, ...params }),
-      // exec would run the commit's own definition, which is not what ran.
+      // `majordomus exec` would run the commit's own definition, which is not what ran.
       byHand: repository?.redefined ? undefined : onCommit(execCommand(capability, params)),
     };
   }
@@ -50,7 +50,7 @@ export function reproductionOf(execution: Execution): Reproduction {
 }
 
 /** Why its commands may not give the same result. */
-export function doubtAbout({ repository, ci, diagnostics }: Execution): string | undefined {
+export function caveatOf({ repository, ci, diagnostics }: Execution): string | undefined {
   const { commit, clean } = repository ?? {};
   if (diagnostics.some(({ code }) => code === "argv_truncated"))
     return "The record lacks the last arguments, so this is not the whole command.";

@@ -15,7 +15,7 @@ import { rulingOf } from "./ruling";
 interface Props {
   item: HistoryItem;
   filter: HistoryFilter;
-  /** It is on its task's own page, so it names who acted in place of the task. */
+  /** Set on a task's own page, where the entry names the actor instead of the task. */
   story?: boolean;
 }
 
@@ -74,7 +74,7 @@ export function Entry({ item, filter, story }: Props) {
   );
 }
 
-/** It leads to the plan's record or the run that it tells of, or else to its execution. */
+/** An entry's text, linked to the plan record or run that it is about, or else to the execution that wrote it. */
 function Detail({ item }: { item: HistoryItem }) {
   const ruling = rulingOf(item);
   const detail = ruling?.sentence ?? item.detail;

@@ -25,8 +25,8 @@ export default function HistoryPage() {
   const { filters, bind } = useUrlFilters(["task", "event", "since", "until"], historyLink);
   const narrowed = Object.keys(filters).length > 0;
   // The timeline's own query, so it costs no second request.
-  const newest = useInfiniteQuery({ ...historyQuery(filters), placeholderData: keepPreviousData }).data
-    ?.pages[0];
+  const history = useInfiniteQuery({ ...historyQuery(filters), placeholderData: keepPreviousData });
+  const newest = history.data?.pages[0];
   const searchKey = useSearchKey();
 
   const exportAll = (

@@ -12,7 +12,7 @@ interface Props {
   filter: HistoryFilter;
   /** Shown when no line matches. */
   empty: ReactNode;
-  /** It is on the page of the one task that it tells of. */
+  /** Set on a task's own page, which shows only that task's lines. */
   story?: boolean;
 }
 

@@ -49,7 +49,7 @@ export function checkpointOf({ event, line }: Pick<HistoryItem, "event" | "line"
   return typeof path === "string" ? path.split(/[/\\]/).at(-1) : undefined;
 }
 
-// An imported line is kept as it came, and the server may read more than a browser does.
+// An imported line is stored unchanged, and JSON.parse may reject one that the server accepted.
 export function fieldsOf(line: string): Record<string, unknown> {
   try {
     const fields: unknown = JSON.parse(line);

@@ -3,7 +3,7 @@ import { shortName } from "../lib/commandLine";
 import { shortId } from "../lib/format";
 import { fieldsOf } from "./line";
 
-/** A ruling or a decision as a sentence, with the run that it is about. A line that lacks a field has none. */
+/** A ruling or a decision as a sentence, with the run that it is about. Undefined if the line lacks a field. */
 export function rulingOf({
   event,
   line,

@@ -34,7 +34,7 @@ export default function HomePage() {
   return (
     <Page title="Home" actions={actions}>
       <RequestError error={verify.error ?? overview.error} />
-      {/* All is awaited, so that no part pushes another down. */}
+      {/* Nothing shows until every part has loaded, so that none pushes another down. */}
       {overview.loading ? (
         <Loading />
       ) : (

@@ -52,7 +52,7 @@ function useLaterPass(failure: Execution): Execution | undefined {
   const { capability, variant, repository, created_at, finished_at = created_at } = failure;
   // With no branch, only its own commit is known to be the same work.
   const line = repository?.branch ? { branch: repository.branch } : { commit: repository?.commit };
-  // Only a command does the same each time.
+  // Only for a command: the runs of other capabilities differ too much to make up for each other.
   const passes = useQuery({
     ...executionsQuery({ capability, ...line, state: "succeeded", limit: 20 }),
     enabled: isCommand(capability) && Boolean(line.branch ?? line.commit),

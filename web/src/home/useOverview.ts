@@ -13,7 +13,7 @@ export function useOverview() {
   const byState = useQueries({
     queries: unfinishedStates.map((state) => executionsQuery({ state, limit: 8 })),
   });
-  // The server lets no more than these wait.
+  // At most 100 requests can await approval, so one page has them all.
   const awaiting = useQuery(executionsQuery({ awaiting: "approval", limit: 100 }));
   const recent = useQuery(executionsQuery({ order: "ended", limit: 5 }));
   const failures = useQuery(executionsQuery({ state: "failed", order: "ended", limit: 20 }));
@@ -24,10 +24,11 @@ export function useOverview() {
   const deliveries = useDeliveries({ limit: 1 });
   const parts = [...byState, awaiting, recent, failures, questions, tasks, plan, deliveries];
 
-  // One that moves on between two answers is in both.
-  const items = new Map(byState.flatMap(({ data }) => data?.items ?? []).map((item) => [item.id, item]));
+  // A run that changes its state between two requests is in both answers, so keep one for each id.
+  const listed = byState.flatMap(({ data }) => data?.items ?? []);
+  const items = new Map(listed.map((item) => [item.id, item]));
   const cut = unfinishedStates.filter((_, index) => byState[index]?.data?.next_cursor);
-  // A rejected request never ran. If only such are on this page, the last failure is unknown.
+  // A rejected request is recorded as failed but never ran. If they fill the page, the last real failure is unknown.
   const failed = failures.data?.items.filter(({ approval }) => !approval?.rejected);
   return {
     unfinished: byState.every(({ data }) => data) ? { items: [...items.values()], cut } : undefined,

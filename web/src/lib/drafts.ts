@@ -6,14 +6,14 @@ import { type Outcome, withdraw } from "./useWrite";
 
 const drafts = createStore<ReadonlyMap<string, unknown>>(new Map());
 
-/** Starts the name of a draft that must not pass to the next sign-in. */
+/** The name prefix of drafts that hold secrets. They are forgotten when the sign-in changes. */
 export const secretDraft = "secret ";
 
 function keep(name: string, value: unknown): void {
   drafts.set(new Map(drafts.get()).set(name, value));
 }
 
-/** Forgets the drafts whose names start so. */
+/** Forgets the drafts whose names have this prefix. */
 export function forgetDrafts(prefix = ""): void {
   drafts.set(new Map([...drafts.get()].filter(([name]) => !name.startsWith(prefix))));
 }
@@ -30,7 +30,7 @@ function fieldsOf(form: HTMLFormElement) {
   return [...form.querySelectorAll<HTMLInputElement>("textarea[name], input[name]:not([type])")];
 }
 
-/** Keeps the texts of a form with uncontrolled fields. An edit withdraws what was said of its last write. */
+/** Keeps the texts of a form with uncontrolled fields. Typing clears the last write's error or success message. */
 export function useFormDraft(name: string) {
   const ref = useCallback(
     (form: HTMLFormElement | null) => {

@@ -5,7 +5,7 @@ export function useHotkey(key: string, action: () => void): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
     if (event.key !== key || typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.defaultPrevented) return; // another has acted on it
+    if (event.defaultPrevented) return; // another handler has taken the key
     event.preventDefault();
     action();
   });

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
 
-/** A query that has only ever failed forgets its error while it asks again. This keeps it, so that a page does not blink. */
+/** Keeps a query's error during a refetch. React Query drops it if there was never any data, and the page would blink. */
 export function useSteady<Data>({ data, error, errorUpdateCount, dataUpdatedAt }: UseQueryResult<Data>) {
   const [last, setLast] = useState<Error | null>(null);
   if (error && error !== last) setLast(error);

@@ -11,7 +11,7 @@ export type WriteRequest = Parameters<
 
 type Warned = Pick<Execution, "id" | "diagnostics"> & { carried?: boolean };
 
-/** The last write, if it warned of something. It is kept here, since a form often leaves the page with its success. */
+/** The last write's warnings. They are kept outside the form, which often unmounts once its write succeeds. */
 export const warned = createStore<Warned | undefined>(undefined);
 
 /** Keeps the last write's warnings for the page that the write leads to. */
@@ -27,7 +27,7 @@ export function leaveWarnings(): void {
 }
 
 interface Options {
-  /** What is read again. The write stays pending until then, even after a refusal. */
+  /** The queries to refetch afterwards, even after a refusal. The write stays pending until they are back. */
   changes?: QueryKey[];
   /** Called on success, even if the form has left the page. */
   done?: () => void;
@@ -61,12 +61,12 @@ export interface Outcome {
   reset: () => void;
 }
 
-/** Withdraws what was said of a request that has ended. One on its way is left alone. */
+/** Clears a finished request's error or success message. A pending request is left alone. */
 export function withdraw({ isError, isSuccess, reset }: Outcome): void {
   if (isError || isSuccess) reset();
 }
 
-/** Withdraws what was said of a request, once the facts are no longer those at its end. */
+/** Clears a finished request's error or success message as soon as `facts` changes. */
 export function useWithdrawal({ isError, isSuccess, reset }: Outcome, facts: unknown): void {
   const now = JSON.stringify([facts]);
   const atEnd = useRef<string>(undefined);

@@ -25,8 +25,9 @@ import { onNotice } from "./connection";
 
 /** Reads again whatever a notice says has changed. */
 export function keepFresh(client: QueryClient): void {
+  // Each spaces out the refetches of one query by this many milliseconds.
   const soon = coalescer(250);
-  const paced = coalescer(750); // for what people watch, though it makes the server run git
+  const paced = coalescer(750); // for the commit grid, which is costly but watched live
   const sparingly = coalescer(2000); // for what makes the server run git
 
   function refresh(queryKey: QueryKey, schedule = soon) {
@@ -43,7 +44,7 @@ export function keepFresh(client: QueryClient): void {
       case "execution":
         refresh(executionListsKey);
         refresh(commitsKey, paced);
-        refresh(ledgerKey); // only an execution changes it
+        refresh(ledgerKey); // only executions write to the ledger
         refresh(advisorsQuery.queryKey);
         refresh(reasoningKey);
         refresh(queuesQuery.queryKey);

@@ -15,7 +15,7 @@ const stream = new NoticeStream(self.name, (message) => {
 self.onconnect = ({ ports: [tab] }) => {
   if (!tab) return;
   tabs.add(tab);
-  // All that a tab ever says is goodbye. One that is signed out stays open, and must cause no retries.
+  // A tab's only message says that it leaves. The stream closes with the last, so that signed-out tabs cause no retries.
   tab.onmessage = () => {
     tabs.delete(tab);
     if (tabs.size > 0) return;

@@ -14,12 +14,17 @@ import { Search } from "./search";
 import { SearchBox } from "./SearchBox";
 import { useLog } from "./useLog";
 
+/** An index into a list of this length that wraps round at both ends. */
+function wrapAround(index: number, length: number): number {
+  return length === 0 ? 0 : ((index % length) + length) % length;
+}
+
 export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
   const { log, loading, error } = useLog(id);
   const anchor = useAnchor();
   const [follow, setFollow] = useState(!anchor);
   const [query, setQuery] = useState("");
-  const [moves, setMoves] = useState(0); // from the first match; it wraps round both ways
+  const [moves, setMoves] = useState(0); // steps from the first match, which may be negative
 
   // A link to a place in the log takes over from following and from searching.
   const [knownAnchor, setKnownAnchor] = useState(anchor);
@@ -32,7 +37,7 @@ export function LogPanel({ id, finished }: { id: string; finished: boolean }) {
   const sought = useDeferredValue(query);
   const search = useMemo(() => (sought ? new Search(log, sought) : undefined), [log, sought]);
   const matches = search?.rows() ?? [];
-  const match = matches.length && ((moves % matches.length) + matches.length) % matches.length;
+  const match = wrapAround(moves, matches.length);
   const selected = search ? matches[match] : rowOfAnchor(log, anchor);
   const digits = Math.max(3, String(log.lines).length);
   const selectedLine = selected === undefined ? undefined : log.at(selected)?.line;

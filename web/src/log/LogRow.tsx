@@ -62,8 +62,9 @@ function scrollSidewaysTo(mark: HTMLElement | null): void {
 function css(style: Style): CSSProperties {
   const color = style.color ?? (style.dim ? "var(--color-muted)" : undefined);
   const fill = style.inverse ? (color ?? "var(--color-ink)") : style.background;
+  const textOnFill = style.inverse ? style.background : color;
   return {
-    color: fill ? readableOn(fill, style.inverse ? style.background : color) : color && readable(color),
+    color: fill ? readableOn(fill, textOnFill) : color && readable(color),
     background: fill,
     fontWeight: style.bold ? 700 : undefined,
     fontStyle: style.italic ? "italic" : undefined,

@@ -20,10 +20,11 @@ export function hrefOf(anchor: string): string {
 
 /** The line that begins nearest to a row, going one way from it and starting with the row itself. */
 export function lineFrom(log: Log, index: number, by: 1 | -1): number | undefined {
-  for (let row = log.at(index); row; row = log.at((index += by))) {
+  for (let at = index; ; at += by) {
+    const row = log.at(at);
+    if (!row) return undefined;
     if (row.kind !== "step" && !row.continued) return row.line;
   }
-  return undefined;
 }
 
 export function AnchorLink({ anchor, ...props }: ComponentProps<"a"> & { anchor: string }) {

@@ -1,4 +1,4 @@
-// A command chooses its 256 or true colours for one terminal's background, and we have two others.
+// A command picks its colours for a terminal's background. This adjusts them to be readable in both of our themes.
 
 type Channels = number[];
 
@@ -17,9 +17,10 @@ export function readable(color: string): string {
 /** The colour of text on a fill. */
 export function readableOn(fill: string, color = ""): string {
   const background = channelsOf(fill);
-  // The sixteen colours are all chosen to stand out from the surface, so on one of them text takes the surface's.
+  // The fill is one of the sixteen named colours. They all contrast with the page's surface, so use that for the text.
   if (!background) return "var(--color-surface)";
-  return shadeOn(background, channelsOf(color) ?? Array<number>(3).fill(farthestFrom(background)));
+  const blackOrWhite = Array<number>(3).fill(farthestFrom(background));
+  return shadeOn(background, channelsOf(color) ?? blackOrWhite);
 }
 
 function shadeOn(background: Channels, color: Channels): string {

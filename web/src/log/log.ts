@@ -14,7 +14,7 @@ const unfinishedEscape = /\x1b(?:\[[0-?]*[ -/]*|[\]PX^_][^\x07\x1b\n]*\x1b?|[ -/
 const longestEscape = 4096;
 const colourParameters = /^[\d;:]{0,100}$/;
 
-/** How many rows the cursor can surely go up. */
+/** At least this many rows above the cursor can still be redrawn. */
 const reach = 200;
 
 /**
@@ -126,7 +126,9 @@ export class Log {
   }
 
   private up(count: number): void {
-    for (let row; count-- > 0 && (row = this.above.pop());) {
+    for (let moved = 0; moved < count; moved++) {
+      const row = this.above.pop();
+      if (!row) break;
       this.below.push(this.open);
       this.open = row;
       this.overwrite = true;
@@ -134,7 +136,9 @@ export class Log {
   }
 
   private down(count: number): void {
-    for (let row; count-- > 0 && (row = this.below.pop());) {
+    for (let moved = 0; moved < count; moved++) {
+      const row = this.below.pop();
+      if (!row) break;
       this.above.push(this.open);
       this.open = row;
       this.overwrite = true;
@@ -165,8 +169,11 @@ export class Log {
       const row = this.open;
       let to = from + rowWidth - row.text.length;
       if ((text.codePointAt(to - 1) ?? 0) > 0xffff) to++; // keep a surrogate pair whole
-      if (style !== (row.runs?.at(-1)?.style ?? plain))
-        (row.runs ??= []).push({ from: row.text.length, style });
+      const lastStyle = row.runs?.at(-1)?.style ?? plain;
+      if (style !== lastStyle) {
+        row.runs ??= [];
+        row.runs.push({ from: row.text.length, style });
+      }
       if (stream === "stderr") row.kind = stream;
       row.text += text.slice(from, to);
       from = to;

@@ -40,7 +40,8 @@ export class RowStore {
   }
 
   push(row: Row): void {
-    if (this.tail.push(row) < pageSize) return;
+    this.tail.push(row);
+    if (this.tail.length < pageSize) return;
     this.pages.push(pack(this.tail));
     this.tail = [];
   }

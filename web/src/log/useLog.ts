@@ -6,7 +6,7 @@ import { onNotice } from "../live/connection";
 import { Log } from "./log";
 
 interface Feed {
-  /** It grows in place; a new Feed says that it did. */
+  /** Mutated in place. Each change makes a new Feed, so that React draws again. */
   log: Log;
   /** Earlier output is still being read. */
   loading: boolean;

@@ -22,7 +22,7 @@ interface Context {
 
 const maxDepth = 24;
 
-// The page has the first two levels.
+// The page itself uses h1 and h2.
 const headings = ["h3", "h4", "h5", "h6"] as const;
 
 function render(tokens: Token[], context: Context): ReactNode {
@@ -111,7 +111,7 @@ function element(token: MarkedToken, context: Context): ReactNode {
   }
 }
 
-/** An image is a link to it. What may not be a link is shown with its address, so that nothing is lost. */
+/** An image becomes a link, and is never loaded. An unsafe address is shown as text instead of linked. */
 function link(token: Tokens.Link | Tokens.Image, context: Context): ReactNode {
   const literal = token.type === "link" && token.autolink;
   const target = literal ? token.href : resolveEntities(token.href);

@@ -7,7 +7,7 @@ export function safeAddress(href: string): string | undefined {
   return protocols.includes(url.protocol) ? url.href : undefined;
 }
 
-/** The same, for text that anybody may have typed where a web page is meant. */
+/** Like safeAddress, but only for http and https. */
 export function webAddress(href: string): string | undefined {
   const address = safeAddress(href);
   return address?.startsWith("http") ? address : undefined;

@@ -12,7 +12,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const list = useId();
   const [typed, setTyped] = useState("");
-  // By its address, so that places which load later do not move the choice.
+  // The chosen place's href. An index would point elsewhere as more places load.
   const [chosen, setChosen] = useState<string>();
   const { groups, loading, error } = usePlaces(typed);
   const found = search(groups, typed);
@@ -26,7 +26,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId]);
 
-  // Not left to the close event, which comes late enough to undo a quick Ctrl-K.
+  // Calls onClose at once. The dialog's close event comes later, and would close a palette that was just reopened.
   function close() {
     dialog.current?.close();
     onClose();

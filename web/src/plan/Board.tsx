@@ -11,7 +11,7 @@ interface Props {
   next?: string;
 }
 
-/** A column for each status. One that is narrowed to a status leaves the others out. */
+/** A column for each status. A board that is filtered by status hides its empty columns. */
 export function Board({ issues, narrowed, next }: Props) {
   const columns = issueStatuses
     .map((status) => ({

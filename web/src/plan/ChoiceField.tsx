@@ -9,7 +9,7 @@ interface Props {
   required?: boolean;
 }
 
-/** A value that a file has is offered, even if it is none of the choices. */
+/** A select that also offers the current value, since a hand-edited file may hold one outside the choices. */
 export function ChoiceField({ label, value, choices, onChange, required }: Props) {
   const id = useId();
   const unlisted = !choices.some(([choice]) => choice === value);

@@ -6,7 +6,7 @@ import { Paths } from "../ui/Paths";
 import { Points } from "../ui/Points";
 import { Prose } from "../ui/Prose";
 
-/** What its author wrote of it. */
+/** The descriptive fields of an issue or a milestone. */
 export function Definition({ record }: { record: PlanDetail }) {
   const {
     objective,

@@ -5,7 +5,7 @@ import { CopyButton } from "../ui/Copy";
 import { Fact, Facts, Panel } from "../ui/Layout";
 import { Stamp } from "./Stamp";
 
-/** Oldest first. With no stamp, it is left out. */
+/** The times that a record's file holds, oldest first, if any. */
 export function Timeline({ record: { timeline } }: { record: PlanDetail }) {
   if (timeline.length === 0) return null;
   return (

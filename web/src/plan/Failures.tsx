@@ -6,7 +6,7 @@ import { Callout } from "../ui/Callout";
 import { Prose } from "../ui/Prose";
 import { placeOf } from "./Findings";
 
-/** Says above a view that it may be wrong or lack something. What bears on the statuses is named first. */
+/** Warns that the plan is not valid. It names one failure, and prefers one that affects statuses. */
 export function Failures({ validation, problems }: { validation: PlanValidation; problems: PlanFinding[] }) {
   const first = problems[0] ?? validation.findings[0];
   if (validation.valid || !first) return null;

@@ -20,7 +20,7 @@ export function Graph({ issues }: { issues: PlanSummary[] }) {
   );
 }
 
-/** Those with an end among the drawn cards. In a large plan, all that pass through would be a blur. */
+/** Draws only the arrows that start or end at a drawn card. In a large plan, those that pass through would be a blur. */
 function Arrows({ edges, drawn, attended }: { edges: Edge[]; drawn: Drawn; attended?: string }) {
   const { columns, rows, gap } = drawn;
   const isDrawn = ({ column, row }: Node) =>

@@ -93,6 +93,7 @@ function withEvidence(
   text: string,
   { evidence, ref, optional }: { evidence?: string; ref?: string; optional?: boolean },
 ) {
-  const notes = [optional && "optional", [evidence, ref].filter(Boolean).join(": ")].filter(Boolean);
+  const source = [evidence, ref].filter(Boolean).join(": ");
+  const notes = [optional && "optional", source].filter(Boolean);
   return notes.length > 0 ? `${text} (${notes.join("; ")})` : text;
 }

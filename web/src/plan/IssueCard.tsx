@@ -10,11 +10,11 @@ import { statuses } from "./looks";
 
 interface Props {
   issue: PlanSummary;
-  /** Its column does not say its status. */
+  /** Show the status on the card, for a grid whose columns are not statuses. */
   withStatus?: boolean;
   /** It is the issue to take next. */
   next?: boolean;
-  /** Told its id when it is pointed at or focused, and nothing when it is left. */
+  /** Called with the issue's id on hover or focus, and with nothing when that ends. */
   onAttend?: (id?: string) => void;
 }
 

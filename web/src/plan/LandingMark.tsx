@@ -2,7 +2,7 @@ import type { PlanLanding } from "../api/types";
 import { Label } from "../ui/State";
 import { lookOfLanding } from "./looks";
 
-/** In a list, only what asks for attention is said. */
+/** An issue's landing state for a list, shown only if it needs attention. */
 export function LandingMark({ landing }: { landing?: PlanLanding }) {
   const look = landing && lookOfLanding(landing);
   if (!look || look.tone === "good") return null;

@@ -8,7 +8,7 @@ import { NoIssues } from "./NoIssues";
 import { hasIssues, ProgressBar, progressOf } from "./Progress";
 import { RecordList } from "./RecordList";
 
-/** How far is it, what is next, and do its files hold? */
+/** The plan's overview: its progress, the next issue, and whether its files are valid. */
 export function Milestones({
   overview,
   validation,

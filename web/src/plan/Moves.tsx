@@ -11,7 +11,7 @@ import { usePlanWrite } from "./usePlanWrite";
 
 const words: Record<PlanMove, string> = { start: "Start", verify: "Verify", done: "Done" };
 
-/** The moves, and why each that is not allowed is not. Moves that share a reason have it once. */
+/** An issue's Start, Verify and Done buttons, with why any is disabled. A shared reason is shown once. */
 export function Moves({ issue: { id, moves } }: { issue: PlanDetail }) {
   const refusal = useRefusal("operator", "Moving an issue");
   const write = usePlanWrite((move: PlanMove) =>
@@ -20,11 +20,9 @@ export function Moves({ issue: { id, moves } }: { issue: PlanDetail }) {
   useWithdrawal(write, moves);
   const why = useId();
   const furthest = moves.findLast(({ allowed }) => allowed);
-  const reasons = [
-    ...new Map(
-      moves.flatMap((option) => (option.refusal ? [[option.refusal.message, option.refusal] as const] : [])),
-    ).values(),
-  ];
+  const refusals = moves.flatMap((option) => option.refusal ?? []);
+  const byMessage = new Map(refusals.map((each) => [each.message, each]));
+  const reasons = [...byMessage.values()];
   const movesOf = (message: string) =>
     moves
       .filter((option) => option.refusal?.message === message)

@@ -7,7 +7,7 @@ function totalOf({ BLOCKED = 0, READY = 0, ACTIVE = 0, VERIFY = 0, DONE = 0 }: C
   return BLOCKED + READY + ACTIVE + VERIFY + DONE;
 }
 
-/** Cancelled ones too. */
+/** Unlike totalOf, this counts cancelled issues. */
 export function hasIssues(counts: Counts): boolean {
   return Object.values(counts).some(Boolean);
 }

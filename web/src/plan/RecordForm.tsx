@@ -32,7 +32,7 @@ interface Props {
   milestones: PlanSummary[];
 }
 
-/** A field that was not typed in follows the record, so an edit is sent on top of all that the form shows. */
+/** Creates or edits a record. Untouched fields follow the live record, and only changed ones are sent. */
 export function RecordForm({ kind, record, saved, milestones }: Props) {
   const [, navigate] = useLocation();
   const [draft, setDraft] = useDraft(record ? `plan edit ${record.id}` : `plan new ${kind}`, noDraft);
@@ -43,13 +43,13 @@ export function RecordForm({ kind, record, saved, milestones }: Props) {
 
   const write = usePlanWrite((set: PlanDefinition) => {
     if (!record) {
-      const start = {
+      const required = {
         title: "",
         acceptance_criteria: [],
         validation: [],
         milestone: saved.milestone || undefined,
       };
-      return api.POST("/plan", { body: { ...start, ...set, kind } });
+      return api.POST("/plan", { body: { ...required, ...set, kind } });
     }
     const { id, digest } = record;
     return api.POST("/plan/issues/{id}/edit", { params: { path: { id } }, body: { digest, set } });

@@ -16,7 +16,7 @@ import { usePlanWrite } from "./usePlanWrite";
 
 interface Props {
   id: string;
-  /** Those that are not proven. */
+  /** The required evidence tokens that are not proven yet. */
   tokens: string[];
 }
 

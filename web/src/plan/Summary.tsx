@@ -21,7 +21,7 @@ function lookOfProof({ failed_validation, landing }: PlanDetail, weakest: Return
   return weakest && standings[weakest];
 }
 
-/** How does it stand, on what evidence, and where in the plan? */
+/** The top of a record's page: its status, its proof, and its milestone or progress. */
 export function Summary({ record }: { record: PlanDetail }) {
   const { kind, status, wave, priority, profile, milestone, counts } = record;
   const required = coverageOf(record).filter((token) => token.required);

@@ -53,7 +53,7 @@ function TaskNotes({ tasks }: { tasks: Task[] }) {
 const bookkeeping = /^(task|decision|question|plan)\./;
 const mostRuns = 15;
 
-/** Those of its tasks, those of its validation, and those that its evidence cites. */
+/** An issue's runs: those of its tasks, those of its validation, and those that its evidence cites. */
 function Runs({ issue: { id, evidence }, tasks }: { issue: PlanDetail; tasks: Task[] }) {
   const ofTasks = useQueries({ queries: tasks.map((task) => executionsQuery({ task: task.id, limit: 50 })) });
   const validations = useQuery(executionsQuery({ capability: proveCapability, limit: 50 }));
@@ -66,7 +66,8 @@ function Runs({ issue: { id, evidence }, tasks }: { issue: PlanDetail; tasks: Ta
     ...[...ofTasks, validations].flatMap(({ data }) => data?.items.filter(bears) ?? []),
     ...cited.flatMap(({ data }) => data ?? []),
   ];
-  const runs = [...new Map(found.map((run) => [run.id, run])).values()].toSorted(
+  const byId = new Map(found.map((run) => [run.id, run]));
+  const runs = [...byId.values()].toSorted(
     (one, other) => Date.parse(other.created_at) - Date.parse(one.created_at),
   );
   return (

@@ -15,7 +15,7 @@ const weakestFirst: Standing[] = ["missing", "claimed", "proven"];
 interface Coverage {
   token: string;
   required: boolean;
-  /** That of its best entry. */
+  /** The standing of its best entry. */
   standing: Standing;
   /** Newest first. */
   entries: PlanEvidence[];
@@ -26,7 +26,8 @@ export function coverageOf({
   evidence,
   evidence_required = [],
 }: Pick<PlanDetail, "evidence" | "evidence_required">): Coverage[] {
-  return [...new Set([...evidence_required, ...evidence.map(({ covers }) => covers)])].map((token) => {
+  const tokens = new Set([...evidence_required, ...evidence.map(({ covers }) => covers)]);
+  return [...tokens].map((token) => {
     const entries = evidence.filter(({ covers }) => covers === token).reverse();
     const standing =
       weakestFirst.findLast((each) => entries.some((entry) => entry.standing === each)) ?? "missing";

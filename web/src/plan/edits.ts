@@ -64,7 +64,7 @@ export function changedKeys({ typed }: Draft, saved: Values): Key[] {
   return keys.filter((key) => key in typed && !same(typed[key], saved[key]));
 }
 
-/** The keys that somebody else has changed too, and otherwise. */
+/** The edited keys that somebody else has meanwhile changed to a different value. */
 export function clashesOf(draft: Draft, saved: Values): Key[] {
   return changedKeys(draft, saved).filter((key) => !same(draft.seen[key], saved[key]));
 }

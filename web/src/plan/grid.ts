@@ -15,7 +15,7 @@ export interface Cell {
   row: number;
 }
 
-/** From first up to end. */
+/** A range of indexes that includes `first` and excludes `end`. */
 export interface Span {
   first: number;
   end: number;
@@ -29,12 +29,12 @@ export function topOf(row: number): number {
   return headHeight + margin + row * rowPitch;
 }
 
-/** The rows or columns to draw: so many from the first in view, and two more on each side. */
+/** The rows or columns to draw: those in view, and two more on each side. */
 export function spanOf(first: number, inView: number): Span {
   return { first: Math.max(0, first - 2), end: first + Math.ceil(inView) + 3 };
 }
 
-/** The indexes of a span in a list, with both of the list's ends, so that Tab always finds the next list. */
+/** The indexes to draw: the span's, and always the list's first and last, so that Tab can enter and leave the list. */
 export function indexesOf({ first, end }: Span, count: number): number[] {
   if (count === 0) return [];
   const within = Array.from({ length: Math.max(0, end - first) }, (_, index) => first + index);

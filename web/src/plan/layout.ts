@@ -16,7 +16,9 @@ export function layOut(issues: PlanSummary[]) {
   const waves = new Map<number, PlanSummary[]>();
   for (const issue of issues) {
     const wave = issue.wave ?? Infinity;
-    if (!waves.get(wave)?.push(issue)) waves.set(wave, [issue]);
+    const members = waves.get(wave) ?? [];
+    members.push(issue);
+    waves.set(wave, members);
   }
 
   const nodes = new Map<string, Node>();
@@ -50,12 +52,14 @@ function meanRow(nodes: Node[]): number {
 export function pathOf({ from, to }: Edge, sizes: Sizes): string {
   const [x1, y1] = [leftOf(from.column, sizes) + sizes.cardWidth, topOf(from.row) + cardHeight / 2];
   const [x2, y2] = [leftOf(to.column, sizes), topOf(to.row) + cardHeight / 2];
-  const [start, head, bend] = [`M${x1} ${y1}`, "m-5 -4l5 4l-5 4", sizes.gap / 2];
+  const start = `M${x1} ${y1}`;
+  const head = "m-5 -4l5 4l-5 4";
+  const bend = sizes.gap / 2;
   if (to.column === from.column + 1)
     return `${start}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}${head}`;
 
   const lane = topOf(to.row) - rowGap / 2;
-  // In a cycle it leads back, and turns within the margin.
+  // An edge of a cycle points left, so it turns tightly enough to stay within the margin.
   const [reach, turn] = to.column > from.column ? [sizes.gap, bend] : [0, 14];
   return (
     `${start}C${x1 + turn} ${y1} ${x1 + turn} ${lane} ${x1 + reach} ${lane}H${x2 - reach}` +

@@ -41,7 +41,7 @@ export const landings: Record<PlanLanding["state"], Look> = {
 export const staleProof: Look = { word: "Stale", icon: History, tone: "warn" };
 export const failingProof: Look = { word: "Failing", icon: CircleX, tone: "bad" };
 
-/** The worst that can be said of it. */
+/** The look of a landing. A failing or stale proof takes precedence over its state. */
 export function lookOfLanding({ state, stale, failing }: PlanLanding): Look {
   if (failing?.length) return failingProof;
   return stale ? staleProof : landings[state];

@@ -13,7 +13,7 @@ export function isFinished(status: PlanStatus): boolean {
   return status === "DONE" || status === "CANCELLED" || status === "SUPERSEDED";
 }
 
-/** Those that a record's state allows. The server has the last word. */
+/** The operations that a record's state allows. The server has the last word. */
 export function operationsOf({ kind, status, cancelled, completed_at }: PlanDetail): Operation[] {
   const ended = Boolean(cancelled) || Boolean(completed_at);
   const finished = isFinished(status);

@@ -24,7 +24,7 @@ export function fieldsOf(schema: unknown): Field[] {
     .sort((a, b) => Number(b.required) - Number(a.required));
 }
 
-/** The CLI fills it in, and a browser has none. A command's parameter of that name is never an object. */
+/** The `checkout` object that the CLI sends and a browser cannot. A command's own `checkout` is never an object. */
 function isCallersCheckout(name: string, schema: unknown): boolean {
   return name === "checkout" && isObject(schema) && isObject(schema.properties);
 }

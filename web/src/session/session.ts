@@ -54,7 +54,7 @@ function settle(next: Visitor): void {
   visitor.set(next);
 }
 
-// Questions and changes take turns, so that an old answer never undoes a newer sign-in.
+// Requests to /session run one at a time, so that an old answer never undoes a newer sign-in.
 let turn: Promise<unknown> = Promise.resolve();
 let checkWaits = false;
 
@@ -76,9 +76,12 @@ export function checkSession(): void {
     } catch (error) {
       const fault = faultOf(error);
       if (fault.code !== "unauthorized") {
-        if (!before) settle({ fault });
-      } else if (before?.session) settle({ fault });
-      else if (before?.fault?.code !== "unauthorized") settle({});
+        if (!before) settle({ fault }); // an outage shows only if the server has never answered
+      } else if (before?.session) {
+        settle({ fault }); // the session has just ended: say why
+      } else if (before?.fault?.code !== "unauthorized") {
+        settle({}); // nobody was signed in, and there is no reason to keep showing
+      }
     }
   });
 }
@@ -91,7 +94,7 @@ export function signIn(token: string): Promise<void> {
   return inTurn(() => tradeForCookie(token));
 }
 
-/** Runs what may end this session, and signs in with the token that it returns before anyone notices. */
+/** Runs a task that may end this session. If it returns a token, signs in with that before any other session check. */
 export function handOver(task: () => Promise<string | undefined>): Promise<void> {
   return inTurn(async () => {
     const token = await task();

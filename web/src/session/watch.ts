@@ -3,7 +3,7 @@ import { isFinal } from "../api/types";
 import { connect, onLost, onNotice } from "../live/connection";
 import { checkSession, hasTests, visitor } from "./session";
 
-/** Keeps the session true, and listens for notices only while there is one. */
+/** Checks the session whenever it may have changed, and listens for notices only while there is one. */
 export function watchSession(): void {
   api.use({
     onResponse({ response, schemaPath }) {

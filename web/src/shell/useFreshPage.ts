@@ -5,7 +5,7 @@ import { leaveWarnings } from "../lib/useWrite";
 
 let shown: string | undefined;
 
-/** Leaves a page's writes behind with it. A sign-in that comes between is no change of page. */
+/** Forgets idempotency keys and write warnings when the path changes. Signing in again on the same path keeps them. */
 export function useFreshPage(): void {
   const [path] = useLocation();
   useEffect(() => {

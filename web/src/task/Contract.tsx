@@ -130,7 +130,7 @@ function Refused({ judged }: { judged: Judgement }) {
   );
 }
 
-/** Why each rule refused then. The rules as they stand now know nothing of that finish's note or cited run. */
+/** The reasons recorded with a refused finish. A check made now would lack that finish's note and cited run. */
 function Reasons({ execution }: { execution: string }) {
   const { data } = useQuery(executionQuery(execution));
   const unmet = (data?.output as Judged | undefined)?.rules.filter(isUnmet) ?? [];

@@ -16,9 +16,9 @@ import { useAnswerDrafts } from "./useAnswerDrafts";
 interface Props {
   title: string;
   questions: Question[];
-  /** Where the page is not one task’s: those whose titles are known. Others go by their ids. */
+  /** Set where questions of many tasks are listed, to link each by its task's title. An unlisted task shows its id. */
   tasks?: Task[];
-  /** What to say with no question. Without it, the panel is then left out. */
+  /** The text for an empty list. Without it, an empty panel is hidden. */
   none?: string;
   /** Shown below the last. */
   children?: ReactNode;
@@ -31,7 +31,7 @@ export function Questions({ title, questions, tasks, none, children }: Props) {
   if (questions.length === 0 && !none) return null;
 
   const open = new Set(questions.filter((each) => each.open).map(({ id }) => id));
-  // One task's list keeps its answered questions, so none departs from it.
+  // Keep showing a question that left the list while it had a draft. One task's own list drops no question.
   const departed = tasks ? [...drafts.values()].filter(({ question }) => !open.has(question.id)) : [];
 
   // Two equal lines that were imported share their id.

@@ -6,7 +6,7 @@ import { executionsLink } from "../lib/links";
 import { RequestError } from "../ui/Callout";
 import { Panel } from "../ui/Layout";
 
-// The executions that write a task's own lines, which its story tells.
+// These only write the task's ledger lines, which the Story section already shows.
 const bookkeeping = /^(task|decision|question)\./;
 
 /** The newest runs that were made for a task. With no execution at all, it is left out. */

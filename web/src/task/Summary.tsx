@@ -13,7 +13,7 @@ interface Props {
   fulfilment: Fulfilment;
 }
 
-/** How does it stand, is there proof, and on what? */
+/** The top of a task's page: its state, its contract's verdict, and its last commit. */
 export function Summary({ task, fulfilment }: Props) {
   return (
     <AnswerCard>
@@ -46,7 +46,7 @@ function State({ task }: { task: TaskDetail }) {
 function Verdict({ task: { state }, fulfilment: { rules, met = false, outcome, verify, error } }: Props) {
   if (rules) {
     const look = lookOfContract(rules, met);
-    // Another outcome is held to next to nothing, so meeting that is no proof.
+    // An outcome other than "completed" has few rules, so meeting them must not look like proof.
     const lesser = look.tone === "good" && outcome !== "completed";
     const shown =
       look.tone === "good" && verify?.carried
@@ -60,13 +60,13 @@ function Verdict({ task: { state }, fulfilment: { rules, met = false, outcome, v
       </Answer>
     );
   }
-  const [word, detail] =
-    state !== "active"
-      ? ["Not judged", "A handover closed it, which needs no proof."]
-      : error
-        ? ["Unknown", "The contract could not be checked."]
-        : ["Checking…"];
-  return <NoAnswer question="Verdict" word={word} detail={detail} />;
+  if (state !== "active")
+    return (
+      <NoAnswer question="Verdict" word="Not judged" detail="A handover closed it, which needs no proof." />
+    );
+  if (error)
+    return <NoAnswer question="Verdict" word="Unknown" detail="The contract could not be checked." />;
+  return <NoAnswer question="Verdict" word="Checking…" />;
 }
 
 function RecordedOn({ task: { commit, start_commit, branch } }: { task: TaskDetail }) {

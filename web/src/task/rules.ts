@@ -8,7 +8,7 @@ export interface Rule {
   result: string;
   reason?: string;
   remedy?: string;
-  /** It fails only for want of what an active task has yet to bring. */
+  /** It fails only because the task is not finished yet, so it shows as "To do". */
   due?: boolean;
 }
 
@@ -28,7 +28,7 @@ export function lookOfRule({ rule, result, due }: Rule, verify?: Verification): 
   return results.get(result) ?? unknown;
 }
 
-/** The server says whether it is met. A line that was imported as finished may still have no rule to show for it. */
+/** "Met" needs the server's `met` and a rule that passed, since an imported finish may have recorded no rules. */
 export function lookOfContract(rules: Rule[], met: boolean): Look {
   if (rules.some(({ result, due }) => result === "fail" && !due))
     return { word: "Not met", icon: CircleX, tone: "bad" };
@@ -47,7 +47,7 @@ export function tally(rules: Rule[], verify?: Verification): string {
     .join(", ");
 }
 
-/** Every task starts without these. The other rules fail only when something has gone wrong. */
+/** The rules that may fail in the normal course of a task. The others fail only when something has gone wrong. */
 const broughtByTheEnd = [
   "no_open_blockers",
   "verification_ran",
@@ -56,7 +56,7 @@ const broughtByTheEnd = [
   "issue_proven",
 ];
 
-/** Marks what an active task has yet to bring. A rule that refused its last finish stays a failure. */
+/** Marks an active task's expected failures as due. A rule that refused its last finish stays a failure. */
 export function markDue(rules: Rule[], refusal?: Pick<Judgement, "contract">): Rule[] {
   return rules.map((each) => ({
     ...each,

@@ -19,6 +19,6 @@ export function useFulfilment({ id, state, judged }: TaskDetail): Fulfilment {
   if (state !== "active")
     return judged && !judged.refused ? { ...judged, met: true, rules: rulesOf(judged) } : {};
   if (!error) return data ? { ...data, rules: markDue(data.rules, judged) } : {};
-  // The answer from before may no longer hold. A refusal means that the task has just ended, which a notice will bring.
+  // After an error the old rules may be stale. "refused" only means that the task has just ended, so it is not shown.
   return faultOf(error).code === "refused" ? {} : { error };
 }

@@ -15,7 +15,7 @@ export function SignInList() {
   const { data, error, isPending } = useQuery({
     queryKey,
     queryFn: ({ signal }) => answer(api.GET("/sign-ins", { signal })),
-    // No notice tells of one that begins or expires.
+    // Polled, since the server sends no notice when a sign-in begins or expires.
     refetchInterval: 15_000,
   });
   return (

@@ -28,7 +28,7 @@ export function Answer({
   );
 }
 
-/** An answer that is only a word for why there is none. */
+/** Takes the place of an Answer, with a muted phrase such as "Unknown". */
 export function NoAnswer({ question, word, detail }: { question: string; word: string; detail?: ReactNode }) {
   return (
     <Answer question={question} detail={detail}>

@@ -76,7 +76,7 @@ export function Empty({
   );
 }
 
-/** It appears after a moment, and at once: half faded, it would lack contrast. */
+/** Hidden for the first 300 ms. It does not fade in, since half-faded text would lack contrast. */
 export function Loading() {
   return (
     <p

@@ -17,7 +17,7 @@ export function SinceFilter(props: Props) {
   return <TimeFilter {...props} label="Since" seconds="00" />;
 }
 
-/** It takes in the whole of the minute that is chosen. */
+/** Includes the chosen minute to its end. */
 export function UntilFilter(props: Props) {
   return <TimeFilter {...props} label="Until" seconds="59.999" />;
 }
@@ -70,5 +70,6 @@ function TimeFilter({ label, value, onApply, seconds }: FilterProps & { seconds:
 function localMinute(value: string): string | undefined {
   const time = new Date(value);
   if (!/T.*(Z|[+-]\d\d:\d\d)$/.test(value) || Number.isNaN(time.getTime())) return undefined;
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000); // toISOString prints UTC
+  return shifted.toISOString().slice(0, "YYYY-MM-DDTHH:mm".length);
 }

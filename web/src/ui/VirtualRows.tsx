@@ -72,8 +72,13 @@ export function VirtualRows({
     element.scrollIntoView({ block: "nearest" });
   }, [reveal, revealAgain]);
 
+  function rowInView(): number {
+    const middle = Math.floor(place.current.middle);
+    return Math.max(0, Math.min(count - 1, middle));
+  }
+
   function onScroll({ scrollTop: top, scrollHeight, clientHeight }: HTMLElement) {
-    if (top === place.current.top) return; // sideways, or our own doing
+    if (top === place.current.top) return; // a sideways scroll, or one that centre() made
     const atEnd = scrollHeight - top - clientHeight < rowHeight / 2;
     if (top < place.current.top && !atEnd) onFollow?.(false);
     if (top > place.current.top && atEnd) onFollow?.(true);
@@ -88,9 +93,7 @@ export function VirtualRows({
       role="group"
       aria-label={label}
       tabIndex={0}
-      onKeyDown={(event) =>
-        onKeyDown?.(event, Math.max(0, Math.min(count - 1, Math.floor(place.current.middle))))
-      }
+      onKeyDown={(event) => onKeyDown?.(event, rowInView())}
       onScroll={(event) => onScroll(event.currentTarget)}
       className={`scroll-mt-32 scroll-mb-4 overflow-auto font-mono text-xs/[20px] [overflow-anchor:none] ${className}`}
     >

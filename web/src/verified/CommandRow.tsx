@@ -117,7 +117,7 @@ function VariantRow({ command, seen }: Props & { seen: VerifiedCommand["variants
   );
 }
 
-/** The reason names the first few changes. All that the answer has are a click away. */
+/** The command's last pass, with a folded list of the files that have changed since. */
 function NearestPass({ pass }: { pass: NonNullable<VerifiedCommand["nearest_pass"]> }) {
   const { execution_id, commit, changed = [], changed_count = changed.length } = pass;
   const unnamed = changed_count - changed.length;

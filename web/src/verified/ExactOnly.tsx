@@ -5,7 +5,8 @@ import { Callout } from "../ui/Callout";
 
 /** Says that an answer for a bare content leaves out carried proof, if a command that lacks proof has inputs. */
 export function ExactOnly({ verdict: { commit, commands } }: { verdict: Verified }) {
-  const id = commit ? undefined : commands.find((each) => each.nearest_pass)?.nearest_pass?.execution_id;
+  const nearestPass = commands.find((each) => each.nearest_pass)?.nearest_pass;
+  const id = commit ? undefined : nearestPass?.execution_id;
   const { data: pass } = useQuery({ ...executionQuery(id ?? ""), enabled: id !== undefined });
   if (!pass?.fingerprint) return null;
   return (

@@ -40,7 +40,7 @@ export function Retract({ id }: { id: string }) {
 }
 
 interface Props {
-  /** Tells its draft from that of another run or definition. */
+  /** Identifies the run or definition, so that each has its own draft. */
   about: string;
   verb: string;
   noun: string;

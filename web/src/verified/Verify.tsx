@@ -16,7 +16,7 @@ interface Input {
   command?: string[];
 }
 
-/** Starts verify.run, and leads to it. POST /verify would answer only at its end. An error goes with its question. */
+/** Starts verify.run and opens its page; POST /verify would answer only at the end. A new question clears the error. */
 export function useVerify(question: VerifiedQuestion) {
   const [, navigate] = useLocation();
   const verify = useMutation({
@@ -36,7 +36,7 @@ interface Props {
   verify: ReturnType<typeof useVerify>;
 }
 
-/** Runs what an answer lacks. It is there only for those who may, and for content that the server can check out. */
+/** Runs the checks that lack proof. Hidden if the role may not, or if the server cannot check out the content. */
 export function VerifyButton({ question: { rev, gate, command }, verdict, verify }: Props) {
   const { data: repository } = useQuery(repositoryQuery);
   const refused = useRefusal("operator", "Verifying");

@@ -11,7 +11,7 @@ export interface Asked {
   error: unknown;
 }
 
-/** The answer to this very question. An earlier one, or one that could not be renewed, is withheld. */
+/** The verdict for a question. It is withheld after a failed refresh, since it may be stale. */
 export function useVerdict(question: VerifiedQuestion): Asked {
   const asked = Boolean(question.content ?? question.rev);
   const needsVerifyList = !question.gate && !question.command?.length;
@@ -23,7 +23,7 @@ export function useVerdict(question: VerifiedQuestion): Asked {
   return { verdict: error ? undefined : data, error };
 }
 
-/** The answer for the served checkout's files. If its commit has them, that is asked about, which reads no work tree. */
+/** The verdict for the served checkout's files. If they match its commit, it asks about the commit, which is cheaper. */
 export function useCheckoutVerdict(
   { commit, content }: Pick<Repository, "commit" | "content">,
   checks: Pick<VerifiedQuestion, "command" | "gate"> = {},

@@ -10,7 +10,7 @@ import { RelativeTime } from "../ui/Time";
 
 interface Props {
   queue: Queue;
-  /** Temporal has said who polls it. */
+  /** Temporal answered, so the list of workers is complete. */
   polled: boolean;
 }
 
