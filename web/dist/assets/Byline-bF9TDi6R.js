@@ -1,0 +1,1 @@
+import{A as e,qi as t}from"./shared-D608K8tT.js";var n=t();function r({did:t,origin:{actor:r,at:i}}){return n.jsxs(`span`,{className:`text-xs/6 text-muted`,children:[t,` `,r&&`by ${r}, `,n.jsx(e,{at:i})]})}export{r as t};

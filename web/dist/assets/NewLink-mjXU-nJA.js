@@ -1,1 +1,0 @@
-import{ii as e,kr as t,q as n,qi as r,un as i}from"./shared-CVkcLuGL.js";import{r as a}from"./roles-BVTaVMMc.js";var o=r();function s({kind:r,milestone:s,variant:c,children:l=`New ${r}`}){return a(`operator`,`Planning`)?null:o.jsxs(e,{href:n(r,s),className:t(c),children:[o.jsx(i,{"aria-hidden":!0}),l]})}export{s as t};

@@ -1,1 +1,0 @@
-import{A as e}from"./index-5KCkiyi8.js";import{Lr as t}from"./shared-CVkcLuGL.js";function n(n,r){return t(n,{changes:[e],done:r})}export{n as t};

@@ -1,0 +1,1 @@
+import{A as e}from"./index-CcA--18D.js";import{Lr as t}from"./shared-D608K8tT.js";function n(n,r){return t(n,{changes:[e],done:r})}export{n as t};
