@@ -51,6 +51,9 @@ server may run it. Review the change to majordomus.yaml first.`,
 				return err
 			}
 			if executionID.MatchString(args[0]) {
+				if rev != "" {
+					return usageError(cmd, "--rev goes with a command's name, as an execution has its own definition")
+				}
 				in.ID = args[0]
 			} else {
 				in.Command = args[0]

@@ -94,6 +94,9 @@ func readCommand(name string, v value) (Command, error) {
 	if v.kind == scalar || v.kind == list {
 		return c, v.errorf("%s must be a mapping, not %s", v.path, v.kind).Suggest("Put the command line under the key `run`.")
 	}
+	if err := refuseEmpty(v, "requires", "approval"); err != nil {
+		return c, err
+	}
 	var run Run
 	var workspace, streams string
 	var zone *time.Location

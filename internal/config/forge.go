@@ -32,6 +32,9 @@ type Forge struct {
 }
 
 func (c *Config) readForge(v value) (*Forge, error) {
+	if err := refuseEmpty(v, "gate"); err != nil {
+		return nil, err
+	}
 	f := &Forge{}
 	err := v.fields(
 		field{"kind", into(&f.Kind, oneOf(GitHub, GitLab, Gitea, "forgejo"))},

@@ -114,11 +114,15 @@ func (c *Config) readGate(name string, v value) (Gate, error) {
 	return gate, err
 }
 
+func errEmpty(v value) error {
+	return v.errorf("%s is empty", v.path).Suggest("Give it a value, or leave it out to get the default.")
+}
+
 // refuseEmpty refuses any of the keys that has no value. Such a key usually counts as absent, which here would loosen a policy.
 func refuseEmpty(v value, keys ...string) error {
 	for _, e := range v.entries {
 		if e.value.kind == null && slices.Contains(keys, strings.ToLower(e.key)) {
-			return v.child(e).errorf("%s is empty", v.child(e).path).Suggest("Give it a value, or leave it out to get the default.")
+			return errEmpty(v.child(e))
 		}
 	}
 	return nil

@@ -7,7 +7,9 @@ func (c *Command) IsGuarded() bool { return c.Requires != "" || c.Approval != ""
 
 func (c *Command) readRequires(v value) (err error) {
 	c.requiresLine = v.line
-	c.Requires, err = prose(v)
+	if c.Requires, err = prose(v); err == nil && c.Requires == "" {
+		return errEmpty(v)
+	}
 	return err
 }
 

@@ -28,6 +28,9 @@ type Plan struct {
 func (p Plan) NeedsProof() bool { return p.Evidence == ProvenEvidence || p.Evidence == StrictEvidence }
 
 func (c *Config) readPlan(v value) (p Plan, err error) {
+	if err := refuseEmpty(v, "done", "gate"); err != nil {
+		return p, err
+	}
 	err = v.fields(
 		field{"evidence", into(&p.Evidence, oneOf(ClaimedEvidence, ProvenEvidence, StrictEvidence))},
 		field{"done", into(&p.Done, oneOf(DoneWhenCovered, DoneWhenLanded))},
@@ -43,6 +46,9 @@ type Tasks struct {
 }
 
 func (c *Config) readTasks(v value) (t Tasks, err error) {
+	if err := refuseEmpty(v, "gate"); err != nil {
+		return t, err
+	}
 	err = v.fields(field{"gate", into(&t.Gate, c.readGateName)})
 	return t, err
 }

@@ -145,6 +145,13 @@ func TestAMistakeInInputsNeedsOrGatesIsRefusedWithItsLine(t *testing.T) {
 		"gates:\n  merge:\n    trust:":                                        ":5: gates.merge.trust is empty",
 		"gates: {merge: {trust: []}}":                                         ":3: gates.merge.trust is empty",
 		"gates: {merge: {max_age: 0d}}":                                       ":3: gates.merge.max_age must be a span",
+		"  b: {run: x, approval: }":                                           ":3: commands.b.approval is empty",
+		"  b: {run: x, requires: }":                                           ":3: commands.b.requires is empty",
+		"  b: {run: x, requires: ''}":                                         ":3: commands.b.requires is empty",
+		"forge: {gate: }":                                                     ":3: forge.gate is empty",
+		"plan: {done: }":                                                      ":3: plan.done is empty",
+		"plan: {gate: }":                                                      ":3: plan.gate is empty",
+		"tasks: {gate: }":                                                     ":3: tasks.gate is empty",
 		"plan: {gate: merge}":                                                 `:3: plan.gate names "merge"`,
 		"tasks: {gate: merge}":                                                `:3: tasks.gate names "merge"`,
 	} {

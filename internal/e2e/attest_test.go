@@ -309,6 +309,7 @@ func TestAnAttestationListsFailuresRetractionsAndAcceptedDefinitions(t *testing.
 	dev.exits(0, "verify")
 	contains(t, dev.attest("HEAD").verifies(0), "no admin had accepted that", "api is flaky")
 	dev.exits(10, "attest", "HEAD", "--gate", "merge")
+	contains(t, ada.exits(2, "evidence", "accept", first, "--rev", "HEAD").Stderr, "--rev goes with a command's name")
 	ada.exits(0, "evidence", "accept", first, "--why", "Reviewed")
 
 	setbacks := func(a *auditor) (ids []string) {

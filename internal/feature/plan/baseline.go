@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/majordomus/majordomus/internal/execution"
+	"github.com/majordomus/majordomus/internal/fault"
 	"github.com/majordomus/majordomus/internal/git"
 	"github.com/majordomus/majordomus/internal/store"
 )
@@ -55,44 +56,62 @@ func (b *baseline) had(ctx context.Context, stamp *execution.Repository) (bool, 
 	return b.ofStart[stamp.Commit] == stamp.Content || (defaultCounts && b.ofDefault[stamp.Commit] == stamp.Content), nil
 }
 
-func (b *baseline) readHistory(ctx context.Context) error {
+func (b *baseline) readHistory(ctx context.Context) (err error) {
 	if b.read {
 		return nil
 	}
-	b.read = true
-	b.ofStart = b.contentsUpTo(ctx, b.hold.Commit)
+	if b.ofStart, err = b.contentsUpTo(ctx, b.hold.Commit); err != nil {
+		return err
+	}
 	// Only a task is sure to have been started in the checkout where the work is done.
 	if b.hold.TaskID == "" || len(b.ofStart) == 0 {
-		b.ofDefault = b.contentsUpTo(ctx, b.defaultAtStart(ctx))
+		tip, err := b.defaultAtStart(ctx)
+		if err != nil {
+			return err
+		}
+		if b.ofDefault, err = b.contentsUpTo(ctx, tip); err != nil {
+			return err
+		}
 	}
-	return context.Cause(ctx)
+	b.read = true
+	return nil
 }
 
 // defaultAtStart returns the default branch's last commit from before the start, or "".
-func (b *baseline) defaultAtStart(ctx context.Context) string {
+func (b *baseline) defaultAtStart(ctx context.Context) (string, error) {
 	ref, err := b.branch.Default(ctx)
 	if err != nil || ref.Commit == "" {
-		return ""
+		return "", err
 	}
 	b.defaultBranch = ref.Branch()
+	commits, err := b.branch.Log(ctx, ref.Commit, maxBaseline)
+	if err != nil {
+		return "", err
+	}
 	started, _ := parseTime(b.startedAt)
-	commits, _ := b.branch.Log(ctx, ref.Commit, maxBaseline) // a history that cannot be read has nothing to compare with
 	for _, commit := range commits {
 		if commit.At.Before(started) {
-			return commit.ID
+			return commit.ID, nil
 		}
 	}
-	return ""
+	return "", nil
 }
 
-func (b *baseline) contentsUpTo(ctx context.Context, commit string) map[string]string {
+// contentsUpTo maps a commit and its ancestors to their contents. A commit that was never pushed is unknown here, and has none.
+func (b *baseline) contentsUpTo(ctx context.Context, commit string) (map[string]string, error) {
 	if commit == "" {
-		return nil
+		return nil, nil
 	}
-	ancestry, _ := b.branch.Ancestry(ctx, commit, maxBaseline) // a commit that was never pushed is unknown here
+	ancestry, err := b.branch.Ancestry(ctx, commit, maxBaseline)
+	if err != nil {
+		if _, lookErr := b.branch.TreeOf(ctx, commit); fault.Is(lookErr, fault.NotFound) {
+			return nil, nil
+		}
+		return nil, err
+	}
 	contents := map[string]string{}
 	for _, one := range ancestry {
 		contents[one.Commit] = one.Content
 	}
-	return contents
+	return contents, nil
 }

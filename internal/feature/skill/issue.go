@@ -86,7 +86,12 @@ func (r *branchRun) claim(ctx context.Context, id string) (claimed, error) {
 // The commit is empty if there is no branch.
 func (r *branchRun) reopenUnlessKept(ctx context.Context, id, commit string) {
 	finishes, err := r.Store.Executions(ctx, store.Filter{TaskID: r.x.TaskID, Capability: task.FinishID, State: string(execution.Succeeded), Limit: 1})
-	if err != nil || len(finishes.Items) == 0 {
+	if err != nil {
+		r.warn("not_proven", "The record could not say whether the agent completed the issue on what its branch has: "+err.Error(),
+			fmt.Sprintf("If %s is done, review the branch, or run `majordomus plan reopen %[1]s`.", id))
+		return
+	}
+	if len(finishes.Items) == 0 {
 		return
 	}
 	var finish task.FinishInput
