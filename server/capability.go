@@ -29,7 +29,7 @@ func (s *Server) getCapability(c *gin.Context) error {
 	if err != nil {
 		return err
 	}
-	return reply(c, http.StatusOK, found.Descriptor)
+	return reply(c, http.StatusOK, found.Describe())
 }
 
 // @ID				capabilities.call

@@ -191,7 +191,7 @@ func (a *App) watchCapabilities(ctx context.Context) {
 	for {
 		// An edit to verify_trust changes no capability, but changes which runs count.
 		file, _ := a.Config.Current() // its error is among the list's problems
-		if current := a.Registry.List(); file != knownFile || !reflect.DeepEqual(current, known) {
+		if current := a.Registry.Outline(); file != knownFile || !reflect.DeepEqual(current, known) {
 			known, knownFile = current, file
 			a.Feed.Publish(notice.Notice{Topic: notice.Capabilities})
 			for _, problem := range current.Problems {

@@ -98,8 +98,16 @@ type Capability struct {
 	// Withheld names further secrets that a worker must keep from the command.
 	Withheld []string
 
-	input *inputSchema
-	run   func(context.Context, Call, json.RawMessage) (any, error)
+	input        *inputSchema
+	outputSchema func() json.RawMessage
+	run          func(context.Context, Call, json.RawMessage) (any, error)
+}
+
+// Describe returns the descriptor with its output schema. Only callers who list capabilities need that, so a start does not derive it.
+func (c *Capability) Describe() Descriptor {
+	d := c.Descriptor
+	d.OutputSchema = c.outputSchema()
+	return d
 }
 
 // Situation is what an execution is about, where that is not the served checkout and the caller's task.
@@ -133,7 +141,7 @@ func (c *Capability) SituationOf(ctx context.Context, input json.RawMessage) (Si
 }
 
 // New makes a capability that runs as an execution. Its schemas come from In
-// and Out, unless the descriptor has its own. A handler may return an output
+// and Out, unless the descriptor has an input schema. A handler may return an output
 // beside an error, and both are recorded.
 //
 // A schema that does not compile is a programming error, so New panics.
@@ -141,12 +149,10 @@ func New[In, Out any](d Descriptor, handler func(context.Context, Call, In) (*Ou
 	if d.InputSchema == nil {
 		d.InputSchema = SchemaOf[In]()
 	}
-	if d.OutputSchema == nil {
-		d.OutputSchema = SchemaOf[Out]()
-	}
 	return &Capability{
-		Descriptor: d,
-		input:      newInputSchema(d.ID, d.InputSchema),
+		Descriptor:   d,
+		input:        newInputSchema(d.ID, d.InputSchema),
+		outputSchema: SchemaOf[Out],
 		run: func(ctx context.Context, call Call, raw json.RawMessage) (any, error) {
 			var input In
 			decoder := json.NewDecoder(bytes.NewReader(raw))

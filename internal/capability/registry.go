@@ -95,7 +95,7 @@ func (r *Registry) Get(id string) (*Capability, error) {
 // module, or with the same name in another.
 func (r *Registry) unknown(id string) error {
 	var near []string
-	for _, d := range r.List().Items {
+	for _, d := range r.Outline().Items {
 		if Module(d.ID) == Module(id) || strings.HasSuffix(d.ID, "."+id) {
 			near = append(near, d.ID)
 		}
@@ -114,18 +114,26 @@ func (r *Registry) unknown(id string) error {
 }
 
 // List returns the capabilities that anyone can start.
-func (r *Registry) List() List {
-	list := r.All()
+func (r *Registry) List() List { return startable(r.All()) }
+
+// Outline is List without the output schemas, which are slow to derive.
+func (r *Registry) Outline() List {
+	return startable(r.gather(func(c *Capability) Descriptor { return c.Descriptor }))
+}
+
+func startable(list List) List {
 	list.Items = slices.DeleteFunc(list.Items, func(d Descriptor) bool { return d.Route != "" })
 	return list
 }
 
 // All returns the capabilities as they are now. A source that fails hides only
 // its own.
-func (r *Registry) All() List {
+func (r *Registry) All() List { return r.gather((*Capability).Describe) }
+
+func (r *Registry) gather(describe func(*Capability) Descriptor) List {
 	list := List{Items: make([]Descriptor, 0, len(r.fixed)), Problems: []fault.Error{}}
 	for _, c := range r.fixed {
-		list.Items = append(list.Items, c.Descriptor)
+		list.Items = append(list.Items, describe(c))
 	}
 	listed := map[string]bool{} // sources share majordomus.yaml, and so its mistakes
 	for _, module := range slices.Sorted(maps.Keys(r.sources)) {
@@ -137,7 +145,7 @@ func (r *Registry) All() List {
 			}
 		}
 		for _, c := range supplied {
-			list.Items = append(list.Items, c.Descriptor)
+			list.Items = append(list.Items, describe(c))
 		}
 	}
 	slices.SortFunc(list.Items, func(a, b Descriptor) int { return cmp.Compare(a.ID, b.ID) })

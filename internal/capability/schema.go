@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -16,9 +17,20 @@ type Constrainer interface {
 	Constrain(properties map[string]*jsonschema.Schema)
 }
 
+// derived keeps each type's schema, by reflect.Type. Many capabilities share a type, and deriving is slow.
+var derived sync.Map
+
 // SchemaOf derives a JSON Schema from a Go type. A field is required unless it
 // is omitempty, and its `jsonschema` tag is its description.
 func SchemaOf[T any]() json.RawMessage {
+	schema, known := derived.Load(reflect.TypeFor[T]())
+	if !known {
+		schema, _ = derived.LoadOrStore(reflect.TypeFor[T](), derive[T]())
+	}
+	return schema.(json.RawMessage)
+}
+
+func derive[T any]() json.RawMessage {
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{
 		TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 			reflect.TypeFor[json.RawMessage](): {Description: "Any JSON value."},

@@ -69,7 +69,7 @@ func (c *Checkout) Capabilities(ctx context.Context) ([]capability.Descriptor, e
 		_, err = c.isServed(ctx, server)
 	}
 	offered = append(offered, c.ownCommands()...)
-	offered = append(offered, c.ownTool.Descriptor, c.proveTool().Descriptor)
+	offered = append(offered, c.ownTool.Describe(), c.proveTool().Describe())
 	slices.SortFunc(offered, func(a, b capability.Descriptor) int { return cmp.Compare(a.ID, b.ID) })
 	return offered, err
 }

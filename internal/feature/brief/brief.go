@@ -67,7 +67,7 @@ func (m Module) brief(ctx context.Context, in task.Here) (*Brief, error) {
 	b.note("the handover", b.addHandover(ctx, own))
 	b.note("what is verified", b.addVerdict(ctx))
 	b.note("the last failure", b.addFailure(ctx))
-	for _, d := range m.Registry.List().Items {
+	for _, d := range m.Registry.Outline().Items {
 		if name, declared := strings.CutPrefix(d.ID, command.Module+"."); declared {
 			b.Commands = append(b.Commands, name)
 		}

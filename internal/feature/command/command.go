@@ -81,20 +81,17 @@ func (c *Commands) refresh() error {
 	return nil
 }
 
-var outputSchema = sync.OnceValue(capability.SchemaOf[Output])
-
 func (c *Commands) capability(file *config.Config, command *config.Command, environ []string) *capability.Capability {
 	made := capability.New(capability.Descriptor{
-		ID:           Module + "." + command.Name,
-		Title:        cmp.Or(command.Title, command.Name),
-		Description:  cmp.Or(command.Description, describe(command)),
-		Effect:       file.EffectOf(command.Name),
-		Role:         command.Role,
-		Kind:         capability.Process,
-		Requires:     command.Requires,
-		Approval:     command.Approval,
-		InputSchema:  inputSchema(command),
-		OutputSchema: outputSchema(),
+		ID:          Module + "." + command.Name,
+		Title:       cmp.Or(command.Title, command.Name),
+		Description: cmp.Or(command.Description, describe(command)),
+		Effect:      file.EffectOf(command.Name),
+		Role:        command.Role,
+		Kind:        capability.Process,
+		Requires:    command.Requires,
+		Approval:    command.Approval,
+		InputSchema: inputSchema(command),
 	}, func(ctx context.Context, call capability.Call, input Input) (*Output, error) {
 		runner := Runner{Root: c.root, Config: file, Environ: environ, CallbackEnv: call.ChildEnv()}
 		if command.Isolated {

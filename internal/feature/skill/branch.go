@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
@@ -60,11 +59,7 @@ type BranchOutput struct {
 	Verified     *bool  `json:"verified,omitempty" jsonschema:"Whether that verify.run said yes, with no check redefined."`
 }
 
-var (
-	branchInputSchema  = sync.OnceValue(capability.SchemaOf[BranchInput])
-	branchOutputSchema = sync.OnceValue(capability.SchemaOf[BranchOutput])
-	notForABranch      = regexp.MustCompile(`[^a-z0-9]+`)
-)
+var notForABranch = regexp.MustCompile(`[^a-z0-9]+`)
 
 // branchOf names a run's branch after its issue or its skill, and the end of its id.
 func branchOf(x execution.Execution) string {
@@ -75,7 +70,7 @@ func branchOf(x execution.Execution) string {
 
 // onBranch makes the capability of a skill that runs in a throw-away checkout.
 func (s *Skills) onBranch(d capability.Descriptor, current *config.Config, f file, agent *config.Command) *capability.Capability {
-	d.Isolated, d.InputSchema, d.OutputSchema = true, branchInputSchema(), branchOutputSchema()
+	d.Isolated = true
 	made := capability.New(d, func(ctx context.Context, call capability.Call, in BranchInput) (*BranchOutput, error) {
 		r := &branchRun{Skills: s, current: current, call: call, x: call.Execution()}
 		return r.run(ctx, f, agent, in)

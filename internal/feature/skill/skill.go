@@ -130,22 +130,15 @@ func (s *Skills) read(f file) (reading, error) {
 	return reading{f.info, at, s.capability(s.config, f, readFrontMatter(text))}, nil
 }
 
-var (
-	inputSchema  = sync.OnceValue(capability.SchemaOf[Input])
-	outputSchema = sync.OnceValue(capability.SchemaOf[command.Output])
-)
-
 func (s *Skills) capability(current *config.Config, f file, about frontMatter) *capability.Capability {
 	agent := &config.Command{Name: "the agent of " + f.id(), Steps: []config.Step{{Name: f.name, Run: current.Skills.Agent}}}
 	d := capability.Descriptor{
-		ID:           f.id(),
-		Title:        cmp.Or(about.title, f.name),
-		Description:  cmp.Or(about.description, "Has the agent follow "+f.path+"."),
-		Effect:       execution.RepositoryMutation,
-		Role:         auth.Operator,
-		Kind:         capability.Process,
-		InputSchema:  inputSchema(),
-		OutputSchema: outputSchema(),
+		ID:          f.id(),
+		Title:       cmp.Or(about.title, f.name),
+		Description: cmp.Or(about.description, "Has the agent follow "+f.path+"."),
+		Effect:      execution.RepositoryMutation,
+		Role:        auth.Operator,
+		Kind:        capability.Process,
 	}
 	if current.Skills.Isolated {
 		return s.onBranch(d, current, f, agent)
