@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// ErrSIGINT, as the cause of a context's end, makes Run send the program SIGINT before SIGTERM.
+// ErrSIGINT makes Run send the program SIGINT before SIGTERM, when it is the cause of the context's end.
 var ErrSIGINT = fmt.Errorf("%w by SIGINT", context.Canceled)
 
 // EndBySIGINT ends us as Ctrl-C does, since a shell leaves its loop or script only if a command died of that signal.
