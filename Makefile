@@ -16,7 +16,8 @@ GENERATED := docs/generated web/dist web/src/api/schema.d.ts
 RACE_PKGS := $(addprefix ./internal/,engine store notice process client feature/outbox)
 WITH_PROGRAMS := scripts/with-temporal scripts/with-git-lfs scripts/with-conda gitea act actionlint cosign --
 # gotestsum ends with a list of the tests that were skipped or failed. `make lint` runs vet.
-GO_TEST := $(WITH_PROGRAMS) $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- -vet=off
+# Go's cache of results does not see that the binary under test has changed, hence -count=1.
+GO_TEST := $(WITH_PROGRAMS) $(GOTESTSUM) --format pkgname --format-hide-empty-pkg -- -vet=off -count=1
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 ARCHIVE = majordomus-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
@@ -118,7 +119,7 @@ bench-web: build $(NODE_MODULES)
 
 ## soak: the tests of faults, leaks and limits at their full size
 soak: build
-	SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -v -timeout 1h
+	SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -count=1 -v -timeout 1h
 
 ## fuzz: fuzz each parser for five minutes; ONLY=Name selects some
 fuzz:
