@@ -150,10 +150,12 @@ func TestNoSuccessStandsUnderAPolicyThatIsOldOrBroken(t *testing.T) {
 	commit := f.push("code", "fine")
 	f.shows(commit, "success")
 	config := readFile(t, f.repo.Dir, "majordomus.yaml")
-	f.repo.Write("majordomus.yaml", "verify: [")
-	f.shows(commit, "pending: The server cannot judge")
-	f.repo.Write("majordomus.yaml", config)
-	f.shows(commit, "success")
+	for _, unreadable := range []string{"verify: [", ""} {
+		f.repo.Write("majordomus.yaml", unreadable)
+		f.shows(commit, "pending: The server cannot judge")
+		f.repo.Write("majordomus.yaml", config)
+		f.shows(commit, "success")
+	}
 
 	f.people.Git("checkout", "-q", "main")
 	reconfigure(t, f.people, "verify: [test]", "verify: [test, test@mac]")

@@ -114,28 +114,40 @@ func (b Branch) tagRemote(ctx context.Context) string {
 }
 
 // UpstreamChanges reports whether the upstream has changed a file, by new commits or by dropping some, so that the branch's is old.
+// A checkout that is detached, or follows no branch, is compared with the remote's default branch.
 func (b Branch) UpstreamChanges(ctx context.Context, path string) bool {
-	if !b.differsFromUpstream(ctx, "HEAD", path) {
+	upstream := "@{upstream}"
+	differs, err := b.differ(ctx, "HEAD", upstream, path)
+	if err != nil {
+		remote, _ := b.firstOf(ctx, remoteDefaults) // with no remote either, nothing is newer
+		if !remote.Remote {
+			return false
+		}
+		upstream = "refs/remotes/" + remote.Name
+		differs, _ = b.differ(ctx, "HEAD", upstream, path) // a branch with no commit has no file to be old
+	}
+	if !differs {
 		return false
 	}
 	// The difference may be an unpushed commit's, so compare what the branch last took from the upstream.
-	taken, err := b.droppedBy(ctx, fullName(ctx, b.git, "@{upstream}"), "HEAD")
+	taken, err := b.droppedBy(ctx, fullName(ctx, b.git, upstream), "HEAD")
 	if err != nil {
 		return true
 	}
 	if taken == "" {
-		base, err := b.git.run(ctx, "merge-base", "HEAD", "@{upstream}")
+		base, err := b.git.run(ctx, "merge-base", "HEAD", upstream)
 		if err != nil {
 			return true
 		}
 		taken = base.line()
 	}
-	return b.differsFromUpstream(ctx, taken, path)
+	differs, err = b.differ(ctx, taken, upstream, path)
+	return differs || err != nil
 }
 
-func (b Branch) differsFromUpstream(ctx context.Context, commit, path string) bool {
-	out, _ := b.git.run(ctx, "diff-tree", "-r", "--name-only", commit, "@{upstream}", "--", path) // with no upstream, nothing does
-	return out.line() != ""
+func (b Branch) differ(ctx context.Context, one, other, path string) (bool, error) {
+	out, err := b.git.run(ctx, "diff-tree", "-r", "--name-only", one, other, "--", path)
+	return out.line() != "", err
 }
 
 // TreeOf returns the id of a commit's tree.

@@ -80,6 +80,21 @@ func TestUnpushedCommitsAndDroppedRecordsHinderNothing(t *testing.T) {
 	}
 }
 
+func TestACheckoutWithNoUpstreamIsComparedWithTheRemotesDefaultBranch(t *testing.T) {
+	t.Parallel()
+	for _, leave := range []string{"git checkout -q --detach", "git checkout -q -b mine"} {
+		origin, served := mirrored(t)
+		shell(t, served, leave+"; echo mine >lib/b.txt; git commit -qam Mine")
+		shell(t, origin, "echo newer >a.txt; git commit -qam Newer")
+		served.Git("fetch", "-q")
+		branch := NewBranch(served.Dir)
+		equal(t, "the remote's change makes the file old after "+leave, branch.UpstreamChanges(t.Context(), "a.txt"), true)
+		equal(t, "a change of its own does after "+leave, branch.UpstreamChanges(t.Context(), "lib/b.txt"), false)
+		served.Git("remote", "remove", "origin")
+		equal(t, "the file is old with no remote", branch.UpstreamChanges(t.Context(), "a.txt"), false)
+	}
+}
+
 func TestAMovedTagHasARivalAndIsNeverOverwritten(t *testing.T) {
 	t.Parallel()
 	for name, cloneArgs := range map[string][]string{"whole": nil, "shallow": {"--depth=1"}, "another remote name": {"--origin=team"}} {

@@ -70,10 +70,10 @@ func (m *Module) Run(ctx context.Context) {
 	loops.Wait()
 }
 
-// setting returns nil where no forge is configured. While majordomus.yaml is broken it returns the last good setting:
+// setting returns nil where no forge is configured. While majordomus.yaml is broken, empty or gone, it returns the last good setting:
 // nothing is verified then, and the forge must still be told so.
 func (m *Module) setting() *config.Forge {
-	if file, err := m.Config.Current(); err == nil {
+	if file, err := m.Config.Current(); err == nil && !file.IsBlank() {
 		m.lastGood.Store(file.Forge)
 	}
 	return m.lastGood.Load()
