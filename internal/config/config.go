@@ -76,6 +76,9 @@ func Parse(data []byte) (*Config, error) {
 			return nil, err
 		}
 	}
+	if err := refuseEmpty(value{node: root}, "verify_reuse"); err != nil {
+		return nil, err
+	}
 	c := &Config{}
 	c.Text, _ = decode.Text(data) // parseYAML has decoded it once
 	err = value{node: root}.fields(

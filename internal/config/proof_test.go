@@ -148,6 +148,7 @@ func TestAMistakeInInputsNeedsOrGatesIsRefusedWithItsLine(t *testing.T) {
 		"  b: {run: x, approval: }":                                           ":3: commands.b.approval is empty",
 		"  b: {run: x, requires: }":                                           ":3: commands.b.requires is empty",
 		"  b: {run: x, requires: ''}":                                         ":3: commands.b.requires is empty",
+		"verify_reuse:":                                                       ":3: verify_reuse is empty",
 		"forge: {gate: }":                                                     ":3: forge.gate is empty",
 		"plan: {done: }":                                                      ":3: plan.done is empty",
 		"plan: {gate: }":                                                      ":3: plan.gate is empty",
