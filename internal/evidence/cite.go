@@ -17,6 +17,10 @@ type Terms struct {
 	AnyCheck bool
 	// AnyAuthor allows a run that the policy does not trust, for a claim that rests on trusted runs as well.
 	AnyAuthor bool
+	// Commands says how the content defines each command. Its needs count beside those of the served file.
+	Commands map[string]Definition
+	// Repeats names the commands whose work a validation does.
+	Repeats []string
 }
 
 const runAgain = "Run it again on the final content, and change nothing after that."
@@ -56,7 +60,15 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 			return no, err
 		}
 	}
-	return j.citeUnderGate(x, only(counted(runs, counts), func(run store.Verdict) bool { return run.Variant == x.Variant }))
+	runs = counted(runs, counts)
+	ofItsVariant := only(runs, func(run store.Verdict) bool { return run.Variant == x.Variant })
+	if no, err := j.citeUnderGate(x, ofItsVariant); no != nil || err != nil {
+		return no, err
+	}
+	if _, declared := x.CommandName(); declared {
+		return j.citeNeeds(x, only(runs, func(run store.Verdict) bool { return !run.Failed() }), terms)
+	}
+	return j.citeParts(x, terms)
 }
 
 // failureAmong objects if the latest run of some variant failed. unheard is the mark that such a failure

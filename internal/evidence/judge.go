@@ -56,6 +56,8 @@ type rows interface {
 	RememberedVerdicts() ([]store.Verdict, error)
 	LatestPasses(check string, limit int) ([]store.Verdict, error)
 	Acceptance(command, definition string) (*execution.Ruling, error)
+	Children(id string) ([]execution.Execution, error)
+	OtherOpenings(id string) ([]string, error)
 }
 
 // For returns the judge of a question by the caller in ctx, under the top-level gate. With no readable policy there is none.

@@ -93,7 +93,7 @@ func leanedOn(view store.View, x execution.Execution) (string, error) {
 
 // ChildrenOf returns what the run of x started. A report that was sent again, after
 // it was lost or by another token, started them under its earlier ids.
-func ChildrenOf(view store.View, x execution.Execution) (all []execution.Execution, _ error) {
+func ChildrenOf(view rows, x execution.Execution) (all []execution.Execution, _ error) {
 	ids, err := view.OtherOpenings(x.ID)
 	if err != nil {
 		return nil, err

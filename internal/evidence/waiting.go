@@ -69,3 +69,5 @@ func (w waiting) RememberedVerdicts() ([]store.Verdict, error) {
 func (waiting) VerdictsByInputID(string, string) ([]store.Verdict, error) { return nil, nil }
 func (waiting) LatestPasses(string, int) ([]store.Verdict, error)         { return nil, nil }
 func (waiting) Acceptance(string, string) (*execution.Ruling, error)      { return nil, nil }
+func (waiting) Children(string) ([]execution.Execution, error)            { return nil, nil }
+func (waiting) OtherOpenings(string) ([]string, error)                    { return nil, nil }

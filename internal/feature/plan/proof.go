@@ -34,14 +34,24 @@ func (w *scale) proofOf(id string) (store.Row, *Proof, error) {
 	}
 	x, r := row.Execution, w.record
 	command, why := whatRan(x, r)
-	if objection, err := w.judge.Cite(x, evidence.Terms{}); err != nil {
+	remedy := "Name a passing run of a declared command, or run " + w.prove() + "."
+	var terms evidence.Terms
+	isValidation := x.Capability == execution.ProveCapability && why == ""
+	if isValidation {
+		terms.Repeats = w.named
+	}
+	objection, err := w.judge.Cite(x, terms)
+	if err != nil {
 		return row, nil, err
-	} else if objection != nil {
+	}
+	if objection != nil {
 		why = objection.Reason
+		if isValidation {
+			remedy = objection.Remedy + " " + w.prove() + " runs the validation again."
+		}
 	}
 	if why != "" {
-		return row, nil, fault.New(fault.Unmet, "%s is no evidence for %s: it %s", x.ID, r.ID, why).
-			Suggest("Name a passing run of a declared command, or run `majordomus plan prove %s`.", shell.Quote(r.ID))
+		return row, nil, fault.New(fault.Unmet, "%s is no evidence for %s: it %s", x.ID, r.ID, why).Suggest("%s", remedy)
 	}
 	stamp := x.Repository
 	return row, &Proof{ExecutionID: x.ID, Command: command, Commit: stamp.Commit, Clean: stamp.Clean != nil && *stamp.Clean, Content: stamp.Content}, nil

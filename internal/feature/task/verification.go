@@ -135,7 +135,8 @@ func (t *trial) describeProof(cited *execution.Execution) string {
 // objection asks the judge about the cited run, if any, and then about the checks, if any.
 func (t *trial) objection(cited *execution.Execution, checks []string) (*evidence.Objection, error) {
 	if cited != nil {
-		objection, err := t.judge.Cite(*cited, evidence.Terms{Content: t.here.Content, AnyCheck: true, AnyAuthor: len(checks) > 0})
+		terms := evidence.Terms{Content: t.here.Content, Commands: t.here.Definitions, AnyCheck: true, AnyAuthor: len(checks) > 0}
+		objection, err := t.judge.Cite(*cited, terms)
 		if objection != nil {
 			objection.Reason = "the cited run " + cited.ID + " " + objection.Reason
 		}

@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/majordomus/majordomus/internal/feature/plan"
+)
+
+const partsConfig = `
+verify: [lint]
+commands:
+  lint: {run: 'true'}
+  test: {run: 'test -z "$FAIL"'}
+  e2e: {run: 'true', needs: [test]}
+gates: {merge: {definitions: served, flaky: refuse}}
+`
+
+// workOnIssue starts a task for I0001, which has one line of validation, and does some work.
+func workOnIssue(t *testing.T, planKeys, validation string) (*project, *laptop) {
+	p := newPlan(t, partsConfig+fmt.Sprintf("plan: {evidence: strict, %s}", planKeys))
+	p.laptop("").exits(0, "plan", "edit", "I0001", "--validation", validation)
+	p.repo.Commit("Say how to validate it")
+	dev := p.laptop("")
+	dev.exits(0, "start", "--issue", "I0001", "--scope", ".")
+	dev.Write("till.go", "package till")
+	return p, dev
+}
+
+func TestAValidationFallsWithTheChecksBehindIt(t *testing.T) {
+	t.Parallel()
+	for name, validation := range map[string]string{
+		"started":               "majordomus exec test",
+		"started by more shell": "(majordomus exec test)",
+		"verified":              "majordomus verify test",
+		"needed":                "majordomus exec e2e",
+		"repeated":              `test -z "$FAIL"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, dev := workOnIssue(t, "", validation)
+			dev.exits(0, "plan", "prove", "I0001")
+			equal(t, "the proof at first", p.issue("I0001").Evidence[0].Standing, plan.Proven)
+
+			failure := dev.with("FAIL=1").exec(1, "test")
+			contains(t, p.issue("I0001").Evidence[0].NotProven, failure.ID)
+			dev.says(10, failure.ID, "plan", "done", "I0001")
+			dev.with("FAIL=1").feed(wholeNote, 10, finishCompleted...)
+
+			dev.exec(0, "test")
+			dev.says(0, "I0001 is DONE", finishCompleted...)
+		})
+	}
+}
+
+func TestAValidationFallsWithARetractedPassBehindIt(t *testing.T) {
+	t.Parallel()
+	p, dev := workOnIssue(t, "", "majordomus verify test")
+	dev.exits(0, "plan", "prove", "I0001")
+	dev.exits(0, "evidence", "retract", dev.verdict("test").ExecutionID, "--why", "It ran nothing")
+	contains(t, p.issue("I0001").Evidence[0].NotProven, "was retracted")
+	dev.says(0, "I0001 is DONE", finishCompleted...)
+	equal(t, "test has run again", dev.verdict("test").Verified, true)
+}
+
+func TestAValidationDoesNotGetACheckPastThePlansGate(t *testing.T) {
+	t.Parallel()
+	for refusal, spoil := range map[string]func(*laptop){
+		"test is redefined":     func(dev *laptop) { reconfigure(dev.t, dev.Repo, `'test -z "$FAIL"'`, "'true'") },
+		"refuses a flaky check": func(dev *laptop) { dev.with("FAIL=1").exec(1, "test") },
+	} {
+		t.Run(refusal, func(t *testing.T) {
+			t.Parallel()
+			p, dev := workOnIssue(t, "gate: merge", "majordomus exec test")
+			spoil(dev)
+			dev.says(10, refusal, finishCompleted...)
+			equal(t, "its evidence", len(p.issue("I0001").Evidence), 0)
+		})
+	}
+}
+
+func TestACitedRunFallsWithItsNeed(t *testing.T) {
+	t.Parallel()
+	dev := newProject(t, partsConfig).laptop("")
+	dev.startTask("--scope", ".")
+	dev.Write("till.go", "package till")
+	dev.exits(0, "verify", "lint", "e2e")
+	finish := append(finishCompleted, "--verify-execution", dev.verdict("e2e").ExecutionID)
+	dev.with("FAIL=1").exec(1, "test")
+	dev.says(10, "needs test, which failed", finish...)
+	dev.exec(0, "e2e")
+	dev.feed(wholeNote, 0, finish...)
+}
