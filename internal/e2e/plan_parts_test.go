@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/majordomus/majordomus/internal/feature/plan"
@@ -12,7 +13,8 @@ verify: [lint]
 commands:
   lint: {run: 'true'}
   test: {run: 'test -z "$FAIL"'}
-  e2e: {run: 'true', needs: [test]}
+  e2e: {run: echo e2e, needs: [test]}
+  ci: {run: majordomus exec test}
 gates: {merge: {definitions: served, flaky: refuse}}
 `
 
@@ -30,11 +32,14 @@ func workOnIssue(t *testing.T, planKeys, validation string) (*project, *laptop) 
 func TestAValidationFallsWithTheChecksBehindIt(t *testing.T) {
 	t.Parallel()
 	for name, validation := range map[string]string{
-		"started":               "majordomus exec test",
-		"started by more shell": "(majordomus exec test)",
-		"verified":              "majordomus verify test",
-		"needed":                "majordomus exec e2e",
-		"repeated":              `test -z "$FAIL"`,
+		"started":                  "majordomus exec test",
+		"started by more shell":    "(majordomus exec test)",
+		"started by a command":     "majordomus exec ci",
+		"repeated after &&":        `true && test -z "$FAIL"`,
+		"needed by a repeated one": "echo e2e && true",
+		"verified":                 "majordomus verify test",
+		"needed":                   "majordomus exec e2e",
+		"repeated":                 `test -z "$FAIL"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -45,7 +50,6 @@ func TestAValidationFallsWithTheChecksBehindIt(t *testing.T) {
 			failure := dev.with("FAIL=1").exec(1, "test")
 			contains(t, p.issue("I0001").Evidence[0].NotProven, failure.ID)
 			dev.says(10, failure.ID, "plan", "done", "I0001")
-			dev.with("FAIL=1").feed(wholeNote, 10, finishCompleted...)
 
 			dev.exec(0, "test")
 			dev.says(0, "I0001 is DONE", finishCompleted...)
@@ -61,6 +65,28 @@ func TestAValidationFallsWithARetractedPassBehindIt(t *testing.T) {
 	contains(t, p.issue("I0001").Evidence[0].NotProven, "was retracted")
 	dev.says(0, "I0001 is DONE", finishCompleted...)
 	equal(t, "test has run again", dev.verdict("test").Verified, true)
+}
+
+func TestAValidationIsNotRevivedByRetractingTheFailureThatTookItBack(t *testing.T) {
+	t.Parallel()
+	p, dev := workOnIssue(t, "", `test -z "$FAIL"`)
+	dev.exits(0, "plan", "prove", "I0001")
+	proof := p.issue("I0001").Evidence[0].Proof.ExecutionID
+	failure := dev.with("FAIL=1").exec(1, "test")
+	dev.says(10, "`majordomus exec test`", "plan", "evidence", "I0001", "--covers", "validation", "--execution", proof)
+	dev.exits(0, "evidence", "retract", failure.ID, "--why", "A full disk")
+	dev.says(10, "that was retracted", "plan", "done", "I0001")
+	dev.says(0, "I0001 is DONE", finishCompleted...)
+}
+
+func TestAPipeHidesNoFailureFromAValidation(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "majordomus exec test | tail -5")
+	dev.with("FAIL=1").says(10, "started a check that stands as failed", finishCompleted...)
+	dev.exits(0, "evidence", "retract", dev.verdict("test").ExecutionID, "--why", "A full disk")
+	dev.with("FAIL=1").says(10, "started a check that stands as failed", finishCompleted...)
+	dev.exec(0, "test")
+	dev.says(0, "I0001 is DONE", finishCompleted...)
 }
 
 func TestAValidationDoesNotGetACheckPastThePlansGate(t *testing.T) {
@@ -85,7 +111,7 @@ func TestACitedRunFallsWithItsNeed(t *testing.T) {
 	dev.startTask("--scope", ".")
 	dev.Write("till.go", "package till")
 	dev.exits(0, "verify", "lint", "e2e")
-	finish := append(finishCompleted, "--verify-execution", dev.verdict("e2e").ExecutionID)
+	finish := slices.Concat(finishCompleted, []string{"--verify-execution", dev.verdict("e2e").ExecutionID})
 	dev.with("FAIL=1").exec(1, "test")
 	dev.says(10, "needs test, which failed", finish...)
 	dev.exec(0, "e2e")

@@ -65,10 +65,8 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 	if no, err := j.citeUnderGate(x, ofItsVariant); no != nil || err != nil {
 		return no, err
 	}
-	if _, declared := x.CommandName(); declared {
-		return j.citeNeeds(x, only(runs, func(run store.Verdict) bool { return !run.Failed() }), terms)
-	}
-	return j.citeParts(x, terms)
+	passes := only(runs, func(run store.Verdict) bool { return !run.Failed() })
+	return citation{j, terms, x, passes}.objectionToParts()
 }
 
 // failureAmong objects if the latest run of some variant failed. unheard is the mark that such a failure

@@ -9,26 +9,101 @@ import (
 	"github.com/majordomus/majordomus/internal/store"
 )
 
-// A cited run is only as good as its parts: the needs of a declared command, or the checks behind a validation or an argv.
+// citation is a cited run that stands in itself. It is still only as good as its parts:
+// the checks that it started, the commands that it repeats, and the needs of those and of its own command.
+type citation struct {
+	Judge
+	Terms
+	run execution.Execution
+	// passes are the counted ones of the run's check on its content, newest first. There is at least one.
+	passes []store.Verdict
+}
 
-// citeNeeds objects if a need has failed on the content, and the command has not passed in that variant since.
-func (j Judge) citeNeeds(x execution.Execution, passes []store.Verdict, terms Terms) (*Objection, error) {
-	name, _ := x.CommandName()
-	needs := Subject{Commands: terms.Commands}.needsOf(name)
-	for _, served := range j.policy.NeedsOf(name) {
-		needs = append(needs, served.Name)
+func (c citation) objectionToParts() (*Objection, error) {
+	children, err := ChildrenOf(c.rows, c.run)
+	if err != nil {
+		return nil, err
 	}
-	for _, need := range needs {
-		if j.unheard.has(mark(x.Repository.Content, need)) {
-			return &Objection{"needs " + need + ", which failed in a run that has not reached the server", unheardRemedy}, nil
+	for _, child := range children {
+		if no, err := c.objectionToChild(child); no != nil || err != nil {
+			return no, err
 		}
-		runs, err := j.rows.Verdicts(x.Repository.Content, need, "")
+	}
+	if name, declared := c.run.CommandName(); declared {
+		return c.objectionToNeedsOf(name)
+	}
+	for _, check := range c.Repeats {
+		name, _, _ := strings.Cut(check, "@")
+		if no, err := c.objectionToRepeated(name); no != nil || err != nil {
+			return no, err
+		}
+	}
+	return nil, nil
+}
+
+func (c citation) objectionToChild(child execution.Execution) (*Objection, error) {
+	switch {
+	case !IsCheck(child):
+		return nil, nil
+	case child.Retracted == nil && verdictOf(child).Failed():
+		// A pipe may have hidden its exit code. A retry that passed lifts this.
+		content, check := child.Repository.Content, CheckOf(child)
+		runs, err := c.rows.Verdicts(content, check, "")
 		if err != nil {
 			return nil, err
 		}
-		for _, failure := range currentFailures(counted(runs, j.trusts), byVariant) {
-			passedSince := slices.ContainsFunc(passes, func(pass store.Verdict) bool { return pass.Variant == failure.Variant && pass.At.After(failure.At) })
-			if !passedSince {
+		counts := func(run store.Verdict) bool { return c.trusts(run) || run.Actor == child.Actor.Name }
+		return c.failureAmong(runs, counts, mark(content, check), "started a check that stands as failed"), nil
+	case child.Retracted == nil && whyNoResult(child) != "":
+		return nil, nil
+	}
+	// Any author will do, as the cited run answers for its children.
+	no, err := c.Cite(child, Terms{Commands: c.Commands, AnyCheck: true, AnyAuthor: true})
+	if no != nil {
+		no.Reason = fmt.Sprintf("rests on %s, which %s", child.ID, no.Reason)
+	}
+	return no, err
+}
+
+func (c citation) objectionToRepeated(name string) (*Objection, error) {
+	content := c.run.Repository.Content
+	runs, err := c.rows.Verdicts(content, name, "")
+	if err != nil {
+		return nil, err
+	}
+	if no := c.failureAmong(runs, c.trusts, mark(content, name), "rests on "+name+", which failed on the same content"); no != nil {
+		no.Remedy += " That takes a pass of `majordomus exec " + name + "`."
+		return no, nil
+	}
+	for _, ofVariant := range groups(counted(runs, c.trusts), byVariant) {
+		if newest := ofVariant[0]; newest.Retracted && newest.At.After(c.passes[0].At) {
+			return &Objection{"came before a failure of " + name + " that was retracted", runAgain}, nil
+		}
+		if c.gate.RefuseFlaky && isFlaky(ofVariant) {
+			no := c.flakyRefused(name)
+			return &Objection{"does not count: " + no.Reason, no.Remedy}, nil
+		}
+	}
+	return c.objectionToNeedsOf(name)
+}
+
+// objectionToNeedsOf objects if a need has failed on the content, and the cited check has not passed since.
+func (c citation) objectionToNeedsOf(name string) (*Objection, error) {
+	content := c.run.Repository.Content
+	needs := Subject{Commands: c.Commands}.needsOf(name)
+	for _, served := range c.policy.NeedsOf(name) {
+		needs = append(needs, served.Name)
+	}
+	for _, need := range needs {
+		if c.unheard.has(mark(content, need)) {
+			return &Objection{"needs " + need + ", which failed in a run that has not reached the server", unheardRemedy}, nil
+		}
+		runs, err := c.rows.Verdicts(content, need, "")
+		if err != nil {
+			return nil, err
+		}
+		for _, failure := range currentFailures(counted(runs, c.trusts), byVariant) {
+			if !c.passedSince(failure) {
 				reason := fmt.Sprintf("needs %s, which failed in %s", label(need, failure.Variant), failure.ExecutionID)
 				return &Objection{reason, readTheLog(failure.ExecutionID)}, nil
 			}
@@ -37,47 +112,7 @@ func (j Judge) citeNeeds(x execution.Execution, passes []store.Verdict, terms Te
 	return nil, nil
 }
 
-// citeParts judges the checks behind a run that is no declared command: those that it started or repeated.
-func (j Judge) citeParts(x execution.Execution, terms Terms) (*Objection, error) {
-	children, err := ChildrenOf(j.rows, x)
-	if err != nil {
-		return nil, err
-	}
-	for _, child := range children {
-		// A run that passed although its child did not has not relied on that child.
-		if !IsCheck(child) || child.State != execution.Succeeded || (child.Retracted == nil && whyNoResult(child) != "") {
-			continue
-		}
-		// Any author will do, as x has one who is trusted.
-		no, err := j.Cite(child, Terms{AnyCheck: true, AnyAuthor: true})
-		if err != nil {
-			return nil, err
-		}
-		if no != nil {
-			return &Objection{fmt.Sprintf("rests on %s, which %s", child.ID, no.Reason), no.Remedy}, nil
-		}
-	}
-	for _, check := range terms.Repeats {
-		name, _, _ := strings.Cut(check, "@")
-		if no, err := j.citeRepeated(x.Repository.Content, name); no != nil || err != nil {
-			return no, err
-		}
-	}
-	return nil, nil
-}
-
-// citeRepeated objects if a command stands as failed on a content, or is too flaky for the gate.
-func (j Judge) citeRepeated(content, name string) (*Objection, error) {
-	runs, err := j.rows.Verdicts(content, name, "")
-	if err != nil {
-		return nil, err
-	}
-	if no := j.failureAmong(runs, j.trusts, mark(content, name), "rests on "+name+", which failed on the same content"); no != nil {
-		return no, nil
-	}
-	if j.gate.RefuseFlaky && slices.ContainsFunc(groups(counted(runs, j.trusts), byVariant), isFlaky) {
-		no := j.flakyRefused(name)
-		return &Objection{"does not count: " + no.Reason, no.Remedy}, nil
-	}
-	return nil, nil
+// passedSince reports whether the cited check has passed after a failure, in that failure's variant.
+func (c citation) passedSince(failure store.Verdict) bool {
+	return slices.ContainsFunc(c.passes, func(pass store.Verdict) bool { return pass.Variant == failure.Variant && pass.At.After(failure.At) })
 }

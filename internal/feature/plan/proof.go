@@ -38,7 +38,7 @@ func (w *scale) proofOf(id string) (store.Row, *Proof, error) {
 	var terms evidence.Terms
 	isValidation := x.Capability == execution.ProveCapability && why == ""
 	if isValidation {
-		terms.Repeats = w.named
+		terms.Repeats = repeatedCommands(w.judge.Policy(), r.Validation)
 	}
 	objection, err := w.judge.Cite(x, terms)
 	if err != nil {
