@@ -130,7 +130,19 @@ func (o oracle) citable(content Content, cited *Run) ruling {
 	}
 	whole := o.runsOf(content, cited.Command, "")
 	alike := o.runsOf(content, cited.Command, cited.Only)
-	return o.noFailureStands(whole).and(o.noFailureStands(alike))
+	return o.noFailureStands(whole).and(o.noFailureStands(alike)).and(o.childStands(content, cited.Child))
+}
+
+// childStands rules on the run that a cited one has started, if any. It may be by anybody.
+func (o oracle) childStands(content Content, child *Run) ruling {
+	switch {
+	case child == nil:
+		return ruling{owed: true}
+	case child.retracted:
+		return forbid("it started run %d, which was retracted", child.Number)
+	default:
+		return o.citable(content, child).and(ruling{owed: o.hasPassed([]*Run{child}, "").owed})
+	}
 }
 
 // runsOf returns the runs whose result is that of a command on a content.
