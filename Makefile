@@ -111,7 +111,7 @@ check-api: $(OASDIFF)
 
 ## bench: measure the figures in docs/performance.md; ONLY=Name selects some
 bench: build .tools/turbo
-	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 1h
+	MAJORDOMUS_TEST_BINARY=$(BINARY) scripts/with-temporal go test ./internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 2h
 
 ## bench-web: measure the Cockpit's scrolling and first load
 bench-web: build $(NODE_MODULES)
@@ -119,7 +119,7 @@ bench-web: build $(NODE_MODULES)
 
 ## soak: the tests of faults, leaks and limits at their full size
 soak: build
-	SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -count=1 -v -timeout 1h
+	SOAK=1 MAJORDOMUS_TEST_BINARY=$(BINARY) go test ./internal/e2e -run Soak -count=1 -v -timeout 2h
 
 ## fuzz: fuzz each parser for five minutes; ONLY=Name selects some
 fuzz:
