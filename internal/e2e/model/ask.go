@@ -101,7 +101,9 @@ func (h *history) verified(o oracle, checks ...string) bool {
 // holdDetails fails the test for what an answer wrongly says of a check, beside its yes or no.
 func (h *history) holdDetails(o oracle, answer Answer, check string) {
 	command, _, _ := strings.Cut(check, "@")
-	if redefined := command == Unit && o.redefined(); o.readable && answer.Redefined != redefined {
+	missed := !answer.Redefined && command == Unit && o.redefined()
+	groundless := answer.Redefined && (command != Unit || !o.maySeemRedefined())
+	if o.readable && (missed || groundless) {
 		h.t.Fatalf("the answer says redefined: %t", answer.Redefined)
 	}
 	if len(o.alike(command)) > 0 && o.restsOn(basisExact, check).forbidden != "" {

@@ -7,11 +7,17 @@ import "slices"
 // redefined reports whether the subject defines unit otherwise than both the served file and its merge base.
 func (o oracle) redefined() bool { return o.unit != o.policy.unit && o.unit != o.baseUnit }
 
+// maySeemRedefined also holds where only a merge base that the server may not have fetched speaks for the definition.
+func (o oracle) maySeemRedefined() bool {
+	return o.redefined() || (o.unit != o.policy.unit && !o.sharesBase)
+}
+
 func (o oracle) definitionCounts(command string) ruling {
-	if command == Unit && o.gate.servedOnly && o.redefined() && !o.accepted {
+	needsReview := command == Unit && o.gate.servedOnly && !o.accepted
+	if needsReview && o.redefined() {
 		return forbid("unit is redefined, and nobody has accepted that")
 	}
-	return ruling{owed: true}
+	return ruling{owed: !needsReview || !o.maySeemRedefined()}
 }
 
 func (o oracle) expired(pass *Run) bool { return o.gate.expires && pass.old }

@@ -45,6 +45,8 @@ type oracle struct {
 	runs           []*Run
 	policy         policy
 	readable       bool
+	// sharesBase says that the subject's merge base is that of the served checkout.
+	sharesBase bool
 	// inSight are the reports that wait on the asker's disk or the server's. Of other disks, nobody can know.
 	inSight []*Run
 }
@@ -54,6 +56,7 @@ func (w *world) oracleOn(about Subject) oracle {
 	o.policy, o.readable = w.policy()
 	o.gate = o.policy.gate(about.Gate)
 	o.unit, o.baseUnit = w.policies[about.Content[PolicyFile]].unit, w.policies[about.Base[PolicyFile]].unit
+	o.sharesBase = about.Base.Equal(w.checkouts[Served].base())
 	o.accepted = slices.Contains(w.accepted, o.unit)
 	return o
 }
