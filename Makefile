@@ -4,6 +4,8 @@ PKGS ?= ./...
 BINARY := $(CURDIR)/bin/majordomus
 RACE_BINARY := $(BINARY)-race
 GOLANGCI_LINT := .tools/golangci-lint-2.12.2/bin/golangci-lint
+# A cache that checkouts share repeats one's findings in another, under paths whose nolint comments it cannot read.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 GOTESTSUM := .tools/gotestsum-1.13.0/gotestsum
 OASDIFF := .tools/oasdiff-1.39.0/oasdiff
 RELEASED := internal/e2e/testdata/released
@@ -126,7 +128,7 @@ fuzz:
 	scripts/fuzz 5m $(ONLY)
 
 clean:
-	rm -rf bin dist node_modules $(CLIENTS)/node_modules $(OCTOKIT)/node_modules .tools
+	rm -rf bin dist .cache node_modules $(CLIENTS)/node_modules $(OCTOKIT)/node_modules .tools
 
 $(NODE_MODULES): package.json package-lock.json
 	npm ci --no-audit --no-fund
