@@ -49,6 +49,25 @@ func TestANeedThatHasFailedSinceTakesAPassBack(t *testing.T) {
 	ci.answers(0, "web:ran api:exact", "verify")
 }
 
+func TestVerifyRunsACheckAgainWhoseNeedWasRetractedButNotOneWhoseNeedIsFlaky(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, builtPackages+"gates: {steady: {flaky: refuse}}\n")
+	dev := p.laptop(adminToken)
+	dev.answers(0, "web:ran api:ran", "verify")
+	p.hasRun("build web api")
+
+	dev.exits(0, "evidence", "retract", dev.verdict("build").ExecutionID, "--why", "A broken compiler")
+	dev.answers(10, "web:unproven api:unproven", "verified")
+	dev.answers(0, "web:ran api:ran", "verify", "--gate", "steady")
+	p.hasRun("build web api")
+
+	dev.with("FAIL=build").exits(1, "exec", "build")
+	dev.answers(0, "web:ran api:ran", "verify")
+	p.hasRun("build build web api")
+	dev.answers(10, "web:unproven api:unproven", "verify", "--gate", "steady")
+	p.hasRun("")
+}
+
 func TestACheckThatABranchAddsIsRunOrNamed(t *testing.T) {
 	t.Parallel()
 	p := servedPackages(t, twoPackages)

@@ -50,16 +50,18 @@ func sweeping(x *execution.Execution) { reading(x); x.UndeclaredCount = 201 }
 // retracted has record.play withdraw the run once the whole history has ended.
 func retracted(x *execution.Execution) { x.Title = "to be retracted" }
 
-func (r *record) play(history runs) {
+func (r *record) play(history runs) runs {
 	r.t.Helper()
-	for _, x := range r.add(history...) {
+	ended := r.add(history...)
+	for _, x := range ended {
 		if x.Title == "to be retracted" {
 			must(r.t, r.db.Write(r.t.Context(), func(tx *store.Tx) error {
 				row, err := tx.Execution(x.ID)
-				return cmp.Or(err, tx.Retract(row, execution.Ruling{By: "admin", Why: "mistyped"}))
+				return cmp.Or(err, tx.Retract(row, execution.Ruling{By: "admin", Why: "mistyped", At: execution.At(r.now)}))
 			}))
 		}
 	}
+	return ended
 }
 
 // question is one row of a table: how a check stands on our content after a history.

@@ -66,13 +66,13 @@ type inquiry struct {
 	Judge
 	subject Subject
 	// remembered has the runs whose undeclared reads still count.
-	remembered  []store.Verdict
-	failedNeeds map[string][]store.Verdict
+	remembered []store.Verdict
+	needRuns   answers[string, []store.Verdict]
 }
 
 func (j Judge) inquire(subject Subject) (*inquiry, error) {
 	remembered, err := j.rows.RememberedVerdicts()
-	return &inquiry{Judge: j, subject: subject, remembered: remembered, failedNeeds: map[string][]store.Verdict{}}, err
+	return &inquiry{Judge: j, subject: subject, remembered: remembered}, err
 }
 
 // hearing is the part of an inquiry that is about one check: its runs, and which of them count.
@@ -168,14 +168,17 @@ func (h *hearing) decide() (c Command, err error) {
 	return c, h.applyGate(&c, pass)
 }
 
-// restOnPass says yes, unless a need has failed since.
+// restOnPass says yes, unless a need stands against it.
 func (h *hearing) restOnPass(c *Command, pass decider, all []decider) error {
-	no, variant, err := h.failedNeed(pass, all)
+	no, err := h.faultOfNeeds(pass, all)
 	if err != nil {
 		return err
 	} else if no != nil {
-		c.Variants = slices.DeleteFunc(c.Variants, func(v Variant) bool { return v.Variant == variant })
-		c.refuse(Unproven, *no)
+		// `verify` runs a variant again only if it is not listed as passed.
+		if !no.flaky {
+			c.Variants = slices.DeleteFunc(c.Variants, func(v Variant) bool { return v.Variant == no.variant })
+		}
+		c.refuse(Unproven, Objection{h.name + " " + no.Reason, no.Remedy})
 		return nil
 	}
 	c.restOn(pass)

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/execution"
@@ -87,7 +86,7 @@ func (c citation) objectionToRepeated(name string) (*Objection, error) {
 	return c.objectionToNeedsOf(name)
 }
 
-// objectionToNeedsOf objects if a need has failed on the content, and the cited check has not passed since.
+// objectionToNeedsOf holds the cited run to the needs of a command, on the run's content.
 func (c citation) objectionToNeedsOf(name string) (*Objection, error) {
 	content := c.run.Repository.Content
 	needs := Subject{Commands: c.Commands}.needsOf(name)
@@ -96,23 +95,17 @@ func (c citation) objectionToNeedsOf(name string) (*Objection, error) {
 	}
 	for _, need := range needs {
 		if c.unheard.has(mark(content, need)) {
-			return &Objection{"needs " + need + ", which failed in a run that has not reached the server", unheardRemedy}, nil
+			return new(unheardFailureOf(need)), nil
 		}
 		runs, err := c.rows.Verdicts(content, need, "")
 		if err != nil {
 			return nil, err
 		}
-		for _, failure := range currentFailures(counted(runs, c.trusts), byVariant) {
-			if !c.passedSince(failure) {
-				reason := fmt.Sprintf("needs %s, which failed in %s", label(need, failure.Variant), failure.ExecutionID)
-				return &Objection{reason, readTheLog(failure.ExecutionID)}, nil
-			}
+		if no, err := (dependant{c.Judge, c.passes, c.run.Variant}).faultAmong(runs); err != nil {
+			return nil, err
+		} else if no != nil {
+			return &no.Objection, nil
 		}
 	}
 	return nil, nil
-}
-
-// passedSince reports whether the cited check has passed after a failure, in that failure's variant.
-func (c citation) passedSince(failure store.Verdict) bool {
-	return slices.ContainsFunc(c.passes, func(pass store.Verdict) bool { return pass.Variant == failure.Variant && pass.At.After(failure.At) })
 }
