@@ -13,15 +13,18 @@ import (
 )
 
 // noteSource lets a command take its note as an argument or as --file.
-func noteSource(cmd *cobra.Command) (read func(args []string) (string, error)) {
+func (a *app) noteSource(cmd *cobra.Command) (read func(args []string) (string, error)) {
 	file := cmd.Flags().String("file", "", "read the note from `FILE`, as the argument does")
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	return func(args []string) (string, error) {
-		if len(args) > 0 && args[0] != "" {
-			return readBody(cmd, args[0])
+		if len(args) == 0 || args[0] == "" {
+			return readBody(cmd, *file)
 		}
-		return readBody(cmd, *file)
+		if *file != "" && *file != args[0] {
+			a.warn("the note is read from "+args[0]+", and --file "+*file+" is left out", "Name one file.")
+		}
+		return readBody(cmd, args[0])
 	}
 }
 
@@ -33,7 +36,7 @@ func newCheckpointCommand(a *app) *cobra.Command {
 		Long:    "Record how the task stands, on this commit, and print the note's name. The note is\nMarkdown from FILE or stdin, and may be empty.",
 		Example: `  echo "The clock skew is the cause." | majordomus checkpoint`,
 	}
-	read := noteSource(cmd)
+	read := a.noteSource(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if input.Body, err = read(args); err != nil {
 			return err
@@ -56,7 +59,7 @@ runs ` + "`handover --resolve`" + ` on this branch, and then ` + "`start --resum
 		Example: `  majordomus handover handover.md
   majordomus handover --resolve`,
 	}
-	read := noteSource(cmd)
+	read := a.noteSource(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if resolve && len(args) > 0 {
 			return usageError(cmd, "--resolve takes no FILE")

@@ -89,6 +89,17 @@ func TestATaskIsToldInOrderFromTheCLI(t *testing.T) {
 	dev.exits(12, "checkpoint")
 }
 
+func TestANoteThatIsNamedTwiceSaysWhichFileWasLeftOut(t *testing.T) {
+	t.Parallel()
+	dev := newProject(t, taskConfig).laptop("")
+	dev.startTask("--scope", ".")
+	dev.Write("first.md", "The first.")
+	dev.Write("second.md", "The second.")
+	kept := dev.exits(0, "checkpoint", "first.md", "--file", "second.md")
+	contains(t, kept.Stderr, "--file second.md is left out")
+	equal(t, "the note", dev.exits(0, "tasks", "note", strings.TrimSpace(kept.Stdout)).Stdout, "The first.\n")
+}
+
 func TestATaskIsToldInOrderOverHTTP(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, taskConfig)
