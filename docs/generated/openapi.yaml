@@ -1408,6 +1408,9 @@ components:
           allOf:
           - $ref: "#/components/schemas/Repository"
           description: "started, and the last event: the stamp, without its changed paths."
+        started_checks:
+          description: It started the run of another check. Only a run that gave a result, or that leaned on one, says.
+          type: boolean
         step:
           allOf:
           - $ref: "#/components/schemas/Step"
@@ -1616,6 +1619,9 @@ components:
         started_at:
           format: date-time
           type: string
+        started_checks:
+          description: It started the run of another check. Only a run that gave a result, or that leaned on one, says.
+          type: boolean
         state:
           $ref: "#/components/schemas/State"
         steps:
@@ -3275,6 +3281,9 @@ components:
         paths:
           description: How many changed paths it has.
           type: integer
+        started_checks:
+          description: The run started that of another check. Only an ended report says.
+          type: boolean
         state:
           $ref: "#/components/schemas/State"
         tests:

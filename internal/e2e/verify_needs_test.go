@@ -7,6 +7,7 @@ import (
 
 	"github.com/majordomus/majordomus/internal/auth"
 	"github.com/majordomus/majordomus/internal/e2e/harness"
+	"github.com/majordomus/majordomus/internal/execution"
 	"github.com/majordomus/majordomus/internal/fault"
 )
 
@@ -82,7 +83,11 @@ const servedGate = "gates: {merge: {definitions: served}}\n"
 
 // callingBack is a clone whose commands find majordomus.
 func (p *project) callingBack() *laptop {
-	return p.laptop(adminToken).with("PATH=" + filepath.Dir(harness.Binary()) + string(filepath.ListSeparator) + os.Getenv("PATH"))
+	return p.laptop(adminToken).with("PATH=" + pathWithBinary())
+}
+
+func pathWithBinary() string {
+	return filepath.Dir(harness.Binary()) + string(filepath.ListSeparator) + os.Getenv("PATH")
 }
 
 func TestACommandAnswersForTheChecksThatItCalls(t *testing.T) {
@@ -99,6 +104,24 @@ func TestACommandAnswersForTheChecksThatItCalls(t *testing.T) {
 	reconfigure(t, dev.Repo, "sh check api", `"true"`)
 	dev.answers(0, "all:ran", "verify", "all")
 	dev.answers(10, "all:unproven", "verified", "all", "--gate", "merge")
+}
+
+func TestUnderVerifyACheckAnswersForTheChecksThatItsNeedCalls(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages+`  gen: {run: majordomus exec api, inputs: [docs]}
+  all: {run: "true", needs: [gen], inputs: [docs]}
+`+servedGate, harness.Env("PATH="+pathWithBinary()))
+	dev := p.callingBack()
+	dev.answers(0, "all:ran", "verify", "all", "--gate", "merge")
+	dev.Write("api/main.go", "changed")
+	dev.answers(10, "all:unproven", "verified", "all")
+
+	reconfigure(t, dev.Repo, "sh check api", `"true"`)
+	contains(t, dev.answers(10, "all:unproven", "verify", "all", "--gate", "merge").Commands[0].Suggestion, "evidence accept")
+
+	equal(t, "the server's run", p.Run("verify.run", `{"command": ["all"], "force": true}`).State, execution.Succeeded)
+	p.repo.Write("api/main.go", "changed again")
+	p.ownCheckout().with("MAJORDOMUS_URL="+p.URL, "MAJORDOMUS_TOKEN="+adminToken).answers(10, "all:unproven", "verified", "all")
 }
 
 func TestAForksDefaultBranchVouchesForNoDefinition(t *testing.T) {

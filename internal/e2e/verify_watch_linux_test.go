@@ -81,14 +81,15 @@ func TestBreakingAnUndeclaredFileGivesNoYesThoughGosCacheHidTheRead(t *testing.T
 func TestByDefaultOnlyAWatchedPassWithWatchedNeedsCarries(t *testing.T) {
 	t.Parallel()
 	p := servedPackages(t, onlyWatched(twoWithANeed)+"gates: {laptop: {reuse: declared}}")
-	dev := p.laptop(p.token("dev", auth.Reporter))
+	token := p.token("dev", auth.Reporter)
+	dev := p.laptop(token)
 	contains(t, dev.exits(0, "verify", "--jobs", "2").Stderr, "will not carry", "not watched")
 	dev.Write("README.md", "one")
 	dev.answers(10, "api:unproven web:unproven", "verified")
 	dev.answers(0, "api:inputs web:inputs", "verified", "--gate", "laptop")
 
 	// Another run in the checkout keeps the need from being watched, and is over before the checks start.
-	beside := dev.with("MISCHIEF=test $1 = install && env -u MAJORDOMUS_EXECUTION MISCHIEF= majordomus exec install")
+	beside := dev.with("MISCHIEF=test $1 = install && env -u MAJORDOMUS_EXECUTION MAJORDOMUS_TOKEN=" + token + " MISCHIEF= majordomus exec install")
 	x := p.get(beside.answers(0, "api:ran web:ran", "verify").Commands[1].ExecutionID)
 	contains(t, string(show(x.Diagnostics)), "its need install was not watched")
 	dev.Write("README.md", "two")

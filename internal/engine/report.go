@@ -194,7 +194,8 @@ func (e *Engine) receiptOf(ctx context.Context, row store.Row, delivery store.De
 	e.judge.Weigh(ctx, &x)
 	return execution.Receipt{
 		ID: x.ID, State: x.State, Cancelled: x.State == execution.Cancelling || x.State == execution.Cancelled,
-		Lost: x.Lost(), NotEvidence: x.NotCounted, Events: delivery.Events, Paths: delivery.Paths, Tests: delivery.Tests,
+		Lost: x.Lost(), NotEvidence: x.NotCounted, StartedChecks: x.StartedChecks,
+		Events: delivery.Events, Paths: delivery.Paths, Tests: delivery.Tests,
 	}
 }
 

@@ -48,6 +48,14 @@ func (s *Series) needsDone(file *config.Config, name, tree string, files *inputs
 	return holding
 }
 
+// Repeat has a command that has passed run again, as a step of each that needs it. That is for
+// one that may have started other checks, since a run answers only for those that it started itself.
+func (s *Series) Repeat(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.done, name)
+}
+
 // note keeps a run of the series that has passed.
 func (s *Series) note(d *declared, outcome Outcome, seen sighting) {
 	if outcome.Err != nil {

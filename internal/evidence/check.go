@@ -93,6 +93,9 @@ func (q *inquiry) hear(check string) (_ *hearing, err error) {
 		return nil, fault.New(fault.InvalidInput, "%.80q does not name a command", check).Suggest("Write it like test or test@linux.")
 	}
 	h := &hearing{inquiry: q, check: check, name: name, variant: variant, needs: q.subject.needsOf(name)}
+	if q.subject.Commands == nil {
+		h.needs = q.servedNeedsOf(name)
+	}
 	if q.gate.Reuse != config.ReuseExact {
 		h.fingerprint = q.subject.Commands[name].Fingerprint
 	}
@@ -155,7 +158,7 @@ func (h *hearing) decide() (c Command, err error) {
 	case h.unheard.unreadable() != nil:
 		c.refuse(Unproven, *h.unheard.unreadable())
 	case wanted >= 0:
-		err = h.restOnPass(&c, deciders[wanted], deciders)
+		err = h.restOnPass(&c, deciders[wanted])
 		if c.Verified {
 			pass = &deciders[wanted]
 		}
@@ -169,8 +172,8 @@ func (h *hearing) decide() (c Command, err error) {
 }
 
 // restOnPass says yes, unless a need stands against it.
-func (h *hearing) restOnPass(c *Command, pass decider, all []decider) error {
-	no, err := h.faultOfNeeds(pass, all)
+func (h *hearing) restOnPass(c *Command, pass decider) error {
+	no, err := h.faultOfNeeds(pass)
 	if err != nil {
 		return err
 	} else if no != nil {
@@ -178,7 +181,7 @@ func (h *hearing) restOnPass(c *Command, pass decider, all []decider) error {
 		if !no.flaky {
 			c.Variants = slices.DeleteFunc(c.Variants, func(v Variant) bool { return v.Variant == no.variant })
 		}
-		c.refuse(Unproven, Objection{h.name + " " + no.Reason, no.Remedy})
+		c.refuse(Unproven, Objection{h.name + " " + no.reason, no.remedy(h.howToRun(no.variant))})
 		return nil
 	}
 	c.restOn(pass)

@@ -65,7 +65,7 @@ func (j Judge) Cite(x execution.Execution, terms Terms) (*Objection, error) {
 	if no, err := j.citeUnderGate(x, ofItsVariant); no != nil || err != nil {
 		return no, err
 	}
-	passes := only(runs, func(run store.Verdict) bool { return !run.Failed() })
+	passes := only(runs, isPass)
 	return citation{j, terms, x, passes}.objectionToParts()
 }
 

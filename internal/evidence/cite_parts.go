@@ -89,22 +89,16 @@ func (c citation) objectionToRepeated(name string) (*Objection, error) {
 // objectionToNeedsOf holds the cited run to the needs of a command, on the run's content.
 func (c citation) objectionToNeedsOf(name string) (*Objection, error) {
 	content := c.run.Repository.Content
-	needs := Subject{Commands: c.Commands}.needsOf(name)
-	for _, served := range c.policy.NeedsOf(name) {
-		needs = append(needs, served.Name)
-	}
-	for _, need := range needs {
-		if c.unheard.has(mark(content, need)) {
-			return new(unheardFailureOf(need)), nil
-		}
-		runs, err := c.rows.Verdicts(content, need, "")
+	cited := dependant{c.Judge, c.passes, c.run.Variant}
+	for _, need := range append(Subject{Commands: c.Commands}.needsOf(name), c.servedNeedsOf(name)...) {
+		runs, err := c.rows.Verdicts(content, need, c.Commands[need].Fingerprint)
 		if err != nil {
 			return nil, err
 		}
-		if no, err := (dependant{c.Judge, c.passes, c.run.Variant}).faultAmong(runs); err != nil {
+		if no, err := cited.faultOn(content, need, runs); err != nil {
 			return nil, err
 		} else if no != nil {
-			return &no.Objection, nil
+			return &Objection{no.reason, no.remedy("run the check again, with its needs.")}, nil
 		}
 	}
 	return nil, nil

@@ -31,7 +31,7 @@ func (h *hearing) applyGate(c *Command, pass *decider) error {
 	case h.gate.ServedDefinitions && (!known || (pass.DefinitionDigest != "" && pass.DefinitionDigest != definition.Digest)):
 		c.refuse(Unproven, Objection{
 			fmt.Sprintf("%s cannot be shown to have run %s as the served %s defines it", pass.ExecutionID, h.name, config.FileName),
-			"To get evidence, " + h.howToExec(h.variant),
+			"If it calls a redefined command, have an admin accept that with `majordomus evidence accept`. Then " + h.howToExec(h.variant),
 		})
 	case h.gate.RefuseFlaky && c.Flaky:
 		c.refuse(Unproven, h.flakyRefused(h.name))

@@ -27,7 +27,7 @@ func (j Judge) Passes(subject Subject, check string) (passes []Pass, _ error) {
 		if d.Failed() || !h.isAskedFor(d.Verdict) {
 			continue
 		}
-		if taken, err := h.takes(d, deciders); err != nil {
+		if taken, err := h.takes(d); err != nil {
 			return nil, err
 		} else if !taken {
 			continue
@@ -45,9 +45,9 @@ func (j Judge) Passes(subject Subject, check string) (passes []Pass, _ error) {
 }
 
 // takes reports whether the answer would be yes, were it to rest on this pass.
-func (h *hearing) takes(pass decider, all []decider) (bool, error) {
+func (h *hearing) takes(pass decider) (bool, error) {
 	c := Command{Flaky: pass.flaky}
-	if err := h.restOnPass(&c, pass, all); err != nil || !c.Verified {
+	if err := h.restOnPass(&c, pass); err != nil || !c.Verified {
 		return false, err
 	}
 	err := h.applyGate(&c, &pass)

@@ -44,6 +44,8 @@ func groups[Key comparable](runs []store.Verdict, keyOf func(store.Verdict) Key)
 	return all
 }
 
+func isPass(run store.Verdict) bool { return run.Passed != nil && *run.Passed }
+
 func byVariant(run store.Verdict) string { return run.Variant }
 
 func byContentAndVariant(run store.Verdict) [2]string { return [2]string{run.Content, run.Variant} }
@@ -69,5 +71,5 @@ func currentFailure[Key comparable](runs []store.Verdict, keyOf func(store.Verdi
 // isFlaky reports whether counted runs have both passed and failed.
 func isFlaky(runs []store.Verdict) bool {
 	runs = only(runs, func(run store.Verdict) bool { return !run.Retracted })
-	return slices.ContainsFunc(runs, store.Verdict.Failed) && slices.ContainsFunc(runs, func(run store.Verdict) bool { return !run.Failed() })
+	return slices.ContainsFunc(runs, store.Verdict.Failed) && slices.ContainsFunc(runs, isPass)
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"testing"
+	"time"
 
 	"github.com/majordomus/majordomus/internal/execution"
 )
@@ -28,6 +29,12 @@ func TestAPassIsOnlyAsGoodAsItsNeeds(t *testing.T) {
 		"a retracted pass":                     {history: runs{pass(need, retracted), pass()}, want: "retracted by admin"},
 		"a retracted pass under a carried one": {history: runs{scopedPass(need, retracted), scopedPass()}, want: "retracted by admin"},
 
+		"a failure stands on any content":   {history: runs{scopedPass(), scopedFailure(need), scopedPass(need, on(third))}, want: "needs lint"},
+		"a retracted pass that left a file": {history: runs{scopedPass(need, retracted), pass()}, want: "retracted by admin"},
+		"a retracted failure elsewhere":     {history: runs{pass(), scopedFailure(need, retracted)}, want: exact},
+		"the pass that lifted a failure has expired": {
+			history: runs{failure(need, as("macos")), pass(as("macos")), pass()}, gate: "fresh", later: time.Hour - time.Second, want: exact,
+		},
 		"a retracted pass after a failure": {history: runs{failure(need), pass(need, retracted), pass()}, want: "retracted by admin"},
 		"a retracted pass, and another":    {history: runs{pass(need), pass(need, retracted), pass()}, want: exact},
 		"a retracted failure":              {history: runs{pass(need), pass(), failure(need, retracted)}, want: "retracted by admin"},
@@ -54,6 +61,28 @@ func TestAPassAfterItsNeedWasRetractedStands(t *testing.T) {
 	r.play(runs{pass(need, retracted), pass()})
 	r.add(pass())
 	question{want: exact}.putTo(r, Subject{Content: ours, Commands: needingLint})
+}
+
+func TestAPassFallsWithANeedThatWasRetractedWhileItRan(t *testing.T) {
+	r := newRecord(t, gated)
+	started := r.now
+	r.play(runs{pass(need, retracted)})
+	r.now = r.now.Add(time.Minute)
+	r.end(r.open(pass(), started), pass(), nil)
+	question{want: "retracted by admin"}.putTo(r, Subject{Content: ours, Commands: needingLint})
+}
+
+func TestABareContentGoesByTheServedNeeds(t *testing.T) {
+	r := newRecord(t, "commands: {test: {run: x, needs: [lint]}, lint: {run: x}}")
+	r.add(pass(), failure(need))
+	says(t, r.judged("test").Reason, "test needs lint, which failed")
+}
+
+func TestTheRemedyForAFailedNeedNamesItsVariantAndWhoMustRunIt(t *testing.T) {
+	r := newRecord(t, gated)
+	r.add(pass(as("linux")), failure(need, as("macos")))
+	got := question{check: "test@linux", gate: "merge", want: "lint@macos"}.putTo(r, Subject{Content: ours, Commands: needingLint})
+	says(t, got.Suggestion, "(ci), as with `majordomus exec --variant macos test`")
 }
 
 func TestACitedRunIsOnlyAsGoodAsItsNeeds(t *testing.T) {

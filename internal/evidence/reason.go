@@ -20,7 +20,11 @@ func (h *hearing) failedHere(failure store.Verdict) Objection {
 			break
 		}
 	}
-	return Objection{reason, fmt.Sprintf("Read `majordomus executions log %s`. Then %s", failure.ExecutionID, h.howToRun(failure.Variant))}
+	return Objection{reason, readTheLogThen(failure.ExecutionID, h.howToRun(failure.Variant))}
+}
+
+func readTheLogThen(id, clause string) string {
+	return fmt.Sprintf("Read `majordomus executions log %s`. Then %s", id, clause)
 }
 
 func (h *hearing) failedElsewhere(failure store.Verdict) Objection {

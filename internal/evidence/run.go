@@ -64,31 +64,25 @@ func Find(x execution.Execution) execution.Finding {
 }
 
 // Examine is Find for a run that is about to be stored as ended. It also looks at the runs that x started.
-func (js *Judges) Examine(view store.View, x execution.Execution) (_ execution.Finding, err error) {
+func (js *Judges) Examine(view store.View, x execution.Execution) (execution.Finding, error) {
 	if !IsCheck(x) || whyNoResult(x) != "" {
 		return Find(x), nil
 	}
-	if x.LeanedOn, err = leanedOn(view, x); err != nil {
+	children, err := ChildrenOf(view, x)
+	if err != nil {
 		return execution.Finding{}, err
 	}
+	if i := slices.IndexFunc(children, func(child execution.Execution) bool { return IsCheck(child) && gaveResultOfOtherContent(child, x) }); i >= 0 {
+		x.LeanedOn = children[i].ID
+	}
 	finding := Find(x)
+	finding.StartedChecks = slices.ContainsFunc(children, IsCheck)
 	if name, _ := x.CommandName(); x.DefinitionDigest != "" {
 		policy, unreadable := js.Policy()
 		finding.DefinedAsServed = unreadable == nil && policy.Definition(name) == x.DefinitionDigest
 		finding.Accepted, err = view.Acceptance(name, x.DefinitionDigest)
 	}
 	return finding, err
-}
-
-// leanedOn returns the id of a check that x started, and whose result is not one of x's own content.
-func leanedOn(view store.View, x execution.Execution) (string, error) {
-	children, err := ChildrenOf(view, x)
-	for _, child := range children {
-		if IsCheck(child) && gaveResultOfOtherContent(child, x) {
-			return child.ID, err
-		}
-	}
-	return "", err
 }
 
 // ChildrenOf returns what the run of x started. A report that was sent again, after

@@ -1,8 +1,9 @@
 package evidence
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/majordomus/majordomus/internal/config"
@@ -20,12 +21,14 @@ func OfWaiting(policy *config.Config, runs []execution.Execution, now time.Time)
 // waiting is ended runs, oldest first. They have no id yet, so each is given a name.
 type waiting []execution.Execution
 
-func nameOfWaiting(i int) string { return fmt.Sprintf("waiting report %d", i+1) }
+const waitingName = "waiting report "
+
+func nameOfWaiting(i int) string { return waitingName + strconv.Itoa(i+1) }
 
 // ForgetIDs drops those names from an answer, as nothing can be looked up by them.
 func (c *Command) ForgetIDs() {
 	c.ExecutionID = ""
-	if c.State == Failed {
+	if c.State == Failed || strings.Contains(c.Suggestion, waitingName) {
 		c.Suggestion = "Mend the cause, and verify again."
 	}
 	for i := range c.Variants {

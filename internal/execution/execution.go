@@ -86,6 +86,8 @@ type Finding struct {
 	Evidence bool `json:"evidence,omitempty"`
 	// Why an ended run of a command or an argv is no evidence, as a clause that follows "it".
 	NotEvidence string `json:"not_evidence,omitempty"`
+	// It started the run of another check. Only a run that gave a result, or that leaned on one, says.
+	StartedChecks bool `json:"started_checks,omitempty"`
 	// A run of other content that it started, and whose result it may have taken for its own.
 	LeanedOn string `json:"leaned_on,omitempty"`
 	// The served majordomus.yaml defined its command the same way when it ended.

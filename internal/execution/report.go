@@ -117,6 +117,8 @@ type Receipt struct {
 	Duplicate bool `json:"duplicate,omitempty"`
 	// Why `verified` does not count the run, as a clause that follows "it". Only an ended report says.
 	NotEvidence string `json:"not_evidence,omitempty"`
+	// The run started that of another check. Only an ended report says.
+	StartedChecks bool `json:"started_checks,omitempty"`
 	// How many events the server has.
 	Events int64 `json:"events"`
 	// How many changed paths it has.

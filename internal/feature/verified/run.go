@@ -203,6 +203,9 @@ func (v *verification) runChild(ctx context.Context, c *capability.Capability, n
 			end(x.State)
 		}
 	}
+	if x.StartedChecks {
+		v.series.Repeat(name)
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.ran[name] = x.StartedAt != nil

@@ -266,7 +266,12 @@ func (c *call) run(ctx context.Context, name string) (passed bool) {
 		}
 		ended.Execution = run.Execute(ctx, func(error) {})
 		ended.FailedTests, ended.Dir = run.FailedTests, run.Dir()
-		ended.Execution.ID, ended.Undelivered = c.deliver(context.WithoutCancel(ctx), run)
+		var receipt execution.Receipt
+		receipt, ended.Undelivered = c.deliver(context.WithoutCancel(ctx), run)
+		ended.Execution.ID = receipt.ID
+		if receipt.StartedChecks || (live && ended.Undelivered != nil) {
+			c.series.Repeat(name)
+		}
 	}
 	c.mu.Lock()
 	c.Runs[name] = ended
@@ -284,20 +289,20 @@ func (c *call) prepare(ctx context.Context, job report.Job) (*report.Run, error)
 	return c.Reporter.Prepare(ctx, job)
 }
 
-func (c *call) deliver(ctx context.Context, run *report.Run) (id string, err error) {
+func (c *call) deliver(ctx context.Context, run *report.Run) (receipt execution.Receipt, err error) {
 	if c.NoServer {
 		run.Discard()
-		return "", nil
+		return receipt, nil
 	} else if c.Away != nil {
-		return "", run.Keep()
+		return receipt, run.Keep()
 	}
 	err = c.Record.Use(ctx, func(server *client.Client) error {
 		delivery := run.DeliverTo(ctx, server, c.Patience)
-		id = delivery.Receipt.ID
+		receipt = delivery.Receipt
 		return delivery.Err
 	})
 	if err != nil {
 		err = errors.Join(err, run.Keep())
 	}
-	return id, err
+	return receipt, err
 }

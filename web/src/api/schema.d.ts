@@ -2610,6 +2610,8 @@ export interface components {
             progress?: components["schemas"]["Progress"];
             /** @description started, and the last event: the stamp, without its changed paths. */
             repository?: components["schemas"]["Repository"];
+            /** @description It started the run of another check. Only a run that gave a result, or that leaned on one, says. */
+            started_checks?: boolean;
             /** @description step.started, step.completed */
             step?: components["schemas"]["Step"];
             /** @description log: where the text was written. */
@@ -2718,6 +2720,8 @@ export interface components {
             source: components["schemas"]["Source"];
             /** Format: date-time */
             started_at?: string;
+            /** @description It started the run of another check. Only a run that gave a result, or that leaned on one, says. */
+            started_checks?: boolean;
             state: components["schemas"]["State"];
             steps: components["schemas"]["Step"][];
             task_id?: string;
@@ -3451,6 +3455,8 @@ export interface components {
             not_evidence?: string;
             /** @description How many changed paths it has. */
             paths: number;
+            /** @description The run started that of another check. Only an ended report says. */
+            started_checks?: boolean;
             state: components["schemas"]["State"];
             /** @description How many tests it has. */
             tests?: number;
