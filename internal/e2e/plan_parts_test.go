@@ -14,6 +14,7 @@ commands:
   lint: {run: 'true'}
   test: {run: 'test -z "$FAIL"'}
   e2e: {run: echo e2e, needs: [test]}
+  spoil: {run: 'test -z "$FAIL" || { echo >>log.txt; exit 1; }'}
   ci: {run: majordomus exec test}
 gates: {merge: {definitions: served, flaky: refuse}}
 `
@@ -37,6 +38,7 @@ func TestAValidationFallsWithTheChecksBehindIt(t *testing.T) {
 		"started by a command":     "majordomus exec ci",
 		"repeated after &&":        `true && test -z "$FAIL"`,
 		"needed by a repeated one": "echo e2e && true",
+		"repeated before a pipe":   `test -z "$FAIL" 2>&1 | tail -5`,
 		"verified":                 "majordomus verify test",
 		"needed":                   "majordomus exec e2e",
 		"repeated":                 `test -z "$FAIL"`,
@@ -87,6 +89,67 @@ func TestAPipeHidesNoFailureFromAValidation(t *testing.T) {
 	dev.with("FAIL=1").says(10, "started a check that stands as failed", finishCompleted...)
 	dev.exec(0, "test")
 	dev.says(0, "I0001 is DONE", finishCompleted...)
+}
+
+func TestAValidationFallsWithACheckThatGaveNoResult(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "touch log.txt; majordomus exec spoil; rm log.txt")
+	dev.with("FAIL=1").says(10, "which did not pass: it was disturbed", finishCompleted...)
+	dev.says(0, "I0001 is DONE", finishCompleted...)
+}
+
+func TestDoneDoesNotPassOverALaterValidationWhosePipeHidAFailure(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "majordomus exec test | tail -5")
+	dev.exits(0, "plan", "prove", "I0001")
+	dev.Write("till.go", "package broken")
+	dev.with("FAIL=1").exits(10, "plan", "prove", "I0001")
+	dev.says(10, "started a check that stands as failed", "plan", "done", "I0001")
+	dev.says(0, "I0001 is DONE", finishCompleted...)
+}
+
+func TestOnePartOfAValidationIsNoProofWhileAnotherStandsAsFailed(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "majordomus exec lint && majordomus exec test")
+	record := []string{"plan", "evidence", "I0001", "--covers", "validation", "--execution", dev.exec(0, "lint").ID}
+	dev.with("FAIL=1").exec(1, "--variant", "linux", "test")
+	dev.says(10, "`majordomus exec --variant linux test`", record...)
+	dev.exec(0, "--variant", "linux", "test")
+	dev.exits(0, record...)
+}
+
+func TestARepeatedCommandLiftsNoFailureOfItsNeed(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "echo e2e")
+	dev.with("FAIL=1").exec(1, "test")
+	dev.says(10, "needs test, which failed", "plan", "prove", "I0001")
+	dev.exec(0, "e2e")
+	dev.exits(0, "plan", "prove", "I0001")
+}
+
+func TestATaskIsNotCompletedAfterTheValidationOfItsDoneIssueHasFailed(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "majordomus exec test")
+	dev.exits(0, "plan", "prove", "I0001")
+	dev.exits(0, "plan", "done", "I0001")
+	dev.Write("till.go", "package broken")
+	dev.with("FAIL=1").exits(1, "plan", "prove", "I0001")
+	dev.says(10, "the newest run of the validation of I0001 failed", finishCompleted...)
+	dev.exits(0, "plan", "prove", "I0001")
+	dev.says(0, "I0001 is DONE", finishCompleted...)
+}
+
+func TestATasksLineOfShellFallsWithTheCommandThatItRepeats(t *testing.T) {
+	t.Parallel()
+	dev := newProject(t, partsConfig).laptop("")
+	dev.startTask("--scope", ".")
+	dev.Write("till.go", "package till")
+	dev.exits(0, "verify")
+	dev.with("FAIL=1").exec(1, "test")
+	finish := []string{"finish", "--outcome", "completed", "-m", wholeNote, "--verify-command", `test -z "$FAIL" | tail -5`}
+	dev.with("FAIL=1").says(10, "rests on test, which failed", finish...)
+	dev.exec(0, "test")
+	dev.exits(0, finish...)
 }
 
 func TestAValidationDoesNotGetACheckPastThePlansGate(t *testing.T) {

@@ -19,8 +19,8 @@ type Terms struct {
 	AnyAuthor bool
 	// Commands says how the content defines each command. Its needs count beside those of the served file.
 	Commands map[string]Definition
-	// Repeats names the commands whose work a validation does.
-	Repeats []string
+	// Beside names commands, each name or name@variant, with which it falls, as the other parts of one validation.
+	Beside []string
 }
 
 const runAgain = "Run it again on the final content, and change nothing after that."
@@ -123,13 +123,32 @@ func (j Judge) FailedValidation(issue string) (*Objection, error) {
 		return nil, err
 	}
 	what := "the newest run of the validation of " + issue + " failed"
-	if failed := currentFailure(counted(runs, j.trusts), byVariant); failed != nil {
-		return &Objection{what + ", in " + failed.ExecutionID, readTheLog(failed.ExecutionID)}, nil
+	for _, ofVariant := range groups(counted(runs, j.trusts), byVariant) {
+		if newest := latest(ofVariant); newest == nil {
+			continue
+		} else if newest.Failed() {
+			return &Objection{what + ", in " + newest.ExecutionID, readTheLog(newest.ExecutionID)}, nil
+		} else if no, err := j.hiddenFailureIn(newest.ExecutionID); no != nil || err != nil {
+			return no, err
+		}
 	}
 	if j.unheard.has(markOfValidation(issue)) {
 		return &Objection{what + ", and has not reached the server", unheardRemedy}, nil
 	}
 	return j.unheard.unreadable(), nil
+}
+
+// hiddenFailureIn objects to a validation that passed, but falls with a check that it started.
+func (j Judge) hiddenFailureIn(id string) (*Objection, error) {
+	row, err := j.rows.Execution(id)
+	if err != nil {
+		return nil, err
+	}
+	no, err := citation{Judge: j, run: row.Execution}.objectionToChildren()
+	if no != nil {
+		no.Reason = "the newest run of the validation, " + id + ", " + no.Reason
+	}
+	return no, err
 }
 
 func (j Judge) whomToCite() string {

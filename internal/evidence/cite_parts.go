@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/majordomus/majordomus/internal/execution"
@@ -19,21 +21,30 @@ type citation struct {
 }
 
 func (c citation) objectionToParts() (*Objection, error) {
+	if no, err := c.objectionToChildren(); no != nil || err != nil {
+		return no, err
+	}
+	own, declared := c.run.CommandName()
+	for _, check := range slices.Concat(repeatedBy(c.run, c.policy), c.Beside) {
+		if name, _, _ := strings.Cut(check, "@"); name != own {
+			if no, err := c.objectionToCommand(name); no != nil || err != nil {
+				return no, err
+			}
+		}
+	}
+	if !declared {
+		return nil, nil
+	}
+	return c.objectionToNeedsOf(own, c.passes)
+}
+
+func (c citation) objectionToChildren() (*Objection, error) {
 	children, err := ChildrenOf(c.rows, c.run)
 	if err != nil {
 		return nil, err
 	}
 	for _, child := range children {
 		if no, err := c.objectionToChild(child); no != nil || err != nil {
-			return no, err
-		}
-	}
-	if name, declared := c.run.CommandName(); declared {
-		return c.objectionToNeedsOf(name)
-	}
-	for _, check := range c.Repeats {
-		name, _, _ := strings.Cut(check, "@")
-		if no, err := c.objectionToRepeated(name); no != nil || err != nil {
 			return no, err
 		}
 	}
@@ -53,8 +64,10 @@ func (c citation) objectionToChild(child execution.Execution) (*Objection, error
 		}
 		counts := func(run store.Verdict) bool { return c.trusts(run) || run.Actor == child.Actor.Name }
 		return c.failureAmong(runs, counts, mark(content, check), "started a check that stands as failed"), nil
+	case child.Retracted == nil && child.State != execution.Succeeded:
+		return c.objectionToUnfinished(child)
 	case child.Retracted == nil && whyNoResult(child) != "":
-		return nil, nil
+		return nil, nil // it passed, and the cited run's own stamps tell whether the content changed
 	}
 	// Any author will do, as the cited run answers for its children.
 	no, err := c.Cite(child, Terms{Commands: c.Commands, AnyCheck: true, AnyAuthor: true})
@@ -64,14 +77,34 @@ func (c citation) objectionToChild(child execution.Execution) (*Objection, error
 	return no, err
 }
 
-func (c citation) objectionToRepeated(name string) (*Objection, error) {
+// objectionToUnfinished is for a child that neither passed nor counts as failed, as one that was cut short. A later pass lifts it.
+func (c citation) objectionToUnfinished(child execution.Execution) (*Objection, error) {
+	runs, err := c.rows.Verdicts(c.run.Repository.Content, CheckOf(child), "")
+	if err != nil {
+		return nil, err
+	}
+	counts := func(run store.Verdict) bool {
+		return run.Variant == child.Variant && (c.trusts(run) || run.Actor == child.Actor.Name)
+	}
+	if last := latest(counted(runs, counts)); last != nil && isPass(*last) && last.At.After(child.CreatedAt.Time) {
+		return nil, nil
+	}
+	return &Objection{
+		fmt.Sprintf("started %s, which did not pass: it %s", child.ID, whyNoResult(child)),
+		fmt.Sprintf("Read `majordomus executions show %s`, and let that run pass. Start a program that is no check without majordomus.", child.ID),
+	}, nil
+}
+
+// objectionToCommand is for a command that the cited run repeats, or stands beside.
+func (c citation) objectionToCommand(name string) (*Objection, error) {
 	content := c.run.Repository.Content
 	runs, err := c.rows.Verdicts(content, name, "")
 	if err != nil {
 		return nil, err
 	}
 	if no := c.failureAmong(runs, c.trusts, mark(content, name), "rests on "+name+", which failed on the same content"); no != nil {
-		no.Remedy += " That takes a pass of `majordomus exec " + name + "`."
+		variant := cmp.Or(currentFailure(counted(runs, c.trusts), byVariant), &store.Verdict{}).Variant
+		no.Remedy += " That takes a pass of `" + execLine(name, variant) + "`."
 		return no, nil
 	}
 	for _, ofVariant := range groups(counted(runs, c.trusts), byVariant) {
@@ -83,13 +116,14 @@ func (c citation) objectionToRepeated(name string) (*Objection, error) {
 			return &Objection{"does not count: " + no.Reason, no.Remedy}, nil
 		}
 	}
-	return c.objectionToNeedsOf(name)
+	// The cited run did not run that command's needs, so only the command's own passes can lift a failure of theirs.
+	return c.objectionToNeedsOf(name, only(counted(runs, c.trusts), isPass))
 }
 
-// objectionToNeedsOf holds the cited run to the needs of a command, on the run's content.
-func (c citation) objectionToNeedsOf(name string) (*Objection, error) {
+// objectionToNeedsOf holds the cited run to the needs of a command that has these passes on the run's content.
+func (c citation) objectionToNeedsOf(name string, passes []store.Verdict) (*Objection, error) {
 	content := c.run.Repository.Content
-	cited := dependant{c.Judge, c.passes, c.run.Variant}
+	cited := dependant{c.Judge, passes, c.run.Variant}
 	for _, need := range append(Subject{Commands: c.Commands}.needsOf(name), c.servedNeedsOf(name)...) {
 		runs, err := c.rows.Verdicts(content, need, c.Commands[need].Fingerprint)
 		if err != nil {
@@ -98,7 +132,7 @@ func (c citation) objectionToNeedsOf(name string) (*Objection, error) {
 		if no, err := cited.faultOn(content, need, runs); err != nil {
 			return nil, err
 		} else if no != nil {
-			return &Objection{no.reason, no.remedy("run the check again, with its needs.")}, nil
+			return &Objection{no.reason, no.remedy("run `" + execLine(name, no.variant) + "`.")}, nil
 		}
 	}
 	return nil, nil

@@ -114,12 +114,13 @@ func (h *hearing) howToRun(variant string) string {
 }
 
 // howToExec says how to run a check, even one that has passed.
-func (h *hearing) howToExec(variant string) string {
-	line := "majordomus exec " + h.name
-	if variant != "" {
-		line = fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), h.name)
+func (h *hearing) howToExec(variant string) string { return h.advise(execLine(h.name, variant)) }
+
+func execLine(name, variant string) string {
+	if variant == "" {
+		return "majordomus exec " + name
 	}
-	return h.advise(line)
+	return fmt.Sprintf("majordomus exec --variant %s %s", shell.Quote(variant), name)
 }
 
 // advise says who must run a command line, or where.

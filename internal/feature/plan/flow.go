@@ -100,9 +100,7 @@ func (f Flow) IssueOf(ctx context.Context, t task.Task, content string) (*task.I
 	ours := found && hold.TaskID == t.ID && hold.Holder == t.Owner
 	switch current := held.of(n); {
 	case ours && n.status == Done:
-		// Its proof may still be what verifies the task.
-		err = f.Plan.findProof(ctx, n, content, issue)
-		issue.Done, issue.Reason, issue.Remedy = true, "", ""
+		err = f.Plan.tellOfDone(ctx, n, content, issue)
 	case ours && current != nil:
 		issue.Held = true
 		err = f.Plan.findProof(ctx, n, content, issue)

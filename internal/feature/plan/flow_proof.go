@@ -56,6 +56,19 @@ func (s *Service) findProof(ctx context.Context, n *node, content string, issue 
 	return nil
 }
 
+// tellOfDone is findProof for an issue that its task has completed. That needs no new proof, though one may
+// be what verifies the task. So it gets a reason only if its validation has failed since.
+func (s *Service) tellOfDone(ctx context.Context, n *node, content string, issue *task.Issue) (err error) {
+	if err := s.findProof(ctx, n, content, issue); err != nil {
+		return err
+	}
+	issue.Done, issue.Remedy = true, ""
+	if issue.Reason, err = s.failedValidation(ctx, n.ID); issue.Reason != "" {
+		issue.Remedy = "Mend the cause, and run `majordomus plan prove " + shell.Quote(n.ID) + "`."
+	}
+	return err
+}
+
 // tokensProvedBy returns the tokens that plan.evidence would record a run for, or its refusal.
 func (s *Service) tokensProvedBy(ctx context.Context, w *scale, id string) ([]string, error) {
 	if _, _, err := w.proofOf(id); err != nil {
@@ -111,8 +124,10 @@ func (w *scale) isValidation(x execution.Execution) bool {
 		}
 		return proved.ID == r.ID && slices.Equal(proved.Validation, r.Validation)
 	}
-	if slices.Equal(r.Validation, []string{"majordomus exec " + name}) {
-		return true
+	for _, verb := range []string{"exec", "run", "verify"} {
+		if slices.Equal(r.Validation, []string{"majordomus " + verb + " " + name}) {
+			return true
+		}
 	}
 	// The run's own definition is compared, since a checkout may define the command otherwise than the server.
 	sameLine := func(step execution.DefinedStep, line string) bool { return step.Dir == "" && step.Run == line }

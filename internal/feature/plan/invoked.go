@@ -21,18 +21,6 @@ func namedCommands(policy *config.Config, validation []string) []string {
 	return names
 }
 
-// repeatedCommands adds to namedCommands those whose `run` is only a part of a line, between two &&.
-func repeatedCommands(policy *config.Config, validation []string) []string {
-	parts := strings.Split(strings.Join(validation, "&&"), "&&")
-	names := namedCommands(policy, validation)
-	for _, command := range policy.Commands {
-		if slices.ContainsFunc(parts, func(part string) bool { return isRunOf(command, strings.TrimSpace(part)) }) {
-			names = append(names, command.Name)
-		}
-	}
-	return distinct(names)
-}
-
 func isRunOf(command config.Command, line string) bool {
 	if len(command.Steps) != 1 || path.Clean(command.Dir) != "." {
 		return false

@@ -37,8 +37,8 @@ func (w *scale) proofOf(id string) (store.Row, *Proof, error) {
 	remedy := "Name a passing run of a declared command, or run " + w.prove() + "."
 	var terms evidence.Terms
 	isValidation := x.Capability == execution.ProveCapability && why == ""
-	if isValidation {
-		terms.Repeats = repeatedCommands(w.judge.Policy(), r.Validation)
+	if isValidation || slices.Contains(w.named, command) {
+		terms.Beside = w.named
 	}
 	objection, err := w.judge.Cite(x, terms)
 	if err != nil {
@@ -46,7 +46,7 @@ func (w *scale) proofOf(id string) (store.Row, *Proof, error) {
 	}
 	if objection != nil {
 		why = objection.Reason
-		if isValidation {
+		if isValidation || terms.Beside != nil {
 			remedy = objection.Remedy + " " + w.prove() + " runs the validation again."
 		}
 	}

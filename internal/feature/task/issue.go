@@ -56,7 +56,7 @@ const (
 
 func (t *trial) issueProven() Rule {
 	switch issue := t.issue; {
-	case issue.Done:
+	case issue.Done && issue.Reason == "":
 		return pass("%s is %s already", issue.ID, issue.Status)
 	case issue.Held && t.here.Content == "":
 		return t.unknown("how the content stands")
