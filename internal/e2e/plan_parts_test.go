@@ -94,8 +94,14 @@ func TestAPipeHidesNoFailureFromAValidation(t *testing.T) {
 func TestAValidationFallsWithACheckThatGaveNoResult(t *testing.T) {
 	t.Parallel()
 	_, dev := workOnIssue(t, "", "touch log.txt; majordomus exec spoil; rm log.txt")
-	dev.with("FAIL=1").says(10, "which did not pass: it was disturbed", finishCompleted...)
+	dev.with("FAIL=1").says(10, "which was disturbed", finishCompleted...)
 	dev.says(0, "I0001 is DONE", finishCompleted...)
+}
+
+func TestAValidationFallsWithWhatItHadTheServerVerify(t *testing.T) {
+	t.Parallel()
+	_, dev := workOnIssue(t, "", "majordomus verify --rev origin/main | tail -3")
+	dev.says(10, "did not find its checks verified", "plan", "prove", "I0001")
 }
 
 func TestDoneDoesNotPassOverALaterValidationWhosePipeHidAFailure(t *testing.T) {

@@ -124,6 +124,16 @@ func TestUnderVerifyACheckAnswersForTheChecksThatItsNeedCalls(t *testing.T) {
 	p.ownCheckout().with("MAJORDOMUS_URL="+p.URL, "MAJORDOMUS_TOKEN="+adminToken).answers(10, "all:unproven", "verified", "all")
 }
 
+func TestANeedThatIsRepeatedNeverRunsBesideItself(t *testing.T) {
+	t.Parallel()
+	p := servedPackages(t, twoPackages+`  gen: {run: mkdir .git/busy && majordomus exec api && rmdir .git/busy}
+  one: {run: "true", needs: [gen]}
+  two: {run: "true", needs: [gen]}
+`)
+	p.callingBack().answers(0, "one:ran two:ran", "verify", "one", "two", "--jobs", "2")
+	p.hasRun("api api api")
+}
+
 func TestAForksDefaultBranchVouchesForNoDefinition(t *testing.T) {
 	t.Parallel()
 	p := servedPackages(t, twoPackages+servedGate)

@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/majordomus/majordomus/internal/config"
@@ -54,6 +55,16 @@ func (s *Series) Repeat(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.done, name)
+}
+
+// RepeatsAny reports whether some of these needs, which have all passed, must run again as steps.
+func (s *Series) RepeatsAny(needs []*config.Command) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(needs, func(need *config.Command) bool {
+		_, holds := s.done[need.Name]
+		return !holds
+	})
 }
 
 // note keeps a run of the series that has passed.

@@ -144,6 +144,7 @@ func (j Judge) hiddenFailureIn(id string) (*Objection, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.gate.MaxAge = 0 // a pass that has grown old has not failed
 	no, err := citation{Judge: j, run: row.Execution}.objectionToChildren()
 	if no != nil {
 		no.Reason = "the newest run of the validation, " + id + ", " + no.Reason

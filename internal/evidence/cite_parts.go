@@ -53,6 +53,8 @@ func (c citation) objectionToChildren() (*Objection, error) {
 
 func (c citation) objectionToChild(child execution.Execution) (*Objection, error) {
 	switch {
+	case child.Capability == execution.VerifyCapability && child.State != execution.Succeeded:
+		return &Objection{"started " + child.ID + ", which did not find its checks verified", readTheLog(child.ID)}, nil
 	case !IsCheck(child):
 		return nil, nil
 	case child.Retracted == nil && verdictOf(child).Failed():
@@ -64,10 +66,8 @@ func (c citation) objectionToChild(child execution.Execution) (*Objection, error
 		}
 		counts := func(run store.Verdict) bool { return c.trusts(run) || run.Actor == child.Actor.Name }
 		return c.failureAmong(runs, counts, mark(content, check), "started a check that stands as failed"), nil
-	case child.Retracted == nil && child.State != execution.Succeeded:
-		return c.objectionToUnfinished(child)
 	case child.Retracted == nil && whyNoResult(child) != "":
-		return nil, nil // it passed, and the cited run's own stamps tell whether the content changed
+		return c.objectionToSilent(child)
 	}
 	// Any author will do, as the cited run answers for its children.
 	no, err := c.Cite(child, Terms{Commands: c.Commands, AnyCheck: true, AnyAuthor: true})
@@ -77,8 +77,8 @@ func (c citation) objectionToChild(child execution.Execution) (*Objection, error
 	return no, err
 }
 
-// objectionToUnfinished is for a child that neither passed nor counts as failed, as one that was cut short. A later pass lifts it.
-func (c citation) objectionToUnfinished(child execution.Execution) (*Objection, error) {
+// objectionToSilent is for a child that gave no result, as one that was cut short or disturbed. A later pass lifts it.
+func (c citation) objectionToSilent(child execution.Execution) (*Objection, error) {
 	runs, err := c.rows.Verdicts(c.run.Repository.Content, CheckOf(child), "")
 	if err != nil {
 		return nil, err
@@ -90,8 +90,8 @@ func (c citation) objectionToUnfinished(child execution.Execution) (*Objection, 
 		return nil, nil
 	}
 	return &Objection{
-		fmt.Sprintf("started %s, which did not pass: it %s", child.ID, whyNoResult(child)),
-		fmt.Sprintf("Read `majordomus executions show %s`, and let that run pass. Start a program that is no check without majordomus.", child.ID),
+		fmt.Sprintf("started %s, which %s", child.ID, whyNoResult(child)),
+		"Let that run end undisturbed: have git ignore what is written beside it, such as a log. Start a program that is no check without majordomus.",
 	}, nil
 }
 

@@ -33,14 +33,20 @@ type needFault struct {
 func (d dependant) faultOn(content, need string, runs []store.Verdict) (*needFault, error) {
 	isHere := func(run store.Verdict) bool { return run.Content == content }
 	d.passes = only(d.passes, isHere)
-	if no, err := d.faultAmong(content, need, only(runs, isHere)); no != nil || err != nil {
+	here := only(runs, isHere)
+	if no, err := d.faultAmong(content, need, here); no != nil || err != nil {
 		return no, err
+	}
+	// Each failure that is left was followed by a pass, of the need itself or as a step.
+	if d.gate.RefuseFlaky && slices.ContainsFunc(counted(here, d.trusts), func(run store.Verdict) bool { return run.Failed() && !run.Retracted }) {
+		no := d.flakyRefused("its need " + need)
+		return &needFault{reason: "does not count: " + no.Reason, remedy: func(string) string { return no.Remedy }, flaky: true}, nil
 	}
 	// A need that wrote a file has passed on an earlier content than the dependant.
 	return d.retractionAmong(only(runs, isPass))
 }
 
-// faultAmong looks through the runs of a need that share a content or a fingerprint.
+// faultAmong looks for a failure or a retraction among the runs of a need that share a content or a fingerprint.
 func (d dependant) faultAmong(shared, need string, runs []store.Verdict) (*needFault, error) {
 	if d.unheard.has(mark(shared, need)) {
 		return &needFault{
@@ -48,8 +54,7 @@ func (d dependant) faultAmong(shared, need string, runs []store.Verdict) (*needF
 			remedy: func(string) string { return unheardRemedy },
 		}, nil
 	}
-	standing := counted(runs, d.trusts)
-	for _, failure := range currentFailures(standing, byContentAndVariant) {
+	for _, failure := range currentFailures(counted(runs, d.trusts), byVariant) {
 		if pass := d.latestPass(failure.Variant); pass == nil || !pass.At.After(failure.At) {
 			return &needFault{
 				reason: fmt.Sprintf("needs %s, which failed in %s", label(need, failure.Variant), failure.ExecutionID), variant: failure.Variant,
@@ -57,15 +62,7 @@ func (d dependant) faultAmong(shared, need string, runs []store.Verdict) (*needF
 			}, nil
 		}
 	}
-	if no, err := d.retractionAmong(runs); no != nil || err != nil {
-		return no, err
-	}
-	// Each failure that is left was followed by a pass, of the need itself or as a step.
-	if d.gate.RefuseFlaky && slices.ContainsFunc(standing, func(run store.Verdict) bool { return run.Failed() && !run.Retracted }) {
-		no := d.flakyRefused("its need " + need)
-		return &needFault{reason: "does not count: " + no.Reason, remedy: func(string) string { return no.Remedy }, flaky: true}, nil
-	}
-	return nil, nil
+	return d.retractionAmong(runs)
 }
 
 // retractionAmong objects if a retraction has left a need with no pass to go by, and the dependant has not run since.

@@ -38,19 +38,26 @@ func (q *inquiry) runsOfNeed(need string) ([]store.Verdict, error) {
 func (h *hearing) faultOfNeeds(pass decider) (*needFault, error) {
 	check := dependant{h.Judge, only(h.counted, isPass), pass.Variant}
 	for _, need := range h.needs {
-		runs, err := h.runsOfNeed(need)
-		if err != nil {
-			return nil, err
-		}
-		no, err := check.faultOn(h.subject.Content, need, runs)
-		if no == nil && err == nil && pass.basis == Inputs {
-			no, err = check.faultAmong(h.subject.Commands[need].Fingerprint, need, runs)
-		}
-		if no != nil || err != nil {
+		if no, err := h.faultOfNeed(check, need, pass); no != nil || err != nil {
 			return no, err
 		}
 	}
 	return nil, nil
+}
+
+func (h *hearing) faultOfNeed(check dependant, need string, pass decider) (*needFault, error) {
+	runs, err := h.runsOfNeed(need)
+	if err != nil {
+		return nil, err
+	}
+	if no, err := check.faultOn(h.subject.Content, need, runs); no != nil || err != nil || pass.basis == Exact {
+		return no, err
+	}
+	// A pass carries only from a content on which it stands, and while the need's latest run with these inputs does too.
+	if no, err := check.faultOn(pass.Content, need, runs); no != nil || err != nil {
+		return no, err
+	}
+	return check.faultAmong(h.subject.Commands[need].Fingerprint, need, runs)
 }
 
 // asNeeds returns a copy of a pass for each need, with that need's name and inputs,

@@ -29,9 +29,10 @@ func TestAPassIsOnlyAsGoodAsItsNeeds(t *testing.T) {
 		"a retracted pass":                     {history: runs{pass(need, retracted), pass()}, want: "retracted by admin"},
 		"a retracted pass under a carried one": {history: runs{scopedPass(need, retracted), scopedPass()}, want: "retracted by admin"},
 
-		"a failure stands on any content":   {history: runs{scopedPass(), scopedFailure(need), scopedPass(need, on(third))}, want: "needs lint"},
-		"a retracted pass that left a file": {history: runs{scopedPass(need, retracted), pass()}, want: "retracted by admin"},
-		"a retracted failure elsewhere":     {history: runs{pass(), scopedFailure(need, retracted)}, want: exact},
+		"an old failure elsewhere, since lifted": {history: runs{scopedFailure(need, on(third), as("macos")), scopedPass(need, as("macos")), scopedPass()}, gate: "steady", want: carried},
+		"a pass that has fallen does not carry":  {history: runs{scopedPass(), scopedFailure(need), scopedPass(need, on(third))}, want: "needs lint"},
+		"a retracted pass that left a file":      {history: runs{scopedPass(need, retracted), pass()}, want: "retracted by admin"},
+		"a retracted failure elsewhere":          {history: runs{pass(), scopedFailure(need, retracted)}, want: exact},
 		"the pass that lifted a failure has expired": {
 			history: runs{failure(need, as("macos")), pass(as("macos")), pass()}, gate: "fresh", later: time.Hour - time.Second, want: exact,
 		},

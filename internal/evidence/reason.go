@@ -126,6 +126,10 @@ func execLine(name, variant string) string {
 // advise says who must run a command line, or where.
 func (h *hearing) advise(line string) string {
 	if !h.gate.Trusts(execution.SourceReported, "") {
+		isReporter := func(name string) bool { return !slices.Contains(execution.Sources, execution.Source(name)) }
+		if !slices.ContainsFunc(h.gate.Trust, isReporter) {
+			line = "majordomus run " + h.name // no run in a caller's checkout can count
+		}
 		return fmt.Sprintf("have it run by one whom %s lists (%s), as with `%s`.", h.gate.TrustKey(), strings.Join(h.gate.Trust, ", "), line)
 	}
 	return fmt.Sprintf("run `%s` in a checkout with this content.", line)

@@ -31,6 +31,8 @@ func TestAValidationRepeatsTheCommandsThatItSpellsOut(t *testing.T) {
 		"make a && make b && echo fine": "both",
 		"make a,make b":                 "both",
 		"make c,make d":                 "staged",
+		"cd web && sh test.sh":          "",
+		"cd web; cd .. && sh test.sh":   "test",
 		"make c":                        "",
 		"npm test":                      "",
 		"sh test.sh one":                "",

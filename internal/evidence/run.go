@@ -85,8 +85,8 @@ func (js *Judges) Examine(view store.View, x execution.Execution) (execution.Fin
 	return finding, err
 }
 
-// ChildrenOf returns what the run of x started. A report that was sent again, after
-// it was lost or by another token, started them under its earlier ids.
+// ChildrenOf returns what the run of x started, with the checks that a verify.run among them started for it.
+// A report that was sent again, after it was lost or by another token, started them under its earlier ids.
 func ChildrenOf(view rows, x execution.Execution) (all []execution.Execution, _ error) {
 	ids, err := view.OtherOpenings(x.ID)
 	if err != nil {
@@ -106,7 +106,17 @@ func ChildrenOf(view rows, x execution.Execution) (all []execution.Execution, _ 
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, children...)
+		for _, child := range children {
+			all = append(all, child)
+			if child.Capability != execution.VerifyCapability {
+				continue
+			}
+			checks, err := view.Children(child.ID)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, checks...)
+		}
 	}
 	return all, nil
 }

@@ -12,6 +12,9 @@ const (
 	ProveCapability = "plan.prove"
 )
 
+// VerifyCapability runs what lacks proof on the server, each check as its child.
+const VerifyCapability = "verify.run"
+
 // CI is the job that reported a run.
 type CI struct {
 	// The job's page.

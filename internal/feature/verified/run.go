@@ -22,7 +22,7 @@ import (
 )
 
 // RunID is the id of the capability that runs what lacks proof on the server.
-const RunID = "verify.run"
+const RunID = execution.VerifyCapability
 
 // queuedAtOnce keeps one call from filling the queue. The server's slots decide how many run.
 const queuedAtOnce = 64

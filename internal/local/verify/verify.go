@@ -101,6 +101,8 @@ type call struct {
 	Result
 	series envelope.Series
 	mu     sync.Mutex
+	// repeating is held by a check that runs a need again as its own step, since two such steps would overwrite each other.
+	repeating sync.Mutex
 }
 
 // Verify runs what lacks proof, and returns how every check then stands. The end of ctx cancels what runs.
@@ -118,7 +120,14 @@ func (v *Verifier) Verify(ctx context.Context, request Request) (*Result, error)
 	}
 	schedule := verified.Schedule{
 		Needs: func(name string) []string { return file.Command(name).Needs },
-		Jobs:  max(1, c.Jobs), FailFast: c.FailFast, Run: c.run,
+		Jobs:  max(1, c.Jobs), FailFast: c.FailFast,
+		Run: func(ctx context.Context, name string) bool {
+			if c.series.RepeatsAny(file.NeedsOf(name)) {
+				c.repeating.Lock()
+				defer c.repeating.Unlock()
+			}
+			return ctx.Err() == nil && c.run(ctx, name)
+		},
 	}
 	c.Planned = schedule.Order(lacking)
 	var skipped map[string]string
