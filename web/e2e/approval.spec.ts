@@ -42,7 +42,8 @@ test("another admin sees a request arrive on Home, and approves it", async ({ pa
 
   await waiting.getByRole("button", { name: "Approve" }).click();
   await expect(waiting).toBeHidden();
-  await expect(rows(page).filter({ hasText: "approved by bob" })).toContainText("Succeeded");
+  // For a moment Home may list it among those that run, too.
+  await expect(rows(page).filter({ hasText: /Succeeded.*approved by bob/ })).not.toHaveCount(0);
   await page.goto(server.page("/history"));
   await page.getByRole("link", { name: /bob approved deploy for/ }).click();
   await expect(region(page, "Approval")).toContainText("Approved by bob");
